@@ -9,7 +9,7 @@ from click.testing import CliRunner
 
 from cases import EXAMPLES
 from chalknet.cli import main
-from chalknet.teach.lessons import gallery
+from chalknet.teach.lessons.lessons import gallery
 
 COMMAND = [sys.executable, "-m", "chalknet"]
 OR = EXAMPLES["or"]["spec"]

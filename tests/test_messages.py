@@ -18,17 +18,18 @@ def sources(*patterns):
 
 
 def test_every_message_has_both_languages_with_the_same_placeholders():
-    for key, texts in messages.entries():
-        assert set(texts) == set(messages.LANGUAGES), key
-        assert all(texts.values()), key
-        english, russian = (
-            {name for _, name, _, _ in Formatter().parse(texts[language]) if name} for language in messages.LANGUAGES
-        )
-        assert english == russian, key
+    english, russian = map(messages.catalogue, messages.LANGUAGES)
+    assert english.keys() == russian.keys()
+    for key in english:
+        assert english[key], key
+        assert russian[key], key
+        ours, theirs = ({name for _, name, _, _ in Formatter().parse(each[key]) if name} for each in (english, russian))
+        assert ours == theirs, key
 
 
 def test_no_key_is_defined_twice():
-    assert [key for key, count in Counter(key for key, _ in messages.entries()).items() if count > 1] == []
+    for language in messages.LANGUAGES:
+        assert [key for key, count in Counter(key for key, _ in messages.entries(language)).items() if count > 1] == []
 
 
 def test_russian_messages_use_the_decimal_comma():
@@ -36,7 +37,7 @@ def test_russian_messages_use_the_decimal_comma():
 
 
 def test_every_key_that_the_code_names_exists():
-    named = re.findall(r'\b(?:t|say|patiently)\("([\w.]+)"', sources("static/*/**/*.ts*"))
+    named = re.findall(r'\b(?:t|say|withProgress)\("([\w.]+)"', sources("static/*/**/*.ts*"))
     causes = re.findall(
         r'\b(?:Refusal|TooLarge|NotFound|Forbidden|NoKey|TooOften|Unavailable|CannotStore)\(\s*f?"[^"]*",\s*"(\w+)"',
         sources("app/**/*.py"),

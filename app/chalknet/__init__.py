@@ -8,12 +8,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from chalknet.messages import Refusal
+    from chalknet.refusals import Refusal
     from chalknet.scripting.api import check_gradient, lesson, read_table, sweep, trace, train
     from chalknet.scripting.waiting import Interrupted
 
 __all__ = ["Interrupted", "Refusal", "check_gradient", "lesson", "read_table", "sweep", "trace", "train"]
-_HOMES = dict.fromkeys(__all__, "scripting.api") | {"Refusal": "messages", "Interrupted": "scripting.waiting"}
+_HOMES = dict.fromkeys(__all__, "scripting.api") | {"Refusal": "refusals", "Interrupted": "scripting.waiting"}
 
 
 def __dir__() -> list[str]:

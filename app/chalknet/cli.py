@@ -9,7 +9,8 @@ from typing import Any, TypeVar
 
 import click
 
-from chalknet.messages import LANGUAGES, Refusal
+from chalknet.messages import LANGUAGES
+from chalknet.refusals import Refusal
 
 F = TypeVar("F", bound=Callable[..., Any])
 

@@ -4,7 +4,7 @@ import { count, percent, show } from "./format.ts";
 import { Lines, spokenLine } from "./Lines.tsx";
 import { inLanguage, language, t } from "./messages.ts";
 import { step } from "./run/moves.ts";
-import { beat, digits, isOwner, lesson, parts, question, racing, state, updates, veiled } from "./run/shown.ts";
+import { beat, digits, isOwner, lesson, parts, question, racing, resultHidden, state, updates } from "./run/shown.ts";
 import { diagramSize, projector } from "./run/view.ts";
 
 const SMALLEST_TYPE = 14;
@@ -46,7 +46,7 @@ export function Board() {
   const { about, edits, training } = parts.settings.value!;
   const asPrinted = !updates.value && !about.altered && !edits.length;
   const opening = !updates.value && now?.index === 0;
-  const note = asPrinted && !veiled.value && lesson.value?.notes.find((each) => each.beat === now?.index);
+  const note = asPrinted && !resultHidden.value && lesson.value?.notes.find((each) => each.beat === now?.index);
 
   // The type is as large as fits; a very long sum scrolls, and shows its result.
   useLayoutEffect(() => {
@@ -79,7 +79,7 @@ export function Board() {
       {racing.value && <p class="sentence">{t("board.racing")}</p>}
       {now && (
         <div class="lines">
-          <Lines of={veiled.value ? question.value!.formulas : now.lines} />
+          <Lines of={resultHidden.value ? question.value!.formulas : now.lines} />
           {opening && isOwner.value && !projector.value && (
             <button
               type="button"
@@ -91,12 +91,12 @@ export function Board() {
           )}
         </div>
       )}
-      {veiled.value && (
+      {resultHidden.value && (
         <div class="lines givens">
           <Lines of={question.value!.givens} />
         </div>
       )}
-      {now && !veiled.value && <p class="sentence">{t(now.sentence, now.values)}</p>}
+      {now && !resultHidden.value && <p class="sentence">{t(now.sentence, now.values)}</p>}
       {opening && !about.altered && <Opening />}
       {note && <p class="note">{inLanguage(note.text)}</p>}
     </section>
@@ -106,7 +106,7 @@ export function Board() {
 /** What a screen reader hears at each beat. */
 export function Announcer() {
   const now = beat.value;
-  const text = veiled.value
+  const text = resultHidden.value
     ? t("question.open")
     : now && [t(now.sentence, now.values), ...now.lines.map(spokenLine)].join("; ");
   return <div id="announcer" class="unseen" role="status">{text}</div>;

@@ -6,7 +6,7 @@ import { LanguageSwitch } from "./LanguageSwitch.tsx";
 import { inLanguage, t, type Text } from "./messages.ts";
 import { complain } from "./run/feedback.ts";
 import { startLesson } from "./run/session.ts";
-import { digits, isOwner, parts, state, veiled } from "./run/shown.ts";
+import { digits, isOwner, parts, resultHidden, state } from "./run/shown.ts";
 import { chosenDigits, dialog, settingUp } from "./run/view.ts";
 
 const lessons = signal<{ name: string; group: string; title: Text }[]>([]);
@@ -71,7 +71,7 @@ export const Header = () => (
         type="button"
         id="open-worksheet"
         class="quiet"
-        disabled={!hasRun.value || veiled.value}
+        disabled={!hasRun.value || resultHidden.value}
         onClick={() => dialog.value = "worksheet"}
       >
         {t("top.worksheet")}

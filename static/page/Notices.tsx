@@ -8,7 +8,7 @@ import { redraw } from "./run/edits.ts";
 import { goal } from "./run/goal.ts";
 import { say } from "./run/feedback.ts";
 import { act } from "./run/session.ts";
-import { connected, diagnoses, parts, state, veiled } from "./run/shown.ts";
+import { connected, diagnoses, parts, resultHidden, state } from "./run/shown.ts";
 import { notice, settingUp, waiting } from "./run/view.ts";
 
 const NOTICE_MS = 5000;
@@ -65,7 +65,7 @@ export function Trouble() {
   const [first] = diagnoses.value;
   // On a phone, Train is further down the page than this is.
   useEffect(() => document.querySelector("#trouble")?.scrollIntoView({ block: "nearest" }), [first?.kind]);
-  if (!first || veiled.value || dismissed.value === troubleKey.value || state.value!.status === "converged") {
+  if (!first || resultHidden.value || dismissed.value === troubleKey.value || state.value!.status === "converged") {
     return null;
   }
   const rate = Number((parts.settings.value!.training.rate / 10).toPrecision(12));

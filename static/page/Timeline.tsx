@@ -6,7 +6,7 @@ import { t } from "./messages.ts";
 import { WholeError } from "./Transport.tsx";
 import { bookmarkHere, seek, toggleBookmark } from "./run/moves.ts";
 import { goal } from "./run/goal.ts";
-import { digits, numbers, parts, racing, state, veiled } from "./run/shown.ts";
+import { digits, numbers, parts, racing, resultHidden, state } from "./run/shown.ts";
 
 export function Timeline() {
   const { updates, head, epochs, error, beats } = state.value!, { bookmarks } = parts.settings.value!.about;
@@ -62,7 +62,7 @@ export function Timeline() {
       </div>
       <p id="where">
         {where}
-        {!veiled.value && (
+        {!resultHidden.value && (
           <span title={t("run.error")}>
             {" · "}
             <WholeError />

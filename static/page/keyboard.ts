@@ -11,7 +11,7 @@ import {
   train,
 } from "./run/moves.ts";
 import { undo } from "./run/session.ts";
-import { isOwner, selected, state, veiled } from "./run/shown.ts";
+import { isOwner, resultHidden, selected, state } from "./run/shown.ts";
 import { dialog, notice, projector, settingUp } from "./run/view.ts";
 import { ask, reveal } from "./side/Question.tsx";
 
@@ -30,7 +30,7 @@ function escape() {
   else settingUp.value = false;
 }
 
-const forward = () => veiled.value && isOwner.value ? reveal() : step(false);
+const forward = () => resultHidden.value && isOwner.value ? reveal() : step(false);
 
 export const SHORTCUTS: { name: string; caps: string[]; codes: string[]; run(event: KeyboardEvent): unknown }[] = [
   { name: "next", caps: ["→", "PageDown"], codes: ["ArrowRight", "PageDown"], run: forward },
@@ -57,8 +57,8 @@ export const SHORTCUTS: { name: string; caps: string[]; codes: string[]; run(eve
     run: ({ code }) => jumpToBookmark(code === "BracketLeft"),
   },
   { name: "undo", caps: ["Z"], codes: ["KeyZ"], run: undo },
-  { name: "ask", caps: ["Q"], codes: ["KeyQ"], run: () => isOwner.value && (veiled.value ? reveal() : ask()) },
-  { name: "worksheet", caps: ["W"], codes: ["KeyW"], run: () => !veiled.value && (dialog.value = "worksheet") },
+  { name: "ask", caps: ["Q"], codes: ["KeyQ"], run: () => isOwner.value && (resultHidden.value ? reveal() : ask()) },
+  { name: "worksheet", caps: ["W"], codes: ["KeyW"], run: () => !resultHidden.value && (dialog.value = "worksheet") },
   { name: "setup", caps: ["S"], codes: ["KeyS"], run: () => settingUp.value = !settingUp.value },
   { name: "projector", caps: ["F"], codes: ["KeyF"], run: toggleProjector },
   { name: "open", caps: ["Tab", "Enter", "F2"], codes: [], run() {} },

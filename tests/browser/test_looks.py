@@ -4,7 +4,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from chalknet.teach import lessons
+from chalknet.teach.lessons import lessons
 from driving import DESKTOP, HALL, PHONE
 
 BLEMISHES = (Path(__file__).parent / "blemishes.js").read_text("utf-8")

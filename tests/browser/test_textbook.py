@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from chalknet import folders
-from chalknet.teach.numbers import show
+from chalknet.teach.formulas.numbers import show
 from driving import PHONE
 
 START = ["0.12", "0.35", "−0.5", "0.24", "−0.33", "0.27", "−0.08", "0.79", "0.062", "0.64"]

@@ -5,8 +5,8 @@ import pytest
 
 from chalknet import limits
 from chalknet.classroom import practice, practice_progress, practice_seats
-from chalknet.messages import NotFound, TooLarge
-from chalknet.runs.database import Database
+from chalknet.refusals import NotFound, TooLarge
+from chalknet.store.database import Database
 from teach.exercises.samples import solved, textbook
 
 

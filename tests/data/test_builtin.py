@@ -3,10 +3,11 @@ from typing import get_args
 import numpy as np
 import pytest
 
-from chalknet.data.builtin import SETS
 from chalknet.data.resolve import resolve
+from chalknet.data.sets.builtin import SETS
 from chalknet.data.sources import BuiltinData, SetName
-from chalknet.messages import Refusal, catalogue
+from chalknet.messages import catalogue
+from chalknet.refusals import Refusal
 
 
 def dataset(name, **options):

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from chalknet.data.dataset import Dataset
+from chalknet.data.importing.table import read_table
 from chalknet.data.resolve import resolve
 from chalknet.data.sources import BuiltinData, InlineData, TableData
-from chalknet.data.table import read_table
-from chalknet.messages import Refusal
+from chalknet.refusals import Refusal
 
 
 def saved(values, /, **changes):

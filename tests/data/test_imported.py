@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
+from chalknet.data.importing.table import describe, read_table
 from chalknet.data.resolve import resolve
 from chalknet.data.sources import TableData
-from chalknet.data.table import describe, read_table
-from chalknet.messages import Refusal
+from chalknet.refusals import Refusal
 
 
 def table(header, row, rows=40):

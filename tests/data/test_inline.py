@@ -6,7 +6,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from chalknet.data.resolve import resolve
 from chalknet.data.sources import DataSpec
-from chalknet.messages import Refusal
+from chalknet.refusals import Refusal
 
 SPEC = TypeAdapter(DataSpec)
 

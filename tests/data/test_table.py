@@ -1,8 +1,8 @@
 import pytest
 
 from chalknet import limits
-from chalknet.data.table import ReadOptions, Table, describe, read_table
-from chalknet.messages import Refusal, TooLarge
+from chalknet.data.importing.table import ReadOptions, Table, describe, read_table
+from chalknet.refusals import Refusal, TooLarge
 
 NAMES = ["длина", "ширина", "сорт"]
 ROWS = [[5.1, 3.5, "ранний"], [-4.9, 3, "поздний"], [0.47, 1200, "ранний"]]

@@ -7,10 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from chalknet.data.dataset import Dataset
+from chalknet.data.importing.table import ReadOptions, Table, describe, read_table
 from chalknet.data.resolve import resolve
 from chalknet.data.sources import TableData
-from chalknet.data.table import ReadOptions, Table, describe, read_table
-from chalknet.messages import Refusal
+from chalknet.refusals import Refusal
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)
 

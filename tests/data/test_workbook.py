@@ -6,8 +6,8 @@ import openpyxl
 import pytest
 
 from chalknet import limits
-from chalknet.data.table import ReadOptions, describe, read_table
-from chalknet.messages import Refusal, TooLarge
+from chalknet.data.importing.table import ReadOptions, describe, read_table
+from chalknet.refusals import Refusal, TooLarge
 
 SHEET = "xl/worksheets/sheet1.xml"
 

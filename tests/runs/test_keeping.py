@@ -10,15 +10,15 @@ from pydantic import TypeAdapter
 from cases import EXAMPLES, assert_matches, set_up
 from chalknet import limits
 from chalknet.classroom.practice import sets_of
-from chalknet.messages import CannotStore, Refusal
-from chalknet.runs.database import Database
-from chalknet.runs.file import RunFile, from_file
+from chalknet.refusals import CannotStore, Refusal
 from chalknet.runs.run import Run
 from chalknet.runs.snapshot import About
-from chalknet.runs.store import Store
 from chalknet.runs.timeline import Timeline
 from chalknet.runs.work import finish
 from chalknet.spec.faults import parse
+from chalknet.store.database import Database
+from chalknet.store.run_file import RunFile, from_file
+from chalknet.store.runs import Store
 
 FORMATS = Path(__file__).parent / "formats"
 EXPECTED = json.loads((FORMATS / "expected-1.json").read_text("utf-8"))

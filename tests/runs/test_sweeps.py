@@ -6,7 +6,7 @@ from pydantic import TypeAdapter
 
 from cases import EXAMPLES, random_layered, random_recurrent
 from chalknet import limits
-from chalknet.messages import Refusal
+from chalknet.refusals import Refusal
 from chalknet.runs import calls, sweeps
 from chalknet.runs.work import finish, never
 from chalknet.spec.faults import parse

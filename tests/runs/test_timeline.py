@@ -11,16 +11,16 @@ from pydantic import TypeAdapter
 
 from cases import EXAMPLES, OPTIMISERS, random_layered, random_recurrent, set_up
 from chalknet.core.problem import State
-from chalknet.messages import Refusal
+from chalknet.refusals import Refusal
 from chalknet.runs import commands
-from chalknet.runs.database import Database
-from chalknet.runs.file import RunFile, from_file, to_file
 from chalknet.runs.run import Run
 from chalknet.runs.snapshot import About
-from chalknet.runs.store import Store
 from chalknet.runs.timeline import HISTORY_POINTS, Timeline
 from chalknet.runs.work import finish
 from chalknet.spec import weights
+from chalknet.store.database import Database
+from chalknet.store.run_file import RunFile, from_file, to_file
+from chalknet.store.runs import Store
 
 COMMAND = TypeAdapter(commands.Command)
 

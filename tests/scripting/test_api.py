@@ -9,7 +9,7 @@ import pytest
 
 import chalknet
 from cases import EXAMPLES, assert_matches
-from chalknet.teach.lessons import gallery
+from chalknet.teach.lessons.lessons import gallery
 
 OR = EXAMPLES["or"]["spec"]
 LINE = {"inputs": 1, "layers": [{"size": 1, "activation": "linear"}]}

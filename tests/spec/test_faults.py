@@ -7,7 +7,8 @@ from pydantic import TypeAdapter
 from cases import EXAMPLES
 from chalknet import limits
 from chalknet.data.resolve import resolve
-from chalknet.messages import LANGUAGES, Refusal, TooLarge
+from chalknet.messages import LANGUAGES
+from chalknet.refusals import Refusal, TooLarge
 from chalknet.spec.faults import fault, parse
 from chalknet.spec.model import Spec, Stop
 from chalknet.spec.setup import build

@@ -8,12 +8,13 @@ import pytest
 from cases import EXAMPLES, OPTIMISERS, OUTPUTS_AND_LOSSES, random_layered, random_recurrent, set_up
 from chalknet.core.trace import trace
 from chalknet.messages import catalogue
-from chalknet.teach import detail, markup
+from chalknet.teach import detail
 from chalknet.teach.beats import beat_at, lines_at
-from chalknet.teach.expression import evaluate
-from chalknet.teach.notation import Notation
+from chalknet.teach.formulas import markup
+from chalknet.teach.formulas.expression import evaluate
+from chalknet.teach.formulas.notation import Notation
+from chalknet.teach.formulas.quantities import Update
 from chalknet.teach.outline import outline
-from chalknet.teach.quantities import Update
 
 PLAIN, OTHER = Notation(), Notation(delta="minus", bias="threshold", indices="from_to", letters="z,a,t")
 

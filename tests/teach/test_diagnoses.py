@@ -8,7 +8,7 @@ from cases import ELEMENTWISE, EXAMPLES, set_up
 from chalknet.core.trace import trace
 from chalknet.messages import LANGUAGES, say
 from chalknet.teach.diagnoses import Diagnosis, diagnose
-from chalknet.teach.maps import plane_of
+from chalknet.teach.figures.maps import plane_of
 from chalknet.teach.scores import delta_sizes, gradient_sizes, score
 
 XOR = {"set": "xor"}

@@ -10,13 +10,14 @@ import pytest
 from cases import EXAMPLES, set_up
 from chalknet.core.problem import at_rest
 from chalknet.core.trace import trace
-from chalknet.messages import LANGUAGES, NotFound, Refusal, say
+from chalknet.messages import LANGUAGES, say
+from chalknet.refusals import NotFound, Refusal
 from chalknet.spec.model import Spec
 from chalknet.spec.weights import carry_over
-from chalknet.teach import lessons
 from chalknet.teach.beats import beat_at
 from chalknet.teach.diagnoses import diagnose
-from chalknet.teach.quantities import Update
+from chalknet.teach.formulas.quantities import Update
+from chalknet.teach.lessons import lessons
 from chalknet.teach.scores import delta_sizes, gradient_sizes, score
 
 PUBLISHED = ["or", "mazur", "han-kamber", "negnevitsky", "hmkcode"]

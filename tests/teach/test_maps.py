@@ -3,7 +3,7 @@ import pytest
 
 from cases import EXAMPLES, set_up
 from chalknet.core.trace import trace
-from chalknet.teach.maps import LINE_POINTS, NEURON_SIDE, OUTPUT_SIDE, plane_of
+from chalknet.teach.figures.maps import LINE_POINTS, NEURON_SIDE, OUTPUT_SIDE, plane_of
 
 
 def one_layer(weights, data, activation="linear"):

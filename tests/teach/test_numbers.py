@@ -1,6 +1,6 @@
 import pytest
 
-from chalknet.teach.numbers import show
+from chalknet.teach.formulas.numbers import show
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from websockets.exceptions import ConnectionClosed
 
 from cases import EXAMPLES, assert_matches
 from chalknet import limits
-from chalknet.runs.database import Database
+from chalknet.store.database import Database
 from servers import RemoteRun, Server
 
 OR = EXAMPLES["or"]

@@ -6,16 +6,17 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel
 
-from chalknet.data.model import Model
-from chalknet.messages import Language, NotFound, say
+from chalknet.messages import Language, say
+from chalknet.model import Model
+from chalknet.refusals import NotFound
 from chalknet.runs import keys
-from chalknet.runs.database import Database
 from chalknet.runs.snapshot import Snapshot
-from chalknet.runs.store import shape_of
 from chalknet.runs.work import Halt, Work
-from chalknet.teach import lessons
+from chalknet.store.database import Database
+from chalknet.store.runs import shape_of
 from chalknet.teach.exercises.exercise import Exercise, Variant, exercise_from
 from chalknet.teach.exercises.variants import draw_variants
+from chalknet.teach.lessons import lessons
 
 # Links get typed from a screen or a sheet, so they have no two characters that look alike.
 _ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"

@@ -12,10 +12,10 @@ from pydantic import BaseModel, Field
 from chalknet.classroom.practice import PracticeSet, variants_of
 from chalknet.classroom.practice_seats import Answer, stored_answers
 from chalknet.messages import Language, localise, say
-from chalknet.runs.database import Database
+from chalknet.store.database import Database
 from chalknet.teach.exercises.formulas import Formulas
 from chalknet.teach.exercises.task import asked_leaves
-from chalknet.teach.markup import Markup, plain
+from chalknet.teach.formulas.markup import Markup, plain
 
 
 class Paper(NamedTuple):

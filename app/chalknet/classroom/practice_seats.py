@@ -7,8 +7,8 @@ from typing import Any, Literal, NamedTuple
 
 from chalknet import limits
 from chalknet.classroom.practice import PracticeSet, new_token, open_set
-from chalknet.messages import NotFound, Refusal, TooLarge
-from chalknet.runs.database import Database
+from chalknet.refusals import NotFound, Refusal, TooLarge
+from chalknet.store.database import Database
 from chalknet.teach.exercises.checker import Judgement, judge
 from chalknet.teach.exercises.exercise import Variant
 

@@ -4,15 +4,15 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from chalknet import limits
-from chalknet.messages import TooLarge
+from chalknet.refusals import TooLarge
 from chalknet.teach.beats import lines_at
 from chalknet.teach.exercises.slips import slips_of
-from chalknet.teach.expression import leaves
-from chalknet.teach.line import Line, Printed, print_line
-from chalknet.teach.markup import Markup
-from chalknet.teach.numbers import last_place, read, show
+from chalknet.teach.formulas.expression import leaves
+from chalknet.teach.formulas.line import Line, Printed, print_line
+from chalknet.teach.formulas.markup import Markup
+from chalknet.teach.formulas.numbers import last_place, read, show
+from chalknet.teach.formulas.quantities import Update
 from chalknet.teach.outline import Spot
-from chalknet.teach.quantities import Update
 
 _GIVENS = 24
 _GROUPS = 8

@@ -10,10 +10,10 @@ import numpy as np
 from pydantic import Field, NonNegativeInt, PositiveInt
 
 from chalknet import limits
-from chalknet.data.cells import Cell
 from chalknet.data.encoding import Array, Encoding, Variable
-from chalknet.data.model import Model
-from chalknet.messages import Refusal, TooLarge
+from chalknet.data.importing.cells import Cell
+from chalknet.model import Model
+from chalknet.refusals import Refusal, TooLarge
 
 
 class StoredDataset(Model):

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
 from chalknet import limits
-from chalknet.data.cells import Cell, label, typed_number
-from chalknet.data.model import Model
-from chalknet.messages import Refusal, TooLarge
+from chalknet.data.importing.cells import Cell, label, typed_number
+from chalknet.model import Model
+from chalknet.refusals import Refusal, TooLarge
 
 Array = NDArray[np.float64]
 Name = Annotated[str, Field(max_length=limits.NAME_LENGTH)]

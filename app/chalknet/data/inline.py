@@ -5,7 +5,7 @@ import numpy as np
 from chalknet.data.dataset import Dataset, assemble, check_size
 from chalknet.data.encoding import Array, Encoding, Variable, check_features
 from chalknet.data.sources import InlineData
-from chalknet.messages import Refusal
+from chalknet.refusals import Refusal
 
 
 def from_inline(spec: InlineData) -> Dataset:

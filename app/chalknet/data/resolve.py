@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from chalknet.data.builtin import from_builtin
 from chalknet.data.dataset import Dataset
-from chalknet.data.imported import from_table
+from chalknet.data.importing.imported import from_table
+from chalknet.data.importing.table import Table
 from chalknet.data.inline import from_inline
+from chalknet.data.sets.builtin import from_builtin
 from chalknet.data.sources import BuiltinData, DataSpec, InlineData
-from chalknet.data.table import Table
 
 
 def resolve(spec: DataSpec, tables: Callable[[str], Table]) -> Dataset:

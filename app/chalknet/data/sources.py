@@ -6,7 +6,7 @@ from pydantic import Discriminator, Field, NonNegativeInt, Tag
 
 from chalknet import limits
 from chalknet.data.encoding import Features, Name
-from chalknet.data.model import Many, Model
+from chalknet.model import Many, Model
 
 Coding = Literal["0/1", "-1/1"]
 Kind = Literal["number", "text"]

@@ -1,6 +1,6 @@
-"""The message catalogues, which Python and the page both read, and the error that speaks through them.
+"""The message catalogues, which Python and the page both read.
 
-Each TOML file here covers one area. A message is `name = { en = "…", ru = "…" }`; its key is `table.name`.
+Each language has a folder, and each TOML file in it covers one area. A message's key is `table.name`.
 """
 
 import tomllib
@@ -14,24 +14,23 @@ LANGUAGES: tuple[Language, ...] = ("en", "ru")
 Value = str | int | float
 
 
-def _flatten(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, dict[str, str]]]:
+def _flatten(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
     for name, entry in table.items():
-        if all(isinstance(text, str) for text in entry.values()):
+        if isinstance(entry, str):
             yield prefix + name, entry
         else:
             yield from _flatten(entry, f"{prefix}{name}.")
 
 
-@cache
-def entries() -> list[tuple[str, dict[str, str]]]:
-    """Every message of every file, as (key, {language: text})."""
-    files = sorted(Path(__file__).parent.glob("*.toml"))
+def entries(language: Language) -> list[tuple[str, str]]:
+    """Every message of a language, as (key, text)."""
+    files = sorted((Path(__file__).parent / language).glob("*.toml"))
     return [entry for file in files for entry in _flatten(tomllib.loads(file.read_text("utf-8")))]
 
 
 @cache
 def catalogue(language: Language) -> dict[str, str]:
-    return {key: texts[language] for key, texts in entries()}
+    return dict(entries(language))
 
 
 def localise(number: str, language: Language) -> str:
@@ -43,51 +42,3 @@ def say(language: Language, key: str, /, **values: Value) -> str:
     """The message with its `{placeholders}` filled in. Floats get the language's decimal mark."""
     shown = {name: localise(f"{v:.10g}", language) if isinstance(v, float) else v for name, v in values.items()}
     return catalogue(language)[key].format(**shown)
-
-
-class Refusal(ValueError):
-    """Input that cannot be used. `field` says where, as a dotted path; the message `error.<cause>` says why."""
-
-    status = 422
-
-    def __init__(self, field: str, cause: str, /, **values: Value) -> None:
-        super().__init__(field, cause)
-        self.field, self.cause, self.values = field, cause, values
-
-    def reason(self, language: Language = "en") -> str:
-        return say(language, f"error.{self.cause}", **self.values)
-
-    def __str__(self) -> str:
-        return f"{self.field}: {self.reason()}" if self.field else self.reason()
-
-
-class NoKey(Refusal):
-    status = 401
-
-
-class Forbidden(Refusal):
-    status = 403
-
-
-class NotFound(Refusal):
-    status = 404
-
-
-class Conflict(Refusal):
-    status = 409
-
-
-class TooLarge(Refusal):
-    status = 413
-
-
-class TooOften(Refusal):
-    status = 429
-
-
-class Unavailable(Refusal):
-    status = 503
-
-
-class CannotStore(Refusal):
-    status = 507

@@ -13,17 +13,17 @@ from chalknet.core.network import Floats
 from chalknet.core.predict import predict
 from chalknet.core.problem import Outcome, State
 from chalknet.core.trace import Trace, trace
-from chalknet.data.cells import Cell
+from chalknet.data.importing.cells import Cell
+from chalknet.data.importing.table import Table
 from chalknet.data.resolve import resolve
 from chalknet.data.sources import DataSpec, TableData
-from chalknet.data.table import Table
-from chalknet.messages import Refusal, TooLarge
+from chalknet.refusals import Refusal, TooLarge
 from chalknet.runs.work import PIECE, Halt, Work, finish, never
 from chalknet.spec import weights
 from chalknet.spec.model import Spec, Stop
 from chalknet.spec.network import Layered, NetworkSpec, Recurrent
 from chalknet.spec.setup import Setup, build
-from chalknet.teach.lessons import Lesson, lesson_data
+from chalknet.teach.lessons.lessons import Lesson, lesson_data
 from chalknet.teach.scores import score
 
 Tables = Callable[[str], Table]

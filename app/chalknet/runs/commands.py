@@ -6,12 +6,12 @@ from pydantic import Discriminator, Field, Tag
 
 from chalknet import limits
 from chalknet.data.encoding import Features
-from chalknet.data.model import Model
 from chalknet.data.sources import DataSpec
+from chalknet.model import Model
 from chalknet.runs.timeline import Tuning
 from chalknet.spec.model import Count, Stop
 from chalknet.spec.network import Matrix, NetworkSpec, Number, Vector
-from chalknet.teach.notation import Notation
+from chalknet.teach.formulas.notation import Notation
 
 Name = Annotated[str, Field(max_length=limits.NAME_LENGTH)]
 Place = Annotated[str, Field(pattern=r"^[yp][0-9]{1,7}$", description="y and a unit's number, or p and a parameter's.")]

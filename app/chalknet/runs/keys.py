@@ -2,7 +2,7 @@
 
 import secrets
 
-from chalknet.messages import Forbidden, NoKey
+from chalknet.refusals import Forbidden, NoKey
 
 
 def new_id() -> str:

@@ -6,7 +6,7 @@ from pydantic import TypeAdapter
 from chalknet.core.network import Floats
 from chalknet.data.dataset import Dataset
 from chalknet.data.sources import DataSpec, InlineData, TableData
-from chalknet.messages import Refusal
+from chalknet.refusals import Refusal
 from chalknet.runs.commands import Change
 from chalknet.spec.faults import parse
 

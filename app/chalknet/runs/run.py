@@ -7,7 +7,7 @@ import numpy as np
 
 from chalknet import limits
 from chalknet.data.sources import BuiltinData
-from chalknet.messages import Refusal, TooLarge, Unavailable
+from chalknet.refusals import Refusal, TooLarge, Unavailable
 from chalknet.runs import commands, keys
 from chalknet.runs.calls import Tables, finite, no_tables
 from chalknet.runs.changes import changed

@@ -13,16 +13,16 @@ from pydantic import Field
 from chalknet import limits
 from chalknet.core.problem import Problem, State
 from chalknet.core.trace import Trace, trace
-from chalknet.data.model import Model
+from chalknet.model import Model
 from chalknet.runs.calls import Status
 from chalknet.runs.commands import Bookmark, Name, Place
 from chalknet.runs.timeline import Edit, Errors
 from chalknet.spec.model import Count, Stop, Training
 from chalknet.spec.network import Recurrent
 from chalknet.spec.setup import Setup
-from chalknet.teach.notation import Notation
+from chalknet.teach.formulas.notation import Notation
+from chalknet.teach.formulas.quantities import Update
 from chalknet.teach.outline import Outline, outline
-from chalknet.teach.quantities import Update
 
 _HAND_OVER_SECONDS = 3 * 3600
 RunStatus = Literal[Status, "ready"]

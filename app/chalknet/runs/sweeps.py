@@ -16,7 +16,8 @@ from chalknet.core.network import Network
 from chalknet.core.problem import Problem, State
 from chalknet.data.dataset import Dataset
 from chalknet.data.resolve import resolve
-from chalknet.messages import Language, Refusal, TooLarge, say
+from chalknet.messages import Language, say
+from chalknet.refusals import Refusal, TooLarge
 from chalknet.runs import calls
 from chalknet.runs.commands import Name
 from chalknet.runs.work import PIECE, Halt, Work

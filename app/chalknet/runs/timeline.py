@@ -7,8 +7,8 @@ from typing import Generic, TypeVar
 from pydantic import Field
 
 from chalknet.core.problem import Problem, State
-from chalknet.data.model import Model
-from chalknet.messages import Refusal
+from chalknet.model import Model
+from chalknet.refusals import Refusal
 from chalknet.runs.calls import Status
 from chalknet.runs.work import PIECE, Halt, Work, never
 from chalknet.spec.model import Count, Momentum, Penalty, Rate, Training

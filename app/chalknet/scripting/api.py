@@ -9,9 +9,10 @@ from threadpoolctl import threadpool_limits
 
 from chalknet import limits
 from chalknet.core.problem import State
-from chalknet.data.model import Model
-from chalknet.data.table import Table
-from chalknet.messages import Language, Refusal
+from chalknet.data.importing.table import Table
+from chalknet.messages import Language
+from chalknet.model import Model
+from chalknet.refusals import Refusal
 from chalknet.runs import calls
 from chalknet.runs.snapshot import Moment
 from chalknet.runs.sweeps import Job, Sweep, SweepRequest
@@ -22,7 +23,7 @@ from chalknet.scripting.waiting import Progress, Waiter
 from chalknet.spec.faults import parse
 from chalknet.spec.model import Spec, Stop
 from chalknet.spec.setup import Setup
-from chalknet.teach import lessons
+from chalknet.teach.lessons import lessons
 
 
 class _Look(Model):

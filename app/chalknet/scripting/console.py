@@ -14,12 +14,13 @@ from pydantic import BaseModel
 
 from chalknet import folders
 from chalknet.classroom.practice import owner_links
-from chalknet.messages import Language, Refusal, say
-from chalknet.runs.database import Database
-from chalknet.runs.store import Store, shape_of
+from chalknet.messages import Language, say
+from chalknet.refusals import Refusal
 from chalknet.scripting import api, results, tables
 from chalknet.scripting.waiting import Interrupted
-from chalknet.teach import lessons
+from chalknet.store.database import Database
+from chalknet.store.runs import Store, shape_of
+from chalknet.teach.lessons import lessons
 
 T = TypeVar("T")
 

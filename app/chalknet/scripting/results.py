@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from chalknet.core.network import Floats
 from chalknet.core.problem import State
-from chalknet.messages import Language, Refusal, localise, say
+from chalknet.messages import Language, localise, say
+from chalknet.refusals import Refusal
 from chalknet.runs import calls
 from chalknet.runs.snapshot import Moment
 from chalknet.runs.sweeps import SweepRequest, SweepTable
@@ -19,12 +20,12 @@ from chalknet.scripting import tables
 from chalknet.scripting.sources import File
 from chalknet.spec.model import Stop
 from chalknet.spec.setup import Setup
-from chalknet.teach import lessons
 from chalknet.teach.beats import beat_at
+from chalknet.teach.formulas.notation import Notation
 from chalknet.teach.handouts import figures, latex, notebook, script, stepper, worksheet
 from chalknet.teach.handouts.drawing import Which
 from chalknet.teach.handouts.subject import Subject, of_lesson
-from chalknet.teach.notation import Notation
+from chalknet.teach.lessons import lessons
 
 T = TypeVar("T")
 # By the end of a file's name; the first that fits is taken.

@@ -14,16 +14,16 @@ from pydantic import BaseModel, TypeAdapter
 
 from chalknet import folders, limits
 from chalknet.data.dataset import Dataset, check_size
-from chalknet.data.options import ReadOptions
-from chalknet.data.table import Table, read_table
-from chalknet.messages import Refusal, TooLarge
+from chalknet.data.importing.options import ReadOptions
+from chalknet.data.importing.table import Table, read_table
+from chalknet.refusals import Refusal, TooLarge
 from chalknet.runs import calls
-from chalknet.runs.database import Database
-from chalknet.runs.store import Store
 from chalknet.spec.faults import parse
 from chalknet.spec.model import Spec
 from chalknet.spec.setup import Setup, build
-from chalknet.teach import lessons
+from chalknet.store.database import Database
+from chalknet.store.runs import Store
+from chalknet.teach.lessons import lessons
 
 File = str | os.PathLike[str]
 Source = Mapping[str, Any] | File

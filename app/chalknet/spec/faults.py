@@ -5,7 +5,8 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
-from chalknet.messages import Refusal, Value, catalogue
+from chalknet.messages import Value, catalogue
+from chalknet.refusals import Refusal
 
 T = TypeVar("T")
 

@@ -6,9 +6,9 @@ from pydantic import Field, GetPydanticSchema, model_validator
 from pydantic_core import core_schema
 
 from chalknet import limits
-from chalknet.data.model import Model
 from chalknet.data.sources import DataSpec
-from chalknet.messages import Refusal
+from chalknet.model import Model
+from chalknet.refusals import Refusal
 from chalknet.spec.network import NetworkSpec, Number
 
 Loss = Literal["half_sse", "sse", "mse", "binary_cross_entropy", "cross_entropy"]

@@ -6,8 +6,8 @@ from pydantic import Discriminator, Field, Tag, model_validator
 
 from chalknet import limits
 from chalknet.core import network as core
-from chalknet.data.model import Model
-from chalknet.messages import Refusal
+from chalknet.model import Model
+from chalknet.refusals import Refusal
 
 Elementwise = Literal["sigmoid", "tanh", "bipolar", "rational", "relu", "leaky_relu", "linear"]
 Activation = Literal[Elementwise, "softmax"]

@@ -10,7 +10,7 @@ from chalknet.core.network import Floats, Network
 from chalknet.core.problem import Problem, State, at_rest
 from chalknet.core.rule import Rule
 from chalknet.data.dataset import Dataset
-from chalknet.messages import Refusal, TooLarge
+from chalknet.refusals import Refusal, TooLarge
 from chalknet.spec import weights
 from chalknet.spec.model import OUTPUT_FOR_LOSS, Spec, Training
 from chalknet.spec.network import Layered, Recurrent

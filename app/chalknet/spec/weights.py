@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from chalknet.core.network import Floats, Network, Tensor
-from chalknet.messages import Refusal
+from chalknet.refusals import Refusal
 from chalknet.spec.network import Layered, Recurrent
 
 

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from chalknet.core import losses
 from chalknet.core.problem import Problem
-from chalknet.teach import backward, descent, forward
-from chalknet.teach.line import Line, Printed, print_line
-from chalknet.teach.markup import letter, row
+from chalknet.teach.formulas import backward, descent, forward
+from chalknet.teach.formulas.line import Line, Printed, print_line
+from chalknet.teach.formulas.markup import letter, row
+from chalknet.teach.formulas.quantities import Update, derived
 from chalknet.teach.outline import STRIDES, Kind, Phase, Spot, Stride, outline
-from chalknet.teach.quantities import Update, derived
 
 _LISTED_VALUES = 10
 

@@ -8,11 +8,11 @@ from chalknet.core import activations
 from chalknet.core.differences import error_along
 from chalknet.core.network import Link, Network
 from chalknet.core.sensitivity import sensitivities
-from chalknet.teach import backward, forward
-from chalknet.teach.expression import Expression, Leaf, evaluate, product, total
-from chalknet.teach.line import Line, Printed, print_line
-from chalknet.teach.markup import Markup, derivative, letter, row
-from chalknet.teach.quantities import Sample, Update, derived
+from chalknet.teach.formulas import backward, forward
+from chalknet.teach.formulas.expression import Expression, Leaf, evaluate, product, total
+from chalknet.teach.formulas.line import Line, Printed, print_line
+from chalknet.teach.formulas.markup import Markup, derivative, letter, row
+from chalknet.teach.formulas.quantities import Sample, Update, derived
 
 _CURVE_POINTS = 61
 # Past this many terms, the forward route gives its values and leaves out the arithmetic of each.
@@ -68,7 +68,7 @@ def chain_lines(sample: Sample, link: Link) -> list[Line]:
     else:
         slope = backward.activation_slope(sample, unit) or Leaf(1.0, given=True)
         factors = [
-            derived(derivative(error, y, True), signed(backward.blame(sample, unit))),
+            derived(derivative(error, y, True), signed(backward.error_by_output(sample, unit))),
             derived(derivative(y, s, True), slope, place=f"y{unit}"),
         ]
     factors.append(derived(derivative(s, w, True), sample.link_input(link), place=f"s{unit}"))

@@ -11,21 +11,13 @@ from fastapi.staticfiles import StaticFiles
 from starlette.middleware.gzip import GZipMiddleware
 
 from chalknet import folders
-from chalknet.runs.database import Database
-from chalknet.runs.store import Store
-from chalknet.web import (
-    api_calls,
-    api_exports,
-    api_practice,
-    api_questions,
-    api_runs,
-    api_sweeps,
-    errors,
-    pages,
-    socket,
-)
+from chalknet.store.database import Database
+from chalknet.store.runs import Store
+from chalknet.web import errors, pages
+from chalknet.web.api import calls, exports, practice, questions, runs, sweeps
 from chalknet.web.guards import Guards
-from chalknet.web.hub import Hub
+from chalknet.web.live import socket
+from chalknet.web.live.hub import Hub
 
 # Windows takes these from its registry, where other programs change them, and a browser then refuses the page.
 mimetypes.add_type("text/javascript", ".js")
@@ -52,7 +44,7 @@ def create_app(home: Path, names: Collection[str] = (), addresses: Collection[st
     )
     app.state.addresses = list(addresses)
     errors.install(app)
-    for module in (api_calls, api_runs, api_exports, api_sweeps, api_questions, api_practice, socket, pages):
+    for module in (calls, runs, exports, sweeps, questions, practice, socket, pages):
         app.include_router(module.router)
     app.mount("/static", StaticFiles(directory=folders.STATIC))
     app.add_middleware(GZipMiddleware, minimum_size=2_000, compresslevel=4)

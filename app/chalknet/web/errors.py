@@ -7,7 +7,7 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel
 from starlette.requests import ClientDisconnect
 
-from chalknet.messages import Refusal
+from chalknet.refusals import Refusal
 from chalknet.spec.faults import Fault, fault, refusal_of
 
 _LISTED_FAULTS = 10

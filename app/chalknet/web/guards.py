@@ -8,7 +8,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from chalknet import limits
-from chalknet.messages import Forbidden, Refusal, TooLarge
+from chalknet.refusals import Forbidden, Refusal, TooLarge
 from chalknet.web.errors import answer
 
 # Handouts carry their styles and fonts inside them. No script runs but the server's own files.

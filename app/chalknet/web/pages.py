@@ -13,10 +13,11 @@ from pydantic import BaseModel
 from starlette.convertors import StringConvertor, register_url_convertor
 
 from chalknet import folders
-from chalknet.messages import Language, NotFound, TooOften, catalogue
+from chalknet.messages import Language, catalogue
+from chalknet.refusals import NotFound, TooOften
+from chalknet.web.api.routing import is_local
 from chalknet.web.errors import RESPONSES
-from chalknet.web.hub import Hub
-from chalknet.web.routing import is_local
+from chalknet.web.live.hub import Hub
 
 router = APIRouter(include_in_schema=False, responses=RESPONSES)
 _templates = Jinja2Templates(folders.TEMPLATES)

@@ -7,12 +7,14 @@ import numpy as np
 from pydantic import Field
 
 from chalknet.core.predict import predict
-from chalknet.data.model import Model
+from chalknet.frames import scene
+from chalknet.model import Model
 from chalknet.runs.commands import Place
 from chalknet.runs.snapshot import Snapshot
-from chalknet.teach import beats, detail, diagnoses, layout, scores
-from chalknet.teach.labels import LABELLED_LINKS
-from chalknet.web import scene, state
+from chalknet.teach import beats, detail, diagnoses, scores
+from chalknet.teach.figures import layout
+from chalknet.teach.figures.labels import LABELLED_LINKS
+from chalknet.web.live import state
 
 Pixels = Annotated[int, Field(ge=120, le=4000)]
 # A whole update of up to this many beats is sent ahead, so that moving among them needs no round trip.

@@ -13,8 +13,8 @@ import uvicorn
 from threadpoolctl import threadpool_limits
 
 from chalknet import folders, limits
-from chalknet.messages import Refusal
-from chalknet.runs.database import Database
+from chalknet.refusals import Refusal
+from chalknet.store.database import Database
 from chalknet.web.app import create_app
 
 

@@ -2,7 +2,7 @@
 import { show } from "../format.ts";
 import { spoken, SvgSymbol } from "../Math.tsx";
 import { t } from "../messages.ts";
-import { diagnoses, parts, selected, veiled } from "../run/shown.ts";
+import { diagnoses, parts, resultHidden, selected } from "../run/shown.ts";
 import { lit } from "../run/view.ts";
 import type { Figure, Node, Point } from "../geometry.ts";
 import { Label, opens, textWidth } from "./Label.tsx";
@@ -126,7 +126,7 @@ function Body({ figure, node, unit }: Props) {
   const delta = node.role === "neuron" && !node.below.length && now.deltasFirst ? now.delta(unit) : null;
   const value = delta ?? now.output(unit),
     text = value === null ? null : (delta === null ? "" : "δ ") + show(value, parts.figures.value!.digits);
-  const trouble = veiled.value ? undefined : diagnoses.value.find(({ units }) => units.includes(unit));
+  const trouble = resultHidden.value ? undefined : diagnoses.value.find(({ units }) => units.includes(unit));
   const place = `y${unit}`, middle = node.map ? x + node.map[2] : x, room = 2 * (dx - (node.map?.[2] ?? 0)) - 3;
   const size = node.named ? 1.1 * font : font, name = spoken(node.symbol);
   const marks = {

@@ -2,7 +2,7 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { api, request } from "../api.ts";
 import { language, t } from "../messages.ts";
-import { complain, patiently, say } from "../run/feedback.ts";
+import { complain, say, withProgress } from "../run/feedback.ts";
 import { runId, runKey } from "../run/session.ts";
 import { digits, isOwner, parts, updates } from "../run/shown.ts";
 import { loadLessons } from "../Header.tsx";
@@ -12,7 +12,7 @@ import { useReach } from "./Share.tsx";
 function fetchFile(name: string): Promise<Blob> {
   const path =
     `/api/runs/${runId()}/${name}?updates=${updates.value}&language=${language.value}&digits=${digits.value}`;
-  return patiently("wait.writing", async (signal) => (await request(path, { signal })).blob());
+  return withProgress("wait.writing", async (signal) => (await request(path, { signal })).blob());
 }
 
 async function download(name: string) {

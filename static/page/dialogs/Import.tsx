@@ -6,7 +6,7 @@ import { Check, Choice, Field, NumberField, Select } from "../fields.tsx";
 import { count, inFull } from "../format.ts";
 import { t } from "../messages.ts";
 import { setData } from "../run/edits.ts";
-import { patiently } from "../run/feedback.ts";
+import { withProgress } from "../run/feedback.ts";
 import { dialog } from "../run/view.ts";
 import { closeDialog, Dialog } from "./Dialog.tsx";
 
@@ -141,14 +141,14 @@ function Chooser({ content }: { content: Blob }) {
       Object.entries(given).filter(([, value]) => value !== null).map(([name, value]) => [name, `${value}`]),
     );
     let wanted = true;
-    patiently("wait.reading", (signal) => api<Preview>(`/api/tables?${query}`, { body: content, signal })).then(
+    withProgress("wait.reading", (signal) => api<Preview>(`/api/tables?${query}`, { body: content, signal })).then(
       (read) => wanted && (setTable(read), setRoles(read.guess), setProblem(null)),
       (error) => wanted && (setTable(null), setProblem(error)),
     );
     return () => wanted = false;
   }, [given]);
   const start = () =>
-    patiently("wait.starting", () => setData({ table: table!.id, ...roles, ...use })).then(closeDialog, setProblem);
+    withProgress("wait.starting", () => setData({ table: table!.id, ...roles, ...use })).then(closeDialog, setProblem);
   return (
     <>
       <Reading

@@ -7,7 +7,7 @@ import { lessonTitle } from "../Header.tsx";
 import { IconButton } from "../Icon.tsx";
 import { t } from "../messages.ts";
 import { dropKey, keptKeys } from "../run/keys.ts";
-import { complain, patiently, say } from "../run/feedback.ts";
+import { complain, say, withProgress } from "../run/feedback.ts";
 import { act, adopt, fork, leading, type Made, runId, startLesson } from "../run/session.ts";
 import { isOwner, state } from "../run/shown.ts";
 import { compared } from "../side/ErrorCurve.tsx";
@@ -24,7 +24,7 @@ interface Listed extends Made {
 }
 
 export async function openRunFile(file: Blob) {
-  await adopt(await patiently("wait.opening", (signal) => api<Made>("/api/runs/open", { body: file, signal })));
+  await adopt(await withProgress("wait.opening", (signal) => api<Made>("/api/runs/open", { body: file, signal })));
   closeDialog();
 }
 

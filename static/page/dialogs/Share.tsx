@@ -6,7 +6,7 @@ import { Check, NumberField } from "../fields.tsx";
 import { moment } from "../format.ts";
 import { recall, remember } from "../memory.ts";
 import { t } from "../messages.ts";
-import { complain, patiently } from "../run/feedback.ts";
+import { complain, withProgress } from "../run/feedback.ts";
 import { act, leading, runId, runKey } from "../run/session.ts";
 import { digits, isOwner, state } from "../run/shown.ts";
 import { Dialog } from "./Dialog.tsx";
@@ -45,9 +45,10 @@ function Practice() {
   const [count, setCount] = useState(30), path = `/api/runs/${runId()}/practice`;
   const json = { count, digits: Math.max(3, Math.min(digits.value, 4)) };
   const make = () =>
-    patiently("wait.variants", (signal) => api<PracticeSet>(path, { json, key: runKey(), signal })).then(listSet).catch(
-      complain,
-    );
+    withProgress("wait.variants", (signal) => api<PracticeSet>(path, { json, key: runKey(), signal })).then(listSet)
+      .catch(
+        complain,
+      );
   return (
     <section class="stack tight practice">
       <h3>{t("share.practice")}</h3>

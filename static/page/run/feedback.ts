@@ -11,7 +11,7 @@ export function complain(error: unknown) {
 }
 
 /** Awaits a call that may be slow, showing a way to cancel it. */
-export async function patiently<T>(label: string, call: (signal: AbortSignal) => Promise<T>): Promise<T> {
+export async function withProgress<T>(label: string, call: (signal: AbortSignal) => Promise<T>): Promise<T> {
   const control = new AbortController(), wait = { label, cancel: () => control.abort() };
   const timer = setTimeout(() => waiting.value = wait, 400);
   try {

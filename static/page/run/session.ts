@@ -4,7 +4,7 @@ import { api, refusal, Refused } from "../api.ts";
 import { recall, remember } from "../memory.ts";
 import { Connection, type Part } from "./connection.ts";
 import { dropKey, holdKey, keepKey, keyOf } from "./keys.ts";
-import { complain, patiently, say } from "./feedback.ts";
+import { complain, say, withProgress } from "./feedback.ts";
 import { calledBack, leader } from "./leader.ts";
 import * as shown from "./shown.ts";
 import * as view from "./view.ts";
@@ -138,7 +138,7 @@ export function adopt({ id, key }: Made, forked = false) {
 
 export async function startLesson(name: string, place?: Place, asStep = true) {
   const path = `/api/lessons/${encodeURIComponent(name)}/runs?keep=false`;
-  const made = await patiently("wait.starting", (signal) => api<Made>(path, { method: "POST", signal }));
+  const made = await withProgress("wait.starting", (signal) => api<Made>(path, { method: "POST", signal }));
   if (place) await goTo(made, place).catch(complain);
   [view.chosenMaps.value, isFork] = [null, false];
   holdKey(made.id, made.key);
@@ -169,7 +169,7 @@ calledBack.subscribe((times) => times && untracked(() => rejoin(true)));
 export function own(): Promise<void> {
   return forking ??= (async () => {
     if (connection!.key) return;
-    if (shown.veiled.value) throw refusal("forking_paused");
+    if (shown.resultHidden.value) throw refusal("forking_paused");
     const followed = runId(), made = await fork(false);
     holdKey(made.id, made.key);
     [leader.value, isFork] = [followed, true];
@@ -195,7 +195,7 @@ export async function send(command: { do: string; [field: string]: unknown }) {
     const playing = shown.state.value?.playing;
     view.notice.value = null;
     const { id, key } = await (long
-      ? patiently("wait.working", (signal) => {
+      ? withProgress("wait.working", (signal) => {
         signal.onabort = () => line.command({ do: "pause" }).catch(complain);
         return line.command(command);
       })

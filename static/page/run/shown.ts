@@ -68,7 +68,7 @@ export const showsMaps = computed(() => chosenMaps.value ?? parts.scene.value?.d
 const questionText = computed(() => JSON.stringify(state.value?.question ?? null));
 export const question = computed<State["question"] | null>(() => JSON.parse(questionText.value));
 /** A question is open: its value, and all that would give it away, is hidden. */
-export const veiled = computed(() => Boolean(question.value && !question.value.tally));
+export const resultHidden = computed(() => Boolean(question.value && !question.value.tally));
 
 export const weights = computed(() => {
   const part = parts.weights.value!;
@@ -100,7 +100,7 @@ const EVERYTHING: Known = { sums: Infinity, outputs: Infinity, error: true, delt
 export const known = computed<Known>(() => {
   const now = beat.value;
   if (!now) return EVERYTHING;
-  if (!veiled.value) return now.known;
+  if (!resultHidden.value) return now.known;
   const { sums, outputs, error, deltas, updates } = now.known;
   return {
     sums: now.kind === "neuron" || now.kind === "sum" ? sums - 1 : sums,

@@ -2,7 +2,7 @@
 import { signal } from "@preact/signals";
 import { Icon } from "../Icon.tsx";
 import { t } from "../messages.ts";
-import { beat, parts, question, racing, selected, veiled } from "../run/shown.ts";
+import { beat, parts, question, racing, resultHidden, selected } from "../run/shown.ts";
 import { folded, projector } from "../run/view.ts";
 import { DetailPanel } from "./Detail.tsx";
 import { ErrorCurve } from "./ErrorCurve.tsx";
@@ -70,7 +70,7 @@ function Overview() {
 }
 
 export function Side() {
-  const detail = !veiled.value && parts.detail.value?.place === selected.value ? parts.detail.value : null;
+  const detail = !resultHidden.value && parts.detail.value?.place === selected.value ? parts.detail.value : null;
   if (projector.value && !question.value && !detail) return null;
   const look = question.value ? "asking" : detail?.routes ? "wide" : detail ? "detailed" : "";
   return (

@@ -9,7 +9,7 @@ from chalknet.runs.work import finish
 from chalknet.spec.weights import with_weights
 from chalknet.teach.exercises.exercise import exercise_from
 from chalknet.teach.exercises.variants import draw_variants
-from chalknet.teach.notation import Notation
+from chalknet.teach.formulas.notation import Notation
 from teach.exercises.simulated import Student
 
 OR, RECURRENT = EXAMPLES["or"]["spec"], EXAMPLES["recurrent"]["spec"]

@@ -6,8 +6,8 @@ from cases import OPTIMISERS, random_layered, random_recurrent, set_up
 from chalknet.core.trace import trace
 from chalknet.messages import catalogue
 from chalknet.teach.exercises.slips import slips_of
-from chalknet.teach.notation import Notation
-from chalknet.teach.quantities import Update
+from chalknet.teach.formulas.notation import Notation
+from chalknet.teach.formulas.quantities import Update
 from teach.exercises.samples import OTHER, RECURRENT, drawn, exercise_of, solved
 
 # s = 0.4·0.5 + 0.3 = 0.5, and the target is 1.

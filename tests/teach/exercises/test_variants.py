@@ -1,7 +1,7 @@
 import pytest
 
 from cases import OPTIMISERS
-from chalknet.messages import Refusal
+from chalknet.refusals import Refusal
 from chalknet.runs.work import finish
 from chalknet.teach.exercises.variants import draw_variants
 from teach.exercises.samples import OR, RECURRENT, drawn, exercise_of, solved, textbook

@@ -2,10 +2,10 @@
 
 from cases import EXAMPLES, set_up
 from chalknet.core.trace import trace
+from chalknet.teach.formulas.notation import Notation
+from chalknet.teach.formulas.quantities import Update
 from chalknet.teach.handouts.subject import Subject
-from chalknet.teach.lessons import lesson
-from chalknet.teach.notation import Notation
-from chalknet.teach.quantities import Update
+from chalknet.teach.lessons.lessons import lesson
 
 PLAIN = Notation()
 OTHER = Notation(delta="minus", bias="threshold", indices="from_to", letters="net,out")

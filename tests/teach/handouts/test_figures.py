@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import pytest
 
 from cases import EXAMPLES
-from chalknet.messages import Refusal
+from chalknet.refusals import Refusal
 from chalknet.teach.handouts.drawing import draw
 from chalknet.teach.handouts.figures import figure_svg
 from chalknet.teach.handouts.marks import Stroke

@@ -7,9 +7,9 @@ import pytest
 
 from cases import ELEMENTWISE, random_layered, random_recurrent, set_up
 from chalknet.core.predict import predict
+from chalknet.data.importing.table import read_table
 from chalknet.data.resolve import resolve
-from chalknet.data.table import read_table
-from chalknet.messages import Refusal
+from chalknet.refusals import Refusal
 from chalknet.spec.model import Spec
 from chalknet.spec.setup import build
 from chalknet.teach.handouts.script import numpy_script

@@ -4,7 +4,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from cases import EXAMPLES, OPTIMISERS, OUTPUTS_AND_LOSSES, random_layered, random_recurrent
-from chalknet.messages import Refusal, TooLarge
+from chalknet.refusals import Refusal, TooLarge
 from chalknet.teach.handouts.document import Picture, Step, Table
 from chalknet.teach.handouts.latex import latex
 from chalknet.teach.handouts.mathhtml import to_html

@@ -8,7 +8,7 @@ from chalknet.teach.exercises.exercise import Exercise, Variant
 from chalknet.teach.exercises.formulas import Formulas, kind_of, subject_of
 from chalknet.teach.exercises.rounding import Span, span_of
 from chalknet.teach.exercises.slips import slip_trees
-from chalknet.teach.expression import Expression, Leaf, evaluate
+from chalknet.teach.formulas.expression import Expression, Leaf, evaluate
 
 
 class Judgement(NamedTuple):

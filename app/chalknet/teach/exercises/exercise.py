@@ -11,15 +11,15 @@ from chalknet.core.network import Network
 from chalknet.core.problem import Problem, at_rest
 from chalknet.core.rule import Rule
 from chalknet.core.trace import trace
-from chalknet.data.model import Model
-from chalknet.messages import TooLarge
+from chalknet.model import Model
+from chalknet.refusals import TooLarge
 from chalknet.spec import weights
 from chalknet.spec.model import Loss, Training
 from chalknet.spec.network import NetworkSpec, Recurrent
 from chalknet.spec.setup import Setup
-from chalknet.teach.notation import Notation
+from chalknet.teach.formulas.notation import Notation
+from chalknet.teach.formulas.quantities import Update
 from chalknet.teach.outline import parameter_groups
-from chalknet.teach.quantities import Update
 
 # A smaller rate hides the steps in the rounding, and a rate of 1 hides whether it was used.
 _RATES, _RATE = (0.3, 0.9), 0.8

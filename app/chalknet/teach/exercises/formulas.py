@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from chalknet.teach.beats import lines_at
-from chalknet.teach.expression import Expression, Leaf, Operation
-from chalknet.teach.line import Line
+from chalknet.teach.formulas.expression import Expression, Leaf, Operation
+from chalknet.teach.formulas.line import Line
+from chalknet.teach.formulas.quantities import Update
 from chalknet.teach.outline import Phase, Spot
-from chalknet.teach.quantities import Update
 
 Swap = Callable[[Leaf], Expression | None]
 # What is worked out on the way to an output or a new weight, and is not written on the diagram.

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import combinations, product
 from typing import NamedTuple
 
-from chalknet.teach.expression import Expression, Leaf, Operation, call, evaluate
+from chalknet.teach.formulas.expression import Expression, Leaf, Operation, call, evaluate
 
 
 class Span(NamedTuple):

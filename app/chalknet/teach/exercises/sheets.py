@@ -10,15 +10,15 @@ from chalknet.messages import Language, say
 from chalknet.teach.exercises import task
 from chalknet.teach.exercises.exercise import Exercise, Variant
 from chalknet.teach.exercises.formulas import Formulas, kind_of, subject_of
-from chalknet.teach.figure import Box, Figure, Node, value_width
+from chalknet.teach.figures.figure import Box, Figure, Node, value_width
+from chalknet.teach.formulas.markup import letter
+from chalknet.teach.formulas.numbers import in_full, show
 from chalknet.teach.handouts.drawing import Pen
 from chalknet.teach.handouts.environment import render
 from chalknet.teach.handouts.fonts import with_fonts
 from chalknet.teach.handouts.marks import Drawing, Label, Mark, Shape
 from chalknet.teach.handouts.subject import Subject, legible
 from chalknet.teach.handouts.svg import svg
-from chalknet.teach.markup import letter
-from chalknet.teach.numbers import in_full, show
 
 _WIDTH, _HEIGHT = 720, 380
 

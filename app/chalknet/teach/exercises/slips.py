@@ -4,11 +4,11 @@ import math
 from collections.abc import Callable, Iterator
 
 from chalknet.core import losses
-from chalknet.teach import backward
 from chalknet.teach.exercises.formulas import Formulas, kind_of, subject_of
-from chalknet.teach.expression import Expression, Leaf, evaluate, product
-from chalknet.teach.markup import letter
-from chalknet.teach.quantities import Update
+from chalknet.teach.formulas import backward
+from chalknet.teach.formulas.expression import Expression, Leaf, evaluate, product
+from chalknet.teach.formulas.markup import letter
+from chalknet.teach.formulas.quantities import Update
 
 Slipped = Iterator[tuple[str, Expression | None]]
 _ZERO, _ONE = Leaf(0.0, given=True), Leaf(1.0, given=True)
@@ -44,7 +44,7 @@ def _delta(formulas: Formulas, name: str, right: Expression) -> Slipped:
         twice_sloped, slope = product(backward.activation_slope(sample, unit), right), update.slope(-1)
         yield "extra_derivative", twice_sloped / slope if slope else twice_sloped
     else:
-        yield "no_derivative", formulas.expand(backward.blame(sample, unit), lambda _: None)
+        yield "no_derivative", formulas.expand(backward.error_by_output(sample, unit), lambda _: None)
     # Ticks share their weights, so none of them can be updated before every delta is known.
     if not update.network.recurrent:
 

@@ -8,15 +8,15 @@ from chalknet.data.sources import InlineData
 from chalknet.messages import Language, localise, say
 from chalknet.teach.exercises.exercise import Exercise, Variant, rows_of
 from chalknet.teach.exercises.formulas import Formulas, kind_of, subject_of
-from chalknet.teach.expression import Leaf
-from chalknet.teach.figure import Figure, value_width
+from chalknet.teach.figures.figure import Figure, value_width
+from chalknet.teach.figures.layout import Room, lay_out
+from chalknet.teach.formulas.expression import Leaf
+from chalknet.teach.formulas.line import Line, print_line
+from chalknet.teach.formulas.markup import Markup, letter, row
 from chalknet.teach.handouts import given
 from chalknet.teach.handouts.document import Maths, Text
 from chalknet.teach.handouts.subject import Subject
 from chalknet.teach.handouts.typeset import equation
-from chalknet.teach.layout import Room, lay_out
-from chalknet.teach.line import Line, print_line
-from chalknet.teach.markup import Markup, letter, row
 
 _ALPHA = row(letter("α"), "(", letter("k"), ")")
 # Boxes on neighbouring links stand half a row apart, and each must take a finger or a pen.

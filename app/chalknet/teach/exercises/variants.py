@@ -9,12 +9,12 @@ import numpy as np
 from chalknet.core.network import Floats
 from chalknet.core.problem import at_rest
 from chalknet.core.trace import Trace, trace
-from chalknet.messages import Refusal
+from chalknet.refusals import Refusal
 from chalknet.teach.exercises.checker import Reading
 from chalknet.teach.exercises.exercise import Exercise, Variant
 from chalknet.teach.exercises.formulas import Formulas
 from chalknet.teach.exercises.slips import slip_trees
-from chalknet.teach.expression import evaluate
+from chalknet.teach.formulas.expression import evaluate
 
 # No 0 and no 1: with those, a forgotten factor or term changes nothing.
 _INPUTS = [sign * n / 10 for sign in (1, -1) for n in (5, 6, 7, 8, 9, 12, 15)]

@@ -5,9 +5,9 @@ from string import Formatter
 from typing import ClassVar
 
 from chalknet.messages import Language, catalogue
+from chalknet.teach.formulas.line import Printed
+from chalknet.teach.formulas.markup import Markup
 from chalknet.teach.handouts.marks import Drawing
-from chalknet.teach.line import Printed
-from chalknet.teach.markup import Markup
 
 
 @dataclass(frozen=True)

@@ -5,15 +5,16 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from chalknet.messages import Refusal, TooLarge, say
-from chalknet.teach.expression import Leaf
-from chalknet.teach.figure import Edge, Figure, Node, Point
+from chalknet.messages import say
+from chalknet.refusals import Refusal, TooLarge
+from chalknet.teach.figures.figure import Edge, Figure, Node, Point
+from chalknet.teach.figures.layout import Room, is_drawn, lay_out
+from chalknet.teach.formulas.expression import Leaf
+from chalknet.teach.formulas.markup import Markup, letter
+from chalknet.teach.formulas.numbers import show
 from chalknet.teach.handouts.marks import Colour, Drawing, Label, Mark, Shape, Stroke
 from chalknet.teach.handouts.subject import Subject
 from chalknet.teach.handouts.typeset import equation
-from chalknet.teach.layout import Room, is_drawn, lay_out
-from chalknet.teach.markup import Markup, letter
-from chalknet.teach.numbers import show
 
 Which = Literal["forward", "backward", "after", "folded"]
 _PAGE_WIDTHS = (700, 780, 860, 1000)

@@ -2,11 +2,11 @@
 
 from chalknet.core import losses
 from chalknet.messages import say
+from chalknet.teach.formulas.markup import derivative, letter, row
+from chalknet.teach.formulas.numbers import in_full
 from chalknet.teach.handouts.document import Facts, Maths, Paragraph, Text, listed, phrase
 from chalknet.teach.handouts.subject import Subject, legible
 from chalknet.teach.handouts.typeset import equation
-from chalknet.teach.markup import derivative, letter, row
-from chalknet.teach.numbers import in_full
 
 
 def _setting(name: str, value: float, sub: object = "") -> Maths:

@@ -4,6 +4,7 @@ import textwrap
 
 from chalknet import folders
 from chalknet.messages import Language
+from chalknet.teach.formulas.line import Printed
 from chalknet.teach.handouts.document import Block, Facts, Grid, Heading, Paragraph, Picture, Step, Table, Text
 from chalknet.teach.handouts.marks import COLOURS
 from chalknet.teach.handouts.mathtex import tex_text, to_tex
@@ -11,7 +12,6 @@ from chalknet.teach.handouts.solution import solution
 from chalknet.teach.handouts.subject import Subject, legible
 from chalknet.teach.handouts.tikz import tikz
 from chalknet.teach.handouts.typeset import stages
-from chalknet.teach.line import Printed
 
 _BABEL = {"en": "english", "ru": "russian"}
 _UNBROKEN_ROWS = 20

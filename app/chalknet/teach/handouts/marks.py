@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from chalknet.teach.figure import Box, Point
-from chalknet.teach.markup import Markup
+from chalknet.teach.figures.figure import Box, Point
+from chalknet.teach.formulas.markup import Markup
 
 Colour = Literal["ink", "faint", "positive", "negative", "delta", "paper", "given", "lit", "glow"]
 COLOURS: dict[Colour, str] = {

@@ -5,8 +5,8 @@ from html import escape
 import markupsafe
 
 from chalknet.messages import Language
+from chalknet.teach.formulas.markup import Markup
 from chalknet.teach.handouts.typeset import pieces
-from chalknet.teach.markup import Markup
 
 _FORMS = {
     "i": "<i>{}</i>",

@@ -4,8 +4,8 @@ import re
 import unicodedata
 
 from chalknet.messages import Language
+from chalknet.teach.formulas.markup import Markup, plain
 from chalknet.teach.handouts.typeset import pieces
-from chalknet.teach.markup import Markup, plain
 
 _NAMES = (
     "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho varsigma sigma tau upsilon "

@@ -1,11 +1,11 @@
 """An update as a notebook shows it."""
 
+from chalknet.teach.figures.layout import is_drawn
+from chalknet.teach.formulas.line import Line, print_line
 from chalknet.teach.handouts.drawing import Which, draw
 from chalknet.teach.handouts.environment import render
 from chalknet.teach.handouts.subject import Subject
 from chalknet.teach.handouts.svg import svg
-from chalknet.teach.layout import is_drawn
-from chalknet.teach.line import Line, print_line
 
 _FIGURES: tuple[Which, ...] = ("forward", "backward", "after")
 

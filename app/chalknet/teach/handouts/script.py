@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from chalknet.core.activations import LEAK
 from chalknet.core.network import Floats
 from chalknet.data.encoding import Feature, Variable
-from chalknet.messages import Refusal
+from chalknet.refusals import Refusal
 from chalknet.spec.setup import Setup
 from chalknet.teach.handouts.environment import render
 

@@ -5,11 +5,11 @@ from itertools import groupby
 
 from chalknet.messages import say
 from chalknet.teach.beats import Beat
+from chalknet.teach.figures.layout import is_drawn
 from chalknet.teach.handouts import given, tables
 from chalknet.teach.handouts.document import Block, Grid, Heading, Paragraph, Picture, Step, Table, phrase
 from chalknet.teach.handouts.drawing import Which, draw, paper_figure
 from chalknet.teach.handouts.subject import Subject
-from chalknet.teach.layout import is_drawn
 from chalknet.teach.outline import Phase
 
 _ILLUSTRATED_SAMPLES = 4

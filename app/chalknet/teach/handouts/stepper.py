@@ -6,14 +6,14 @@ from functools import cache
 import markupsafe
 
 from chalknet.teach.beats import Beat
-from chalknet.teach.figure import Edge, Figure
+from chalknet.teach.figures.figure import Edge, Figure
+from chalknet.teach.figures.layout import Room, is_drawn, lay_out
 from chalknet.teach.handouts.drawing import Pen
 from chalknet.teach.handouts.environment import render
 from chalknet.teach.handouts.fonts import with_fonts
 from chalknet.teach.handouts.marks import Mark, Stroke
 from chalknet.teach.handouts.subject import Subject, legible
 from chalknet.teach.handouts.svg import element
-from chalknet.teach.layout import Room, is_drawn, lay_out
 
 _ROOMS = {"wide": (1180, 440), "narrow": (366, 400)}
 # From the bottom up: the glow under active links, links, nodes, the active node, numbers, the active links' numbers.

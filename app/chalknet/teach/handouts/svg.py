@@ -5,11 +5,11 @@ from html import escape
 import markupsafe
 
 from chalknet.messages import Language
-from chalknet.teach.figure import Box, Point, value_width
+from chalknet.teach.figures.figure import Box, Point, value_width
+from chalknet.teach.formulas.markup import plain
 from chalknet.teach.handouts.environment import render
 from chalknet.teach.handouts.marks import COLOURS, Drawing, Label, Mark, Shape, Stroke
 from chalknet.teach.handouts.typeset import pieces
-from chalknet.teach.markup import plain
 
 _SCRIPT = 0.7
 _SHIFTS = {"sub": 0.22, "sup": -0.4}

@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable
 
 from chalknet.messages import say
-from chalknet.teach.expression import Leaf
+from chalknet.teach.formulas.expression import Leaf
+from chalknet.teach.formulas.markup import Markup, letter, plain
+from chalknet.teach.formulas.numbers import in_full, show
 from chalknet.teach.handouts.document import Grid, Maths, Text, phrase
 from chalknet.teach.handouts.subject import Subject
 from chalknet.teach.handouts.typeset import equation
-from chalknet.teach.markup import Markup, letter, plain
-from chalknet.teach.numbers import in_full, show
 
 _WHOLE_DATA_ROWS = 16
 _LINE_CHARACTERS = 98

@@ -1,10 +1,10 @@
 """Marks as a TikZ picture. Its colours are defined in templates/handouts/preamble.tex."""
 
 from chalknet.messages import Language
-from chalknet.teach.figure import Point
+from chalknet.teach.figures.figure import Point
+from chalknet.teach.formulas.markup import plain
 from chalknet.teach.handouts.marks import Drawing, Label, Mark, Shape
 from chalknet.teach.handouts.mathtex import tex_text, to_tex
-from chalknet.teach.markup import plain
 
 _WIDTH, _HEIGHT = 485, 310  # the most that a picture takes of the page, in points
 _ANCHORS = {"start": "mid west", "middle": "mid", "end": "mid east"}

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from chalknet.messages import Language, localise
-from chalknet.teach.line import Printed
-from chalknet.teach.markup import Markup, row
+from chalknet.teach.formulas.line import Printed
+from chalknet.teach.formulas.markup import Markup, row
 
 _EXPONENT = re.compile(r"(−?[\d.]+)e(−?\d+)")
 

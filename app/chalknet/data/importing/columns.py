@@ -1,0 +1,93 @@
+"""Reading columns of text as numbers or words, which takes settling what their commas and points mean."""
+
+import math
+import re
+from collections.abc import Sequence
+
+from chalknet.data.importing.cells import MISSING, Cell, is_gap, label, number, typed_number
+from chalknet.data.importing.layout import Layout
+from chalknet.data.importing.options import Decimal, ReadOptions
+from chalknet.data.sources import Kind
+from chalknet.model import Model
+from chalknet.refusals import Refusal
+
+_SIMPLE = re.compile(r"[-+0-9.,eE\0]*")
+_TWO_READINGS = re.compile(r"[^\d.,]*[1-9]\d{0,2}[.,]\d{3}[^\d.,]*")
+_SIGNS: dict[Decimal, str] = {"point": ".", "comma": ","}
+
+
+class Column(Model):
+    """A missing cell is None. In a column of text, the cells that read as numbers are still numbers."""
+
+    name: str
+    kind: Kind
+    cells: list[float | str | None]
+
+    def distinct(self) -> set[float | str]:
+        return {cell for cell in set(self.cells) if cell is not None}
+
+
+def read_columns(layout: Layout, options: ReadOptions) -> tuple[tuple[Column, ...], Decimal]:
+    """1,234 has two readings. Its column's other cells decide, then the option, then the other columns."""
+    shown = [_marks_shown(texts) for texts in layout.columns]
+    everywhere = set().union(*shown)
+    usual = options.decimal or (next(iter(everywhere)) if len(everywhere) == 1 else None)
+    columns, used = [], set()
+    for j, (texts, marks) in enumerate(zip(layout.columns, shown, strict=True)):
+        name = layout.names[j] if layout.names else ""
+        decimal = next(iter(marks)) if len(marks) == 1 else usual
+        if decimal is None:
+            decimal = "comma" if options.separator == "semicolon" and any("," in text for text in texts) else "point"
+            for line, text in zip(layout.lines, texts, strict=True):
+                if (everywhere or _SIGNS[decimal] not in text) and _has_two_readings(text):
+                    raise Refusal("decimal", "two_readings", row=line, column=name or j + 1, value=text)
+        cells: Sequence[Cell] = _simple_numbers(texts, decimal) or _any_cells(texts, decimal)
+        kind: Kind = "text" if str in set(map(type, cells)) else "number"
+        columns.append(Column(name=name, kind=kind, cells=list(cells)))
+        used |= {decimal} if kind == "number" else set()
+    return tuple(columns), usual or ("comma" if "comma" in used else "point")
+
+
+def _has_two_readings(text: str) -> bool:
+    return bool(_TWO_READINGS.fullmatch(text)) and typed_number(text) is not None
+
+
+def _marks_shown(texts: Sequence[str]) -> set[Decimal]:
+    """The decimal marks under which alone some cell is a number."""
+    joined = "".join(texts)
+    shown: set[Decimal] = set()
+    for sign in _SIGNS.values():
+        for text in texts if sign in joined else ():
+            if sign not in text or text[0].isalpha() or _TWO_READINGS.fullmatch(text):
+                continue
+            if readings := {mark for mark in _SIGNS if number(text, mark) is not None}:
+                shown |= readings
+                break
+    return shown
+
+
+def _simple_numbers(texts: Sequence[str], decimal: Decimal) -> list[float | None] | None:
+    """The usual column, of bare numbers and missing cells, is read in one go."""
+    joined = "\0".join(texts)
+    if not _SIMPLE.fullmatch(joined):
+        joined = "\0".join(["" if text in MISSING else text for text in texts])
+    if not _SIMPLE.fullmatch(joined) or ("," if decimal == "point" else ".") in joined:
+        return None
+    try:
+        cells = [float(text) if text else None for text in joined.replace(",", ".").split("\0")]
+    except ValueError:
+        return None
+    return cells if len(cells) == len(texts) and math.isfinite(sum(filter(None, cells), 0.0)) else None
+
+
+def _any_cells(texts: Sequence[str], decimal: Decimal) -> list[Cell]:
+    other: Decimal = "comma" if decimal == "point" else "point"
+    meanings: dict[str, Cell] = {}
+    for text in set(texts) - MISSING:
+        value = None if text[0].isalpha() else number(text, decimal)
+        if value is None and _SIGNS[other] in text:
+            value = number(text, other)
+        meanings[text] = label(text) if value is None else value
+    if any(isinstance(value, float) for value in meanings.values()):
+        meanings = {text: value for text, value in meanings.items() if not is_gap(text)}
+    return list(map(meanings.get, texts))

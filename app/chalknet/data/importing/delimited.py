@@ -1,0 +1,127 @@
+"""Cutting a text file into rows of cells."""
+
+import csv
+import io
+import re
+from collections import Counter
+
+from chalknet import limits
+from chalknet.data.importing.cells import typed_number
+from chalknet.data.importing.layout import SPARE_LINES, Row
+from chalknet.data.importing.options import Separator
+from chalknet.refusals import Refusal, TooLarge
+
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1251", "cp1252")
+MARKS: dict[Separator, str] = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|"}
+# Stands for any quoted cell while the separator is guessed.
+_QUOTED = '"_"'
+
+
+def read_text(content: bytes, separator: Separator | None, skip: int) -> tuple[list[Row], Separator]:
+    text = _decode(content).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    if text.count("\n") > 2 * limits.ROWS + SPARE_LINES:
+        raise TooLarge("file", "too_many_rows", limit=limits.ROWS)
+    text = "".join(text.split("\n", skip)[skip:])
+    separator = separator or _guess_separator(text)
+    if separator == "space":
+        return _aligned(text, skip), separator
+    rows = _split(text, MARKS[separator], skip)
+    return _without_padding_tabs(rows) if separator == "tab" else rows, separator
+
+
+def _decode(content: bytes) -> str:
+    import chardet
+
+    encoding = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)["encoding"]
+    try:
+        if encoding and "\0" not in (text := content.decode(encoding)):
+            return text
+    except UnicodeError:
+        pass
+    raise Refusal("file", "not_a_table")
+
+
+def _guess_separator(text: str) -> Separator:
+    """Only a mark that half of the lines have can be the separator; clevercsv chooses if there are several."""
+    lines = [line[:1000] for line in text.lstrip().split("\n", 100)[:100] if line.strip()]
+    lines = [
+        _without_decimal_commas(re.sub('"[^"]*"', _QUOTED, line)) for line in lines if not line.startswith("#")
+    ] or lines
+    bare = [re.sub(r"(?<=[,;|])\t+", "", line).strip(" ") for line in lines]
+    bare = [line for line in bare if re.search(r"[\t;,| ]", line)]
+    counts = {name: sum(mark in line for line in bare) for name, mark in MARKS.items()}
+    likely = {MARKS[name]: name for name, count in counts.items() if count and 2 * count >= len(bare)}
+    pieces = (piece for mark in likely for line in bare for piece in line.split(mark))
+    if _spaces_part_numbers(bare) and not any(piece == _QUOTED or _is_number(piece) for piece in pieces):
+        return "space"
+    if len(likely) > 1:
+        import clevercsv
+
+        # Other punctuation would only make it try more quote and escape characters.
+        sample = re.sub(r"[^\w\s;,|.-]", "", "\n".join(bare[-30:]))
+        dialect = clevercsv.Detector().detect(sample, delimiters=list(likely), method="consistency")
+        if dialect and dialect.delimiter in likely:
+            return likely[dialect.delimiter]
+    return next(iter(likely.values()), "space" if 2 * len(bare) > len(lines) else "comma")
+
+
+def _spaces_part_numbers(lines: list[str]) -> bool:
+    """Whether cutting at spaces gives most lines the same number of cells, with a number among them."""
+    rows = [line.split() for line in lines]
+    lengths = Counter(len(cells) for cells in rows if len(cells) > 1 and any(map(_is_number, cells)))
+    return 2 * max(lengths.values(), default=0) > len(rows)
+
+
+def _is_number(text: str) -> bool:
+    return typed_number(text) is not None and not text.strip().endswith(",")
+
+
+def _without_decimal_commas(line: str) -> str:
+    """In `0,5;1;1` every comma lies inside a number that something else sets apart, so it separates nothing."""
+    for between in (r"[;\t|]", " +"):
+        parts = re.split(between, line.strip(" "))
+        if len(parts) > 1 and all(_is_number(part) for part in parts if "," in part):
+            return line.replace(",", ".")
+    return line
+
+
+def _split(text: str, mark: str, skip: int) -> list[Row]:
+    if max(text.count(mark), text.count('"') // 2) > limits.CELLS + limits.ROWS + SPARE_LINES:
+        raise TooLarge("file", "too_many_cells", limit=limits.CELLS)
+    if mark != " " and re.search(rf'" +(?:[{mark}\n]|\Z)', text):
+        text = re.sub(rf'("[^"]*")(?: +(?=[{mark}\n]|\Z))?', r"\1", text)
+    reader = csv.reader(io.StringIO(text), delimiter=mark, skipinitialspace=True, strict=True)
+    rows, line = [], skip + 1
+    try:
+        for cells in reader:
+            cells[:] = map(str.strip, cells)
+            if any(cells):
+                rows.append(Row(line, cells))
+            line = skip + reader.line_num + 1
+    except csv.Error:
+        raise Refusal("file", "broken_quotes", row=line) from None
+    return rows
+
+
+def _aligned(text: str, skip: int) -> list[Row]:
+    """Any run of spaces separates, unless rows agree better when single spaces stay inside their cells."""
+    text = "\n".join(map(str.strip, text.replace("\t", "  ").split("\n")))
+    rows = _split(re.sub("  +", " ", text), " ", skip)
+    if "  " not in text or _agreeing(rows) == len(rows):
+        return rows
+    try:
+        return max(rows, _split(re.sub("  +", "\t", text), "\t", skip), key=_agreeing)
+    except Refusal:
+        return rows
+
+
+def _agreeing(rows: list[Row]) -> int:
+    return max(Counter(len(row.cells) for row in rows if len(row.cells) > 1).values(), default=0)
+
+
+def _without_padding_tabs(rows: list[Row]) -> list[Row]:
+    """Repeated tabs are alignment, not missing cells, if rows differ in length with them and agree without."""
+    full = [row.cells for row in rows if len(row.cells) - row.cells.count("") > 1]
+    if len(set(map(len, full))) > 1 and len({len(cells) - cells.count("") for cells in full}) == 1:
+        return [Row(line, [cell for cell in cells if cell]) for line, cells in rows]
+    return rows

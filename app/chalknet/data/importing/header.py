@@ -1,0 +1,60 @@
+"""Telling a header, and a row of units under it, from data."""
+
+from collections.abc import Sequence
+
+from chalknet.data.importing.cells import MISSING, is_word, typed_number
+
+Cells = Sequence[str]
+
+
+def numbers_in(cells: Cells) -> list[float]:
+    return [value for cell in cells if (value := typed_number(cell)) is not None]
+
+
+def _over_numbers(top: Cells, body: Sequence[Cells]) -> list[str]:
+    """The cells of `top` that stand over columns of numbers."""
+    columns = zip(*body, strict=False)
+    return [
+        cell for cell, below in zip(top, columns, strict=False) if len(numbers_in(below)) > sum(map(is_word, below))
+    ]
+
+
+def is_header(top: Cells, body: Sequence[Cells]) -> bool:
+    """A header has words where its columns have numbers, or numbers that are plainly labels, or words of its own."""
+    numbers, over_numbers = numbers_in(top), _over_numbers(top, body)
+    words = sum(map(is_word, over_numbers))
+    if not all(value.is_integer() for value in numbers):
+        return words > len(numbers)
+    if words >= max(1, len(numbers)):
+        return True
+    if numbers:
+        return _are_labels(top, numbers, [value for cells in body for value in numbers_in(cells)])
+    recurs = any(cell and cell == cells[j] for cells in body for j, cell in enumerate(top))
+    return not recurs and not any(over_numbers)
+
+
+def _are_labels(top: Cells, numbers: list[float], below: list[float]) -> bool:
+    """Years over other numbers, or the 0, 1, 2… that pandas writes over columns without names."""
+    if len(numbers) > 1 and numbers == sorted(set(numbers)) and all(map(_is_year, numbers)):
+        return 2 * sum(map(_is_year, below)) < len(below)
+    counted = [str(k) for k in range(len(top))]
+    if len(top) > 2 and list(top) == ["", *counted[:-1]]:
+        return True
+    return len(top) > 3 and list(top) == counted and 2 * sum(map(float.is_integer, below)) < len(below)
+
+
+def _is_year(value: float) -> bool:
+    return value.is_integer() and 1900 <= value <= 2100
+
+
+def is_units(cells: Cells, body: Sequence[Cells]) -> bool:
+    """No number at all, and a word or a dash over most columns of numbers."""
+    over_numbers = _over_numbers(cells, body)
+    return not numbers_in(cells) and 2 * sum(cell not in MISSING for cell in over_numbers) > max(2, len(over_numbers))
+
+
+def lacks_corner(top: Cells, body: Sequence[Cells]) -> bool:
+    """R writes no header cell over its row names, which are distinct words or the row numbers."""
+    names = [cells[0] for cells in body]
+    counted = names == [str(k + 1) for k in range(len(names))]
+    return all(map(is_word, top)) and len(set(names)) == len(names) > 1 and (counted or all(map(is_word, names)))

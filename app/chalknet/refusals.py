@@ -1,0 +1,51 @@
+"""The error that every interface raises for what it cannot do, and its kinds by HTTP status."""
+
+from chalknet.messages import Language, Value, say
+
+
+class Refusal(ValueError):
+    """Input that cannot be used. `field` says where, as a dotted path; the message `error.<cause>` says why."""
+
+    status = 422
+
+    def __init__(self, field: str, cause: str, /, **values: Value) -> None:
+        super().__init__(field, cause)
+        self.field, self.cause, self.values = field, cause, values
+
+    def reason(self, language: Language = "en") -> str:
+        return say(language, f"error.{self.cause}", **self.values)
+
+    def __str__(self) -> str:
+        return f"{self.field}: {self.reason()}" if self.field else self.reason()
+
+
+class NoKey(Refusal):
+    status = 401
+
+
+class Forbidden(Refusal):
+    status = 403
+
+
+class NotFound(Refusal):
+    status = 404
+
+
+class Conflict(Refusal):
+    status = 409
+
+
+class TooLarge(Refusal):
+    status = 413
+
+
+class TooOften(Refusal):
+    status = 429
+
+
+class Unavailable(Refusal):
+    status = 503
+
+
+class CannotStore(Refusal):
+    status = 507

@@ -1,0 +1,1 @@
+"""What is kept on disk: the database, its migrations, and run files."""

@@ -1,0 +1,58 @@
+"""A run, with its data, as one JSON file that opens on any machine."""
+
+import base64
+import binascii
+from typing import Any, Literal
+
+from pydantic import Field, NonNegativeInt, model_validator
+
+from chalknet.data.dataset import Dataset, StoredDataset
+from chalknet.model import Many, Model
+from chalknet.refusals import Refusal
+from chalknet.runs.run import Run
+from chalknet.runs.snapshot import Point, Snapshot, finite_points
+from chalknet.spec.model import Spec
+from chalknet.store import record
+
+VERSION = 1
+
+
+class RunFile(Model):
+    format: Literal["chalknet-run"]
+    version: Literal[1]
+    spec: Spec
+    dataset: StoredDataset
+    progress: record.Progress
+    history: Many[Point] = Field(description="[updates, error, test error]")
+    checkpoints: dict[NonNegativeInt, str] = Field(
+        description="By update: base64 of 3 × parameters little-endian float64."
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _is_ours_and_not_newer(cls, given: Any) -> Any:
+        if not isinstance(given, dict) or given.get("format") != "chalknet-run":
+            raise Refusal("format", "not_a_run_file")
+        if isinstance(given.get("version"), int) and given["version"] > VERSION:
+            raise Refusal("version", "file_too_new", found=given["version"], known=VERSION)
+        return given
+
+
+def to_file(snapshot: Snapshot) -> RunFile:
+    return RunFile(
+        format="chalknet-run",
+        version=1,
+        spec=record.pinned_spec(snapshot.setup),
+        dataset=snapshot.setup.data.stored(),
+        progress=record.progress_of(snapshot),
+        history=finite_points(snapshot.history),
+        checkpoints={n: base64.b64encode(record.state_bytes(state)).decode() for n, state in snapshot.states.items()},
+    )
+
+
+def from_file(file: RunFile) -> Run:
+    try:
+        states = {n: base64.b64decode(numbers.encode(), validate=True) for n, numbers in file.checkpoints.items()}
+    except binascii.Error:
+        raise Refusal("checkpoints", "run_damaged") from None
+    return record.revive(file.spec, Dataset.from_stored(file.dataset), file.progress, states, file.history)

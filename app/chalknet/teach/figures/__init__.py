@@ -1,0 +1,1 @@
+"""Geometry and maps as data, which the page and the exports only draw."""

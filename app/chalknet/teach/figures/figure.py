@@ -1,0 +1,101 @@
+"""A figure's geometry as data, in pixels. The page and the exports only draw it."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from chalknet.teach.formulas.markup import Markup
+
+Point = tuple[float, float]
+
+
+class Box(NamedTuple):
+    """A rectangle by its centre and its half sizes."""
+
+    x: float
+    y: float
+    dx: float
+    dy: float
+
+    def meets(self, other: "Box") -> bool:
+        return abs(self.x - other.x) < self.dx + other.dx and abs(self.y - other.y) < self.dy + other.dy
+
+    def is_cut_by(self, a: Point, b: Point) -> bool:
+        """Whether the left-to-right segment from a to b passes through."""
+        left, right = max(a[0], self.x - self.dx), min(b[0], self.x + self.dx)
+        if left >= right:
+            return False
+        low, high = sorted(a[1] + (b[1] - a[1]) * (x - a[0]) / (b[0] - a[0]) for x in (left, right))
+        return low < self.y + self.dy and high > self.y - self.dy
+
+
+@dataclass
+class Node:
+    """A unit. In the folded figure it stands for unit + stride·tick, for whichever tick is shown."""
+
+    unit: int
+    role: Literal["input", "state", "neuron"]
+    box: Box
+    symbol: Markup
+    stride: int = 0
+    named: bool = False  # there is room for the symbol above the value
+    hidden: bool = False  # a recurrent neuron that is not an output
+    unfed: bool = False  # a recurrent neuron that gets no input
+    bias: int | None = None  # the parameter
+    bias_at: Point | None = None
+    bias_always: bool = False  # or only while the neuron is active, in a spot that its column shares
+    below: list[Point] = field(default_factory=list)  # spots for the sum and the delta; 0, 1 or 2 of them
+    name_at: Point | None = None  # where the name of an input, or of a delayed output, starts
+    name_beside: bool = False  # the name ends there, left of the node; or else it starts there, under the node
+    map: Box | None = None
+    target: int | None = None
+    target_at: Point | None = None  # where the target's label starts
+
+
+@dataclass
+class Edge:
+    """A link. `source` and `target` index the figure's nodes.
+
+    Its weight is printed at `label`; in a figure that labels only the active neuron's links, at `label` when that is
+    the target and at `back_label` when it is the source.
+    """
+
+    parameter: int
+    source: int
+    target: int
+    start: Point
+    end: Point
+    label: Point = (0, 0)
+    back_label: Point = (0, 0)
+    stacked: bool = True  # an old and a new value go one above the other, and not side by side
+
+
+@dataclass(frozen=True)
+class Heading:
+    at: Point
+    key: str  # in the message catalogues
+    column: int  # counted from 1; 0 for the inputs
+    decay: float | None = None  # α of this tick
+
+
+@dataclass
+class Figure:
+    width: float
+    height: float
+    font: int
+    round: bool  # neurons are circles, as in a textbook; or else small plates
+    nodes: list[Node]
+    edges: list[Edge]
+    headings: list[Heading]
+    footer: Point  # where the error's label ends
+    narrow: bool  # targets go into the footer, and labels keep short
+    terse: bool = False  # captions are bare numbers, because the columns stand close
+    framed: bool = True  # weights sit on their links, in frames; or else there are few, and they need none
+    all_labels: bool = False
+    all_at_rest: bool = False  # while no neuron is active, every `label` can be shown at once
+    pairs: bool = False  # every label has room for an old and a new value
+    wires: list[list[Point]] = field(default_factory=list)  # the folded figure's feedback paths, one for each neuron
+
+
+def value_width(font: float, digits: int) -> float:
+    """The width of a number like −12.345 in the figure's typeface."""
+    return font * (0.97 + 0.495 * (digits + 2))

@@ -1,0 +1,105 @@
+"""The formulas of the backward pass: deltas, and the gradients that they give."""
+
+from chalknet.core import activations, losses
+from chalknet.core.network import Link
+from chalknet.teach.formulas.expression import Expression, Leaf, call, product, total
+from chalknet.teach.formulas.forward import MOST_TERMS, folded, joined
+from chalknet.teach.formulas.line import Line
+from chalknet.teach.formulas.markup import letter, row
+from chalknet.teach.formulas.quantities import Sample, Update, derived
+
+
+def activation_slope(sample: Sample, unit: int) -> Expression | None:
+    """∂y/∂s in terms of y; None where it is simply 1."""
+    update = sample.update
+    c, _ = update.network.locate(unit)
+    y, activation = sample.output(unit), update.network.columns[c].activation
+    formula: Expression | None = None
+    match activation:
+        case "sigmoid" | "softmax":
+            formula = y * (1 - y)
+        case "tanh":
+            formula = 1 - y**2
+        case "bipolar":
+            formula = Leaf(0.5, "½", given=True) * (1 - y**2)
+        case "rational":
+            formula = (1 - call("abs", y)) ** 2
+        case "relu" | "leaky_relu":
+            value = activations.f_prime(activations.NAMES.index(activation), update.trace.y.item(sample.slot, unit))
+            symbol = row(letter("f", prime=True), "(", update.symbols.sum(unit), ")")
+            formula = Leaf(value, symbol, f"slope:{unit}", f"s{unit}", given=True)
+    slope = update.slope(c)
+    return product(slope, formula) if slope or formula else None
+
+
+def _miss(sample: Sample, m: int) -> Expression:
+    """y − d; or d − y, where the book's δ has the other sign."""
+    y, d = sample.output(sample.update.network.output_units.start + m), sample.target(m)
+    return y - d if sample.update.notation.delta == "plus" else d - y
+
+
+def _square_factor(update: Update) -> Expression | None:
+    """What differentiating c·Σ (y − d)² leaves in front: 2c."""
+    if update.rule.loss == losses.HALF_SSE:
+        return None
+    two = Leaf(2.0, given=True)
+    return two / update.network.outputs if update.rule.loss == losses.MSE and update.network.outputs > 1 else two
+
+
+def is_direct(update: Update, unit: int) -> bool:
+    """Whether the unit's δ comes from the loss in one piece, and not as ∂E/∂y times ∂y/∂s."""
+    last = update.network.columns[-1]
+    return unit >= last.first and (update.rule.loss >= losses.BINARY_CROSS_ENTROPY or last.activation == "softmax")
+
+
+def error_by_output(sample: Sample, unit: int) -> Expression:
+    """∂E/∂y, with δ's sign: the miss of an output, or the next column's deltas sent back along the links."""
+    update, last = sample.update, sample.update.network.columns[-1]
+    if unit >= last.first:
+        return product(_square_factor(update), _miss(sample, unit - last.first))
+    links = list(update.network.outgoing(unit))
+    sent = total(folded([sample.delta(link.target) * sample.weight(link.parameter) for link in links]))
+    return product(update.gain(links[0].block, links[0].column), sent)
+
+
+def delta_line(sample: Sample, unit: int) -> Line:
+    update, network = sample.update, sample.update.network
+    m, slope = unit - network.columns[-1].first, update.slope(len(network.columns) - 1)
+    if m >= network.outputs:
+        return Line(sample.delta(unit))
+    if not is_direct(update, unit):
+        return Line(sample.delta(unit), product(activation_slope(sample, unit), error_by_output(sample, unit)))
+    if update.rule.loss >= losses.BINARY_CROSS_ENTROPY:
+        return Line(sample.delta(unit), product(slope, _miss(sample, m)))
+    shared = total(folded([sample.output(unit - m + j) * _miss(sample, j) for j in range(network.outputs)]))
+    return Line(
+        sample.delta(unit), product(_square_factor(update), slope, sample.output(unit), _miss(sample, m) - shared)
+    )
+
+
+def link_gradient(sample: Sample, link: Link) -> Expression:
+    """δ·input: what one use of a parameter adds to ∂E/∂p."""
+    formula = sample.delta(link.target) * sample.link_input(link)
+    return formula if sample.update.notation.delta == "plus" else -formula
+
+
+def gradient_lines(sample: Sample, p: int) -> list[Line]:
+    """One sample's ∂E/∂p. Where the ticks share p, each has a line for its part, and the last line adds them."""
+    update = sample.update
+    result = update.contribution(p, sample.slot, update.contributions(p).item(sample.slot))
+    result = update.gradient(p) if update.batch == 1 else result
+    links = list(update.network.copies(p))
+    if len(links) == 1:
+        return [Line(result, link_gradient(sample, links[0]))]
+    ticks = [
+        derived(row(letter("g"), f"({link.column + 1})"), link_gradient(sample, link), f"part:{p}:{link.column}")
+        for link in links
+    ]
+    return [*ticks, Line(result, total(line.result for line in ticks))]
+
+
+def total_line(update: Update, p: int) -> Line:
+    """The batch's ∂E/∂p from its samples'."""
+    values = update.contributions(p).tolist()
+    parts = [update.contribution(p, slot, value) for slot, value in enumerate(values[:MOST_TERMS])]
+    return Line(update.gradient(p), joined(update, parts, values))

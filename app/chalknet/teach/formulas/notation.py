@@ -1,0 +1,78 @@
+"""How the reader's book writes things. Notation changes signs and letters on the page, never the training."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from pydantic import Field
+
+from chalknet.core.network import Floats, Network
+from chalknet.model import Model
+from chalknet.teach.formulas.markup import Markup, letter, row
+
+_LETTERS = {"s,y,d": ("s", "y", "d", "a"), "z,a,t": ("z", "a", "t", "c"), "net,out": ("net", "out", "target", "a")}
+
+
+class Notation(Model):
+    delta: Literal["plus", "minus"] = Field("plus", description="δ = +∂E/∂s or δ = −∂E/∂s.")
+    bias: Literal["bias", "threshold"] = Field("bias", description="A bias b is added; a threshold θ = −b subtracted.")
+    indices: Literal["to_from", "from_to"] = "to_from"
+    letters: Literal["s,y,d", "z,a,t", "net,out"] = "s,y,d"
+
+    @property
+    def delta_sign(self) -> int:
+        return 1 if self.delta == "plus" else -1
+
+    @property
+    def bias_sign(self) -> int:
+        return 1 if self.bias == "bias" else -1
+
+    def parameters(self, network: Network, values: Floats) -> Floats:
+        """One number per parameter, as this notation prints it."""
+        return np.concatenate([values[: network.weights], self.bias_sign * values[network.weights :]])
+
+
+@dataclass(frozen=True)
+class Symbols:
+    """The symbol of every quantity of a network. A prime marks a value after the update."""
+
+    network: Network
+    notation: Notation
+
+    def _of_unit(self, name: str, unit: int, prime: bool = False) -> Markup:
+        network = self.network
+        if network.recurrent:
+            tick, i = divmod(unit - network.inputs, network.columns[0].size)
+            return row(letter(name, i + 1, prime=prime), f"({tick})")
+        c, i = network.locate(unit)
+        return letter(name, i + 1, f"({c + 1})" if len(network.columns) > 1 else "", prime)
+
+    @property
+    def letters(self) -> dict[str, str]:
+        """The bare letters, as the diagram's captions use them."""
+        s, y, d, slope = _LETTERS[self.notation.letters]
+        bias = "b" if self.notation.bias == "bias" else "θ"
+        return {"sum": s, "output": y, "target": d, "slope": slope, "bias": bias}
+
+    def sum(self, unit: int, prime: bool = False) -> Markup:
+        return self._of_unit(_LETTERS[self.notation.letters][0], unit, prime)
+
+    def output(self, unit: int, prime: bool = False) -> Markup:
+        if unit < self.network.inputs:
+            return letter("x", unit + 1)
+        return self._of_unit(_LETTERS[self.notation.letters][1], unit, prime)
+
+    def delta(self, unit: int) -> Markup:
+        return self._of_unit("δ", unit)
+
+    def target(self, m: int) -> Markup:
+        return letter(_LETTERS[self.notation.letters][2], m + 1 if self.network.outputs > 1 else "")
+
+    def parameter(self, parameter: int, prime: bool = False) -> Markup:
+        tensor, to, source = self.network.tensor_at(parameter)
+        layer = f"({tensor.layer + 1})" if tensor.layer is not None and len(self.network.columns) > 1 else ""
+        if tensor.name == "biases":
+            return letter(self.letters["bias"], to + 1, layer, prime)
+        pair = (to + 1, source + 1) if self.notation.indices == "to_from" else (source + 1, to + 1)
+        index = ("," if max(tensor.shape) > 9 else "").join(map(str, pair))
+        return letter("v" if tensor.name == "lateral" else "w", index, layer, prime)

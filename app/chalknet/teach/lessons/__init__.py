@@ -1,0 +1,1 @@
+"""Lessons, and the gallery of built-in ones."""

@@ -1,0 +1,114 @@
+"""What the REST routes share: how a body is read, the hub, a run and its key, and noticing that a caller has left."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Coroutine
+from typing import Annotated, Any
+
+import pydantic_core
+from fastapi import APIRouter, Depends, Request, Response
+from fastapi.routing import APIRoute
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from starlette.datastructures import MutableHeaders
+
+from chalknet import limits
+from chalknet.refusals import Forbidden, Refusal, TooLarge
+from chalknet.runs.work import Halt
+from chalknet.web.errors import RESPONSES
+from chalknet.web.live.hub import Hub
+from chalknet.web.live.live_run import Live
+
+
+class _JsonRoute(APIRoute):
+    """Reads a route's body as JSON whatever its Content-Type, since `curl -d` calls everything a form."""
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+
+        async def handler(request: Request) -> Response:
+            if self.body_field is None or not (body := await request.body()):
+                return await handle(request)
+            # Parsed, each list, key and number takes many times its bytes, so they are counted first.
+            lists = max(body.count(b"[") + body.count(b"{"), body.count(b":"))
+            if lists > limits.JSON_LISTS or body.count(b",") > limits.JSON_VALUES:
+                raise TooLarge("", "json_too_large", lists=limits.JSON_LISTS, values=limits.JSON_VALUES)
+            try:
+                value = pydantic_core.from_json(body.removeprefix(b"\xef\xbb\xbf"))
+            except ValueError as error:
+                raise Refusal("", "json_invalid", error=str(error)) from None
+            MutableHeaders(scope=request.scope)["content-type"] = "application/json"
+            return await handle(_Parsed(request, body, value))
+
+        return handler
+
+
+class _Parsed(Request):
+    def __init__(self, request: Request, body: bytes, value: Any) -> None:
+        super().__init__(request.scope, request.receive)
+        self._content, self._value = body, value
+
+    async def body(self) -> bytes:
+        return self._content
+
+    async def json(self) -> Any:
+        return self._value
+
+
+def api_router(tag: str) -> APIRouter:
+    return APIRouter(prefix="/api", tags=[tag], route_class=_JsonRoute, responses=RESPONSES)
+
+
+async def _hub(request: Request) -> Hub:
+    hub: Hub = request.app.state.hub
+    await asyncio.shield(hub.ready)
+    return hub
+
+
+TheHub = Annotated[Hub, Depends(_hub)]
+_BEARER = HTTPBearer(auto_error=False, description="The `key` that came with the run.")
+
+
+async def _key(credentials: Annotated[HTTPAuthorizationCredentials | None, Depends(_BEARER)]) -> str | None:
+    return credentials.credentials if credentials else None
+
+
+GivenKey = Annotated[str | None, Depends(_key)]
+
+
+async def _live(id: str, hub: TheHub) -> Live:
+    return await hub.open(id)
+
+
+AnyRun = Annotated[Live, Depends(_live)]
+
+
+async def _owned(live: AnyRun, key: GivenKey) -> Live:
+    live.check_key(key)
+    return live
+
+
+OwnRun = Annotated[Live, Depends(_owned)]
+
+
+async def _caller_left(request: Request) -> AsyncIterator[Halt]:
+    async def watch() -> None:
+        while (await request.receive())["type"] != "http.disconnect":
+            pass
+
+    watching = asyncio.create_task(watch())
+    try:
+        yield lambda: watching.done() or request.app.state.hub.closing
+    finally:
+        watching.cancel()
+
+
+CallerLeft = Annotated[Halt, Depends(_caller_left)]
+
+
+def is_local(request: Request) -> bool:
+    """Whether the request comes from the computer that runs the server."""
+    return request.client is not None and request.client.host in ("127.0.0.1", "::1")
+
+
+def only_local(request: Request) -> None:
+    if not is_local(request):
+        raise Forbidden("", "only_here")

@@ -1,0 +1,160 @@
+"""REST for sweeps: one call that waits for its table, and sweeps that go on while their starter looks in."""
+
+import asyncio
+import time
+from typing import Annotated
+from weakref import WeakKeyDictionary
+
+from fastapi import Body, Depends, Response
+from pydantic import BaseModel, Field
+
+from chalknet import limits
+from chalknet.refusals import NotFound, Refusal, Unavailable
+from chalknet.runs import keys
+from chalknet.runs.calls import Tables
+from chalknet.runs.sweeps import Sweep, SweepRequest, SweepTable
+from chalknet.runs.work import Pool, Work
+from chalknet.web import errors
+from chalknet.web.api.routing import CallerLeft, GivenKey, TheHub, api_router
+from chalknet.web.live.hub import Hub
+
+router = api_router("sweeps")
+_EXAMPLE = {
+    "network": {"inputs": 2, "layers": [{"size": 2, "activation": "tanh"}, {"size": 1}]},
+    "data": {"set": "xor"},
+    "stop": {"error": 0.01, "epochs": 2000},
+    "grid": {"training.rate": [0.1, 0.5], "network.layers.0.size": [2, 4]},
+    "seeds": 3,
+}
+SweepBody = Annotated[SweepRequest, Body(openapi_examples={"rate and size": {"value": _EXAMPLE}})]
+
+
+class _Ticket:
+    """What the starter of a sweep holds. Once the sweep is over, only its answer stays in memory."""
+
+    def __init__(self) -> None:
+        self.id, self.key = keys.new_id(), keys.new_key()
+        self.began = self.asked = time.monotonic()
+        self.cancelled = self._expired = False
+        self.over = asyncio.Event()
+        self.outcome: Sweep | str | Refusal = ""
+
+    def halted(self) -> bool:
+        if time.monotonic() > min(self.began + limits.SWEEP_SECONDS, self.asked + limits.CALL_SECONDS):
+            self._expired = True
+        return self.cancelled or self._expired
+
+    def answer(self) -> Response:
+        if isinstance(outcome := self.outcome, Refusal):
+            return errors.answer(outcome)
+        content = outcome.table("running").model_dump_json() if isinstance(outcome, Sweep) else outcome
+        return Response(content, media_type="application/json")
+
+
+class _Board:
+    """The sweeps of one server. Together they take no more turns in the pool than one sweep does alone."""
+
+    def __init__(self, pool: Pool) -> None:
+        self._pool, self._turns, self._running = pool, asyncio.Semaphore(pool.workers), 0
+        self.tickets: dict[str, _Ticket] = {}
+
+    async def _drive(self, work: Work[None]) -> None:
+        async def give_way() -> None:
+            self._turns.release()
+            await self._turns.acquire()
+
+        async with self._turns:
+            await self._pool.drive(work, give_way)
+
+    async def admit(self, sweep: Sweep, tables: Tables) -> None:
+        """Checks the grid, and takes a place that `train` gives back."""
+        if self._running >= limits.SWEEPS_AT_ONCE:
+            raise Unavailable("", "too_many_sweeps", limit=limits.SWEEPS_AT_ONCE)
+        self._running += 1
+        try:
+            await self._drive(sweep.check(tables))
+        except BaseException:
+            self._running -= 1
+            raise
+
+    async def train(self, sweep: Sweep, ticket: _Ticket) -> None:
+        try:
+            await asyncio.gather(*(self._drive(sweep.lane()) for _ in range(self._pool.workers)))
+            table = sweep.table("cancelled" if ticket.cancelled else "timeout")
+            ticket.outcome = await asyncio.to_thread(table.model_dump_json)
+        except Refusal as refusal:
+            ticket.outcome, ticket.cancelled = refusal.with_traceback(None), True
+        finally:
+            self._running -= 1
+            ticket.over.set()
+
+    def keep(self, ticket: _Ticket) -> None:
+        over = sorted((each for each in self.tickets.values() if each.over.is_set()), key=lambda each: each.asked)
+        for old in over[: -limits.SWEEP_TABLES]:
+            del self.tickets[old.id]
+        self.tickets[ticket.id] = ticket
+
+
+_BOARDS: WeakKeyDictionary[Hub, _Board] = WeakKeyDictionary()
+
+
+async def _board(hub: TheHub) -> _Board:
+    if hub not in _BOARDS:
+        _BOARDS[hub] = _Board(hub.pool)
+    return _BOARDS[hub]
+
+
+Board = Annotated[_Board, Depends(_board)]
+
+
+@router.post("/sweep", response_model=SweepTable)
+async def sweep_and_wait(request: SweepBody, hub: TheHub, board: Board, left: CallerLeft) -> Response:
+    """Trains every combination of `grid` with every seed. It stops when the caller leaves, or after 30 s."""
+    ticket = _Ticket()
+    sweep = Sweep(request, lambda: ticket.halted() or left())
+    await board.admit(sweep, hub.store.table)
+    await board.train(sweep, ticket)
+    return ticket.answer()
+
+
+class StartedSweep(BaseModel):
+    id: str
+    key: str = Field(description="Needed to see the sweep and to cancel it.")
+    total: int
+
+
+@router.post("/sweeps", status_code=202)
+async def start_sweep(request: SweepBody, hub: TheHub, board: Board) -> StartedSweep:
+    """Checks the grid and starts it. It goes on for up to 10 minutes, as long as it is asked after every 30 s."""
+    ticket = _Ticket()
+    ticket.outcome = sweep = Sweep(request, lambda: ticket.halted() or hub.closing)
+    await board.admit(sweep, hub.store.table)
+    ticket.asked = time.monotonic()
+    board.keep(ticket)
+    hub.spawn(board.train(sweep, ticket))
+    return StartedSweep(id=ticket.id, key=ticket.key, total=sweep.total)
+
+
+async def _own(id: str, board: Board, key: GivenKey) -> _Ticket:
+    if (ticket := board.tickets.get(id)) is None:
+        raise NotFound("id", "no_such_sweep")
+    keys.check(key, ticket.key, "sweep_key", "sweep_key")
+    ticket.asked = time.monotonic()
+    return ticket
+
+
+OwnSweep = Annotated[_Ticket, Depends(_own)]
+
+
+@router.get("/sweeps/{id}", response_model=SweepTable)
+async def get_sweep(ticket: OwnSweep) -> Response:
+    """Its progress, and its rows once it is no longer `running`."""
+    return ticket.answer()
+
+
+@router.post("/sweeps/{id}/cancel", response_model=SweepTable)
+async def cancel_sweep(ticket: OwnSweep) -> Response:
+    """Stops it, and answers with the rows so far."""
+    ticket.cancelled = True
+    await ticket.over.wait()
+    return ticket.answer()

@@ -1,0 +1,1 @@
+"""Runs in memory, their websockets, and play."""

@@ -1,0 +1,45 @@
+import { Digits } from "../Header.tsx";
+import { toggleProjector } from "../keyboard.ts";
+import { t } from "../messages.ts";
+import { isOwner, resultHidden, state } from "../run/shown.ts";
+import { dialog, type DialogName, settingUp } from "../run/view.ts";
+import { ask } from "../side/Question.tsx";
+import { closeDialog, Dialog } from "./Dialog.tsx";
+
+export function Menu() {
+  const opener = (name: DialogName, disabled = !state.value) => (
+    <button
+      type="button"
+      id={`menu-${name}`}
+      disabled={disabled}
+      onClick={() => dialog.value = name}
+    >
+      {t(`top.${name}`)}
+    </button>
+  );
+  const action = (name: string, run: () => unknown, disabled = !state.value) => (
+    <button type="button" id={`menu-${name}`} disabled={disabled} onClick={() => (closeDialog(), run())}>
+      {t(`top.${name}`)}
+    </button>
+  );
+  return (
+    <Dialog name="menu">
+      <div class="stack tight">
+        <div class="narrow-only stack tight">
+          <Digits />
+          {action("setup", () => settingUp.value = true)}
+          {opener("worksheet", resultHidden.value)}
+          {opener("share")}
+        </div>
+        {action("projector", toggleProjector)}
+        {action("ask", ask, !state.value || !isOwner.value || resultHidden.value)}
+        {opener("bookmarks")}
+        {opener("runs", false)}
+        {opener("import")}
+        {opener("export", !state.value || resultHidden.value)}
+        {opener("keys", false)}
+        <a class="button" href="/docs" target="_blank" rel="noopener">{t("top.api")}</a>
+      </div>
+    </Dialog>
+  );
+}
