@@ -93,6 +93,8 @@ def test_utf8_is_recognised_by_letters_far_into_the_file():
         ("1,2,a;b\n3,4,c;d\n5,6,e", [[1, 2, "a;b"], [3, 4, "c;d"], [5, 6, "e"]]),
         ("0,5 1 a;b\n2 3 c;d", [[0.5, 1, "a;b"], [2, 3, "c;d"]]),
         ("a, b;1;2\nc, d;3;4", [["a, b", 1, 2], ["c, d", 3, 4]]),
+        ("cat|Smith, J|5,19\ncat|Jones, K|4,1", [["cat", "Smith, J", 5.19], ["cat", "Jones, K", 4.1]]),
+        ("1,a|b,2\n3,c|d,4", [[1, "a|b", 2], [3, "c|d", 4]]),
         ("1\t\t3\n4\t5\t6", [[1, None, 3], [4, 5, 6]]),
         ("?,NA,x\n1,,y\n2,3,x", [[None, None, "x"], [1, None, "y"], [2, 3, "x"]]),
         ("1,+\n-,-\n#DIV/0!,+", [[1, "+"], [None, "-"], [None, "+"]]),

@@ -12,7 +12,8 @@ from chalknet.data.importing.options import Separator
 from chalknet.refusals import Refusal, TooLarge
 
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1251", "cp1252")
-MARKS: dict[Separator, str] = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|"}
+# Of marks that fit equally well the first is taken, as the least likely to stand inside a cell.
+MARKS: dict[Separator, str] = {"tab": "\t", "bar": "|", "semicolon": ";", "comma": ","}
 # Stands for any quoted cell while the separator is guessed.
 _QUOTED = '"_"'
 
@@ -42,7 +43,7 @@ def _decode(content: bytes) -> str:
 
 
 def _guess_separator(text: str) -> Separator:
-    """Only a mark that half of the lines have can be the separator; clevercsv chooses if there are several."""
+    """Only a mark that half of the lines have can be the separator. Of several, the tidiest is taken."""
     lines = [line[:1000] for line in text.lstrip().split("\n", 100)[:100] if line.strip()]
     lines = [
         _without_decimal_commas(re.sub('"[^"]*"', _QUOTED, line)) for line in lines if not line.startswith("#")
@@ -54,15 +55,17 @@ def _guess_separator(text: str) -> Separator:
     pieces = (piece for mark in likely for line in bare for piece in line.split(mark))
     if _spaces_part_numbers(bare) and not any(piece == _QUOTED or _is_number(piece) for piece in pieces):
         return "space"
-    if len(likely) > 1:
-        import clevercsv
+    if likely:
+        return likely[max(likely, key=lambda mark: _tidiness(bare[-30:], mark))]
+    return "space" if 2 * len(bare) > len(lines) else "comma"
 
-        # Other punctuation would only make it try more quote and escape characters.
-        sample = re.sub(r"[^\w\s;,|.-]", "", "\n".join(bare[-30:]))
-        dialect = clevercsv.Detector().detect(sample, delimiters=list(likely), method="consistency")
-        if dialect and dialect.delimiter in likely:
-            return likely[dialect.delimiter]
-    return next(iter(likely.values()), "space" if 2 * len(bare) > len(lines) else "comma")
+
+def _tidiness(lines: list[str], mark: str) -> tuple[int, int]:
+    """How many lines the mark cuts alike, then how many whole values it sets free."""
+    rows = [line.split(mark) for line in lines]
+    lengths = Counter(len(cells) for cells in rows if len(cells) > 1)
+    whole = sum(cell == _QUOTED or _is_number(cell) for cells in rows for cell in cells)
+    return max(lengths.values(), default=0), whole
 
 
 def _spaces_part_numbers(lines: list[str]) -> bool:
