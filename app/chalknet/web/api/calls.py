@@ -1,10 +1,9 @@
-"""REST calls that need no run: lessons, data, one trace, one training."""
+"""REST calls that need no run: data, one trace, one training."""
 
 import asyncio
 from typing import Annotated, Any
 
 from fastapi import Body, Query, Request
-from pydantic import BaseModel
 
 from chalknet.core.trace import trace
 from chalknet.data.importing.table import ReadOptions, TablePreview, describe, read_table
@@ -35,29 +34,12 @@ class TrainRequest(Spec):
     stop: Stop
 
 
-class LessonEntry(BaseModel):
-    name: str
-    group: str
-    title: lessons.Text
-
-
 class ImportedTable(TablePreview):
     id: str
 
 
 async def prepare(hub: Hub, spec: Spec) -> Setup:
     return await asyncio.to_thread(calls.prepare, spec, hub.store.table)
-
-
-@router.get("/lessons")
-def list_lessons() -> list[LessonEntry]:
-    return [LessonEntry(name=name, group=each.group, title=each.title) for name, each in lessons.gallery().items()]
-
-
-@router.get("/lessons/{name}", response_model_exclude_none=True)
-def get_lesson(name: str) -> lessons.Lesson:
-    """A lesson, whose `spec` can be sent to any call that takes one. `or` is the textbook's example."""
-    return lessons.lesson(name)
 
 
 @router.get("/sets")

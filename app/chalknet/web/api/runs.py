@@ -3,11 +3,8 @@
 import asyncio
 from typing import Annotated
 
-from fastapi import Body, Depends, Query
-from pydantic import BaseModel, Field
+from fastapi import Body, Query
 
-from chalknet.data.sources import TableData
-from chalknet.model import Model
 from chalknet.runs import calls, commands, keys
 from chalknet.runs.run import Run
 from chalknet.runs.snapshot import About
@@ -16,7 +13,7 @@ from chalknet.store.run_file import RunFile, from_file
 from chalknet.store.runs import Listed
 from chalknet.teach.lessons import lessons
 from chalknet.web.api.calls import SpecBody, prepare
-from chalknet.web.api.routing import AnyRun, CallerLeft, GivenKey, OwnRun, TheHub, api_router, only_local
+from chalknet.web.api.routing import AnyRun, CallerLeft, GivenKey, OwnRun, TheHub, api_router
 from chalknet.web.live.live_run import Live
 from chalknet.web.live.state import RunState, run_state
 
@@ -109,35 +106,3 @@ async def fork_run(
     """A copy of the whole timeline with a key of its own; its cursor is the original's, or `updates` and `beat`."""
     at = None if updates is None else (updates, beat)
     return await _answer(await hub.fork(live, key, keep, at, left), with_key=True)
-
-
-class NewLesson(Model):
-    title: str = Field(min_length=1, max_length=80)
-    summary: str = Field("", max_length=1000)
-    digits: int = Field(3, ge=1, le=9)
-
-
-class SavedLesson(BaseModel):
-    name: str
-
-
-@router.post("/runs/{id}/lesson", dependencies=[Depends(only_local)])
-async def save_as_lesson(live: OwnRun, new: NewLesson) -> SavedLesson:
-    """Adds the set-up and the weights at the cursor to the gallery. Only from the server's own computer."""
-    shown = live.shown
-    setup, moment = shown.setup, shown.moment
-
-    def saved() -> str:
-        spec = setup.spec.model_copy(
-            update={"network": setup.network_with(moment.state.weights), "training": moment.training}
-        )
-        rows = setup.data.stored() if isinstance(spec.data, TableData) else None
-        summary: lessons.Text | None = {"en": new.summary} if new.summary else None
-        notation = shown.about.notation
-        return lessons.save(
-            lessons.Lesson(
-                title={"en": new.title}, summary=summary, spec=spec, dataset=rows, notation=notation, digits=new.digits
-            )
-        )
-
-    return SavedLesson(name=await asyncio.to_thread(saved))
