@@ -104,8 +104,8 @@ def test_memory_is_flat_from_a_million_updates_to_ten_million():
         sizes.append(tracemalloc.get_traced_memory()[0])
     tracemalloc.stop()
     line = run.timeline
-    assert HISTORY_POINTS // 2 <= len(line.history.rungs) <= HISTORY_POINTS
-    assert len(line.checkpoints.rungs) <= line.checkpoints.most
+    assert HISTORY_POINTS // 2 <= len(line.history.by_update) <= HISTORY_POINTS
+    assert len(line.checkpoints.by_update) <= line.checkpoints.most
     assert sizes[1] - sizes[0] < 300_000
 
 
@@ -129,7 +129,7 @@ def test_training_to_a_goal_stops_at_the_same_update_when_replayed():
 def test_stored_checkpoints_rule_over_a_replay_that_differs():
     run = do(run_of(EXAMPLES["or"]["spec"]), "train", updates=200_000)
     at = run.timeline.checkpoints.stride
-    run.timeline.checkpoints.rungs[at] = stored = State(at, run.timeline.checkpoints.rungs[at].numbers + 1e-13)
+    run.timeline.checkpoints.by_update[at] = stored = State(at, run.timeline.checkpoints.by_update[at].numbers + 1e-13)
     do(do(run, "seek", updates=at - 2), "train", updates=2, error=1e-30)
     assert np.array_equal(run.timeline.cursor.numbers, stored.numbers)
 

@@ -1,6 +1,7 @@
 """A network with its data and its rule, and the state that training moves."""
 
 import math
+import time
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -10,6 +11,7 @@ import numpy as np
 from chalknet.core import kernel
 from chalknet.core.compiled import quietly
 from chalknet.core.network import Floats, Network
+from chalknet.core.pace import Pace, pace_of
 from chalknet.core.rule import Rule
 from chalknet.core.wiring import Wiring, wire
 
@@ -64,17 +66,29 @@ class Problem:
         return -(-len(self.x) // self.rule.batch)
 
     @cached_property
-    def sample_cost(self) -> int:
-        """Roughly the nanoseconds that one sample takes, forward and back. It sizes slices of work."""
-        blocks = [block for column in self.network.columns for block in column.blocks]
-        return 15 + sum(25 + 5 * block.rows for block in blocks) + self.network.links // 5
+    def _training_pace(self) -> Pace:
+        rule = self.rule
+        return pace_of(self.network, rule.batch, rule.adam, rule.momentum != 0, rule.l1 != 0 or rule.l2 != 0)
+
+    @cached_property
+    def _answering_pace(self) -> Pace:
+        return pace_of(self.network)
 
     @property
-    def update_cost(self) -> int:
-        """The same for one update: its samples, then the optimiser's passes over the parameters."""
-        rule = self.rule
-        passes = (4 if rule.adam else rule.batch > 1 or rule.momentum != 0) + (rule.l1 != 0 or rule.l2 != 0)
-        return rule.batch * self.sample_cost + passes * (5 + self.network.parameters // 6)
+    def update_seconds(self) -> float:
+        return self.rule.batch * self._training_pace.seconds
+
+    def updates_in(self, seconds: float) -> int:
+        """How many updates fit into this time; at least one."""
+        return max(1, int(seconds / self.update_seconds))
+
+    def error_seconds(self, samples: int) -> float:
+        """How long the error over so many samples takes."""
+        return samples * self._answering_pace.seconds
+
+    def _samples_before(self, update: int) -> int:
+        epochs, batches = divmod(update, self.per_epoch)
+        return epochs * len(self.x) + batches * self.rule.batch
 
     def batch_size(self, update: int) -> int:
         """The samples in an update; an epoch's last batch may be short."""
@@ -104,16 +118,21 @@ class Problem:
         x, d = (own_x, own_d) if x is None or d is None else (_as_data(x), _as_data(d))
         w = self._zeros(1, len(weights))[0]
         w[: len(weights)] = weights
+        began = time.perf_counter()
         with quietly():
-            return float(kernel.evaluate(self.wiring, rule, w, x, d, work or self.buffers()))
+            error = float(kernel.evaluate(self.wiring, rule, w, x, d, work or self.buffers()))
+        self._answering_pace.note(len(x), began)
+        return error
 
     def run(self, state: State, end: int, goal: float = 0.0, work: kernel.Buffers | None = None) -> tuple[State, bool]:
         """The kernel's state after `end` updates, finite or not, and whether it stopped early at the goal."""
         (rule, x, d), parameters, work = self._typed, self.network.parameters, work or self.buffers()
         numbers, span = self._zeros(3, parameters), (int(state.updates), int(end))
         numbers[:, :parameters] = state.numbers
+        began = time.perf_counter()
         with quietly():
             reached, met = kernel.train(self.wiring, rule, numbers, x, d, work, *span, float(goal))
+        self._training_pace.note(self._samples_before(reached) - self._samples_before(state.updates), began)
         return State(reached, np.ascontiguousarray(numbers[:, :parameters])), met
 
     def is_finite(self, state: State) -> bool:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from pydantic import BaseModel, Field, SerializerFunctionWrapHandler, field_serializer
@@ -11,14 +11,15 @@ from chalknet import limits
 from chalknet.core import differences
 from chalknet.core.network import Floats
 from chalknet.core.predict import predict
-from chalknet.core.problem import Outcome, State
+from chalknet.core.problem import State
 from chalknet.core.trace import Trace, trace
 from chalknet.data.importing.cells import Cell
 from chalknet.data.importing.table import Table
 from chalknet.data.resolve import resolve
 from chalknet.data.sources import DataSpec, TableData
 from chalknet.refusals import Refusal, TooLarge
-from chalknet.runs.work import PIECE, Halt, Work, finish, never
+from chalknet.runs.training import Status, train_to
+from chalknet.runs.work import Halt, Work, finish, never
 from chalknet.spec import weights
 from chalknet.spec.model import Spec, Stop
 from chalknet.spec.network import Layered, NetworkSpec, Recurrent
@@ -27,7 +28,6 @@ from chalknet.teach.lessons.lessons import Lesson, lesson_data
 from chalknet.teach.scores import score
 
 Tables = Callable[[str], Table]
-Status = Literal[Outcome, "timeout"]
 _CHECKED_PARAMETERS = 500
 
 
@@ -138,19 +138,8 @@ def train(
     """Trains from the start until `stop`, until the numbers diverge, or until told to halt."""
     if stop == Stop():
         raise Refusal("stop", "no_stop")
-    problem, state = setup.problem, setup.start
-    end, piece = stop.last_update(problem.per_epoch), max(1, PIECE // problem.update_cost)
-    while state.updates < end:
-        if halt():
-            return state, "timeout"
-        count = min(piece, end - state.updates)
-        yield count * problem.update_cost
-        state, outcome = problem.advance(state, state.updates + count, stop.error or 0.0)
-        if progress:
-            progress(state.updates)
-        if outcome != "limit":
-            return state, outcome
-    return state, "limit"
+    end = stop.last_update(setup.problem.per_epoch)
+    return train_to(setup.problem, setup.start, end, stop.error or 0.0, halt, progress)
 
 
 def result(setup: Setup, state: State, status: Status) -> Result:
@@ -204,7 +193,7 @@ def check_gradient(found: Trace, halt: Halt = never) -> Work[GradientCheck]:
     count = network.weights if network.bias == "none" else network.parameters
     error = float(finite(found).errors.mean() if found.problem.rule.mean else found.errors.sum())
     for p in np.linspace(0, count - 1, min(count, _CHECKED_PARAMETERS)).round().astype(int).tolist():
-        yield found.problem.update_cost + 50_000
+        yield 2 * found.problem.error_seconds(len(found.samples))
         computed, measured = found.gradient.item(p), differences.measured_slope(found, p)
         gap = differences.disagreement(computed, measured, error)
         path = weights.path_to(network, p)

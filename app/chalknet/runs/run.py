@@ -50,7 +50,7 @@ class Run:
         line = self.timeline
         if not (self._moment and self._moment[0] is line.cursor and self._moment[1] is line.edits):
             state = line.current
-            measured = line.history.rungs.get(state.updates) if state is line.cursor else None
+            measured = line.history.by_update.get(state.updates) if state is line.cursor else None
             self._moment = (
                 line.cursor,
                 line.edits,
@@ -63,7 +63,8 @@ class Run:
         status = "diverged" if line.diverged and self.updates == line.head.updates else self.status
         return Snapshot(
             self.id, self.key, self.about, self.sharing, status, self.goal, self.moment, self.beat,
-            line.cursor, line.head, line.diverged, line.edits, dict(line.checkpoints.rungs), dict(line.history.rungs),
+            line.cursor, line.head, line.diverged, line.edits,
+            dict(line.checkpoints.by_update), dict(line.history.by_update),
             (line.checkpoints.stride, line.history.stride),
         )  # fmt: skip
 
@@ -72,7 +73,7 @@ class Run:
         """A fork: a run of its own, with the snapshot's past and future."""
         line = Timeline(snapshot.setup, snapshot.history[0])
         line.restore(snapshot.states, snapshot.strides, snapshot.cursor.updates, snapshot.head.updates)
-        line.history.rungs, line.edits, line.diverged = dict(snapshot.history), snapshot.edits, snapshot.diverged
+        line.history.by_update, line.edits, line.diverged = dict(snapshot.history), snapshot.edits, snapshot.diverged
         fork = Run(line, snapshot.about)
         fork.beat = snapshot.beat
         return fork

@@ -14,9 +14,10 @@ from chalknet import limits
 from chalknet.core.problem import Problem, State
 from chalknet.core.trace import Trace, trace
 from chalknet.model import Model
-from chalknet.runs.calls import Status
 from chalknet.runs.commands import Bookmark, Name, Place
 from chalknet.runs.timeline import Edit, Errors
+from chalknet.runs.training import Status
+from chalknet.runs.work import PIECE
 from chalknet.spec.model import Count, Stop, Training
 from chalknet.spec.network import Recurrent
 from chalknet.spec.setup import Setup
@@ -24,6 +25,7 @@ from chalknet.teach.formulas.notation import Notation
 from chalknet.teach.formulas.quantities import Update
 from chalknet.teach.outline import Outline, outline
 
+_FEW_PARAMETERS = 4_000
 _HAND_OVER_SECONDS = 3 * 3600
 RunStatus = Literal[Status, "ready"]
 Point = tuple[Count, float, float | None]
@@ -94,10 +96,10 @@ class Moment:
         return outline(self.problem.network, self.problem.batch_size(self.state.updates))
 
     @property
-    def cost(self) -> int:
-        """Roughly the nanoseconds that a pass over the data and a look at every weight take."""
+    def cost(self) -> float:
+        """Roughly the seconds that a pass over the data and a look at every weight take."""
         rows = len(self.problem.x) + len(self.setup.data.test_inputs)
-        return rows * self.problem.sample_cost + 200 * self.problem.network.parameters
+        return self.problem.error_seconds(rows) + (PIECE if self.problem.network.parameters > _FEW_PARAMETERS else 0)
 
     def update(self, notation: Notation) -> Update:
         network = self.setup.spec.network

@@ -257,7 +257,7 @@ class Sweep:
             if not problem.is_finite(setup.start):
                 raise _blamed(Refusal("network", "overflow"), {**point.settings, "seed": seed})
             state, status = yield from calls.train(setup, point.job.stop, self._halt)
-            yield len(problem.x) * problem.sample_cost
+            yield problem.error_seconds(len(problem.x))
             row = SweepRow(**vars(calls.result(setup, state, status)), settings=point.settings, seed=seed)
             self._rows[nth_point * max(1, len(self._seeds)) + nth_seed] = row
             if status != "timeout":

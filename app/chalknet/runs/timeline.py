@@ -9,8 +9,8 @@ from pydantic import Field
 from chalknet.core.problem import Problem, State
 from chalknet.model import Model
 from chalknet.refusals import Refusal
-from chalknet.runs.calls import Status
-from chalknet.runs.work import PIECE, Halt, Work, never
+from chalknet.runs.training import Status, train_to
+from chalknet.runs.work import Halt, Work, never
 from chalknet.spec.model import Count, Momentum, Penalty, Rate, Training
 from chalknet.spec.setup import Setup
 
@@ -18,7 +18,7 @@ T = TypeVar("T")
 Errors = tuple[float, float | None]  # over the training rows, and over the test rows
 
 HISTORY_POINTS = 512
-_REPLAY = 12_000_000  # roughly the nanoseconds from one checkpoint to the next, until they are thinned
+_REPLAY_SECONDS = 0.012  # from one checkpoint to the next, until they are thinned
 _CHECKPOINTS = 256
 _CHECKPOINT_BYTES = 8_000_000
 FEW_ROWS = 16  # data as small as a truth table
@@ -42,24 +42,28 @@ class Edit(Model):
 
 
 @dataclass
-class Ladder(Generic[T]):
+class Spaced(Generic[T]):
     """Values kept at every `stride` updates. Past `most` of them the stride grows, so memory stays flat."""
 
     stride: int
     most: int
-    rungs: dict[int, T] = field(default_factory=dict)
+    by_update: dict[int, T] = field(default_factory=dict)
 
     def next_after(self, updates: int) -> int:
         return (updates // self.stride + 1) * self.stride
 
-    def put(self, updates: int, value: T, least_stride: int = 1) -> None:
-        self.rungs[updates] = value
-        while len(self.rungs) > self.most:
-            self.stride = least_stride if self.stride < least_stride else 2 * self.stride
-            self.rungs = {n: kept for n, kept in self.rungs.items() if n % self.stride == 0}
+    def widen(self, stride: int) -> None:
+        if stride > self.stride:
+            self.stride = stride
+            self.by_update = {n: kept for n, kept in self.by_update.items() if n % stride == 0}
 
-    def up_to(self, updates: int) -> "Ladder[T]":
-        return Ladder(self.stride, self.most, {n: kept for n, kept in self.rungs.items() if n <= updates})
+    def put(self, updates: int, value: T, least_stride: int = 1) -> None:
+        self.by_update[updates] = value
+        while len(self.by_update) > self.most:
+            self.widen(least_stride if self.stride < least_stride else 2 * self.stride)
+
+    def up_to(self, updates: int) -> "Spaced[T]":
+        return Spaced(self.stride, self.most, {n: kept for n, kept in self.by_update.items() if n <= updates})
 
 
 class Timeline:
@@ -72,9 +76,9 @@ class Timeline:
         self.cursor = self.head = start
         self.diverged = False  # no finite update follows the head
         most = max(4, min(_CHECKPOINTS, _CHECKPOINT_BYTES // start.numbers.nbytes))
-        self.checkpoints = Ladder(1 << (_REPLAY // problem.update_cost).bit_length(), most, {0: start})
+        self.checkpoints = Spaced(1, most, {0: start})
         stride = 1 if len(problem.x) <= FEW_ROWS else problem.per_epoch
-        self.history = Ladder(stride, HISTORY_POINTS, {0: first_errors or self._errors(start)})
+        self.history = Spaced(stride, HISTORY_POINTS, {0: first_errors or self._errors(start)})
         self._problems: dict[int, tuple[Training, Problem]] = {}
 
     def _errors(self, state: State) -> Errors:
@@ -110,18 +114,16 @@ class Timeline:
         With a `goal`, it goes on from the cursor, and stops after the first epoch whose error is below it.
         """
         if not goal or end < self.cursor.updates:
-            known = (*self.checkpoints.rungs.values(), self.head, self.cursor)
+            known = (*self.checkpoints.by_update.values(), self.head, self.cursor)
             self.cursor = max((state for state in known if state.updates <= end), key=lambda state: state.updates)
         while (now := self.cursor.updates) < end:
-            if halt():
-                return "timeout"
             _, problem = self.settings_at(now)
-            stops = [end, now + max(1, PIECE // problem.update_cost), self.checkpoints.next_after(now)]
+            stops = [end, self.checkpoints.next_after(now)]
             stops += [edit.updates for edit in self.edits if edit.updates > now]
             stops.append(self.head.updates if now < self.head.updates else self.history.next_after(now))
-            measured = now >= self.head.updates and min(stops) == stops[-1]
-            yield 20_000 + (min(stops) - now) * problem.update_cost + measured * len(problem.x) * problem.sample_cost
-            state, outcome = problem.advance(self.current, min(stops), goal)
+            state, outcome = yield from train_to(problem, self.current, min(stops), goal, halt)
+            if state.updates > self.head.updates and state.updates % self.history.stride == 0:
+                yield problem.error_seconds(len(problem.x) + len(self.setup.data.test_inputs))
             if state.updates > now:
                 self._arrive(state)
             if outcome != "limit":
@@ -133,9 +135,10 @@ class Timeline:
         n = state.updates
         if n <= self.head.updates:
             # On another CPU a replay may differ in its last bits. The numbers that were stored rule.
-            self.cursor = self.head if n == self.head.updates else self.checkpoints.rungs.get(n, state)
+            self.cursor = self.head if n == self.head.updates else self.checkpoints.by_update.get(n, state)
             return
         self.cursor = self.head = state
+        self.checkpoints.widen(1 << self.setup.problem.updates_in(_REPLAY_SECONDS).bit_length())
         if n % self.checkpoints.stride == 0:
             self.checkpoints.put(n, state)
         if n % self.history.stride == 0:
@@ -149,10 +152,10 @@ class Timeline:
         if not self.setup.problem.is_finite(self.current):
             raise Refusal("weights", "overflow")
         if self.head.updates == 0:  # nothing came before, so the curve starts from the edited weights
-            self.history.rungs[0] = self._errors(self.current)
+            self.history.by_update[0] = self._errors(self.current)
 
     def restore(self, states: Mapping[int, State], strides: tuple[int, int], cursor: int, head: int) -> None:
         """Takes up stored checkpoints. They include the states at the cursor and at the head."""
         self.checkpoints.stride, self.history.stride = strides
-        self.checkpoints.rungs |= {n: state for n, state in states.items() if n and n % strides[0] == 0}
+        self.checkpoints.by_update |= {n: state for n, state in states.items() if n and n % strides[0] == 0}
         self.cursor, self.head = states[cursor], states[head]

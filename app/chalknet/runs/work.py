@@ -9,13 +9,13 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 T = TypeVar("T")
-# Before each piece, it yields that piece's estimated nanoseconds. It ends by itself when told to by a `Halt`.
-Work = Generator[int, None, T]
+# Before each piece, it yields that piece's expected seconds. It ends by itself when told to by a `Halt`.
+Work = Generator[float, None, T]
 Halt = Callable[[], bool]
 
-PIECE = 4_000_000
+PIECE = 0.004  # seconds; work that has not been measured yields this
 _SLICE_SECONDS = 0.006
-_INLINE = 400_000
+_INLINE = 0.0004
 _LIGHT_AT_ONCE = 8
 
 
@@ -63,16 +63,16 @@ class Pool:
             await asyncio.sleep(0)
 
     async def drive(
-        self, work: Work[T], between: Callable[[], Awaitable[None]] | None = None, inline: int = _INLINE
+        self, work: Work[T], between: Callable[[], Awaitable[None]] | None = None, inline: float = _INLINE
     ) -> T:
-        """Does the work: at once if it is under `inline` ns, so that a step never queues; or else in slices, in turn.
+        """Does the work: at once for `inline` seconds, so that a step never queues; and then in slices, in turn.
 
         `between` is awaited after each slice, while no thread is inside the work.
         """
+        deadline = time.perf_counter() + inline
         try:
-            spent = next(work)
-            while spent < inline:
-                spent += next(work)
+            while next(work) < deadline - time.perf_counter():
+                pass
         except StopIteration as end:
             return end.value  # type: ignore[no-any-return]
         while (done := await asyncio.wrap_future(self._threads.submit(_burst, work))) is None:

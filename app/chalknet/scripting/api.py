@@ -16,6 +16,7 @@ from chalknet.refusals import Refusal
 from chalknet.runs import calls
 from chalknet.runs.snapshot import Moment
 from chalknet.runs.sweeps import Job, Sweep, SweepRequest
+from chalknet.runs.training import Status
 from chalknet.runs.work import finish
 from chalknet.scripting.results import Swept, Traced, Trained
 from chalknet.scripting.sources import File, Given, Source, TableSource, lesson_fields, load, plain, table_from
@@ -50,7 +51,7 @@ def _stop(updates: int | None, epochs: int | None, error: float | None) -> dict[
     return {key: value for key, value in given.items() if value is not None} or None
 
 
-def _trained(setup: Setup, stop: Stop, waiter: Waiter) -> tuple[State, calls.Status]:
+def _trained(setup: Setup, stop: Stop, waiter: Waiter) -> tuple[State, Status]:
     reached, end = [0], stop.last_update(setup.problem.per_epoch)
     work = calls.train(setup, stop, waiter.halted, lambda updates: reached.__setitem__(0, updates))
     return waiter.wait_for([work], lambda: reached[0], end if end < limits.UPDATES else None)[0]

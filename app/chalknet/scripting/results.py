@@ -16,6 +16,7 @@ from chalknet.refusals import Refusal
 from chalknet.runs import calls
 from chalknet.runs.snapshot import Moment
 from chalknet.runs.sweeps import SweepRequest, SweepTable
+from chalknet.runs.training import Status
 from chalknet.scripting import tables
 from chalknet.scripting.sources import File
 from chalknet.spec.model import Stop
@@ -64,7 +65,7 @@ class Trained:
     setup: Setup
     state: State
 
-    def __init__(self, setup: Setup, stop: Stop, state: State, status: calls.Status) -> None:
+    def __init__(self, setup: Setup, stop: Stop, state: State, status: Status) -> None:
         self.setup, self.stop, self.state = setup, stop, state
         self._result = result = calls.result(setup, state, status)
         self.status, self.updates, self.epochs = result.status, result.updates, result.epochs

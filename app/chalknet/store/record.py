@@ -76,7 +76,9 @@ def revive(spec: Spec, data: Dataset, progress: Progress, states: Mapping[int, b
             n: State(n, np.frombuffer(numbers, "<f8").reshape(shape).astype(float)) for n, numbers in states.items()
         }
         timeline.restore(known, (progress.checkpoint_stride, progress.history_stride), progress.updates, progress.head)
-        timeline.history.rungs |= {n: (error, test) for n, error, test in sorted(history, key=lambda point: point[0])}
+        timeline.history.by_update |= {
+            n: (error, test) for n, error, test in sorted(history, key=lambda point: point[0])
+        }
         timeline.edits, timeline.diverged = tuple(edits), progress.diverged
         sound = all(problem.is_finite(state) for state in (*known.values(), timeline.current))
     if not sound:

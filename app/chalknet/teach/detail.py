@@ -15,6 +15,7 @@ from chalknet.teach.formulas.markup import Markup, derivative, letter, row
 from chalknet.teach.formulas.quantities import Sample, Update, derived
 
 _CURVE_POINTS = 61
+_CURVE_PRODUCTS = 20_000_000  # a curve that would take more multiplications has fewer points
 # Past this many terms, the forward route gives its values and leaves out the arithmetic of each.
 _ROUTE_TERMS = 1_500
 
@@ -114,7 +115,7 @@ def _error_curve(update: Update, p: int) -> Curve:
     old, new = trace.before.weights.item(p), trace.after.weights.item(p)
     new = new if abs(new) < 1e100 else old
     reach = max(1.5, 1.5 * abs(new - old))
-    points = max(5, min(_CURVE_POINTS, 5_000_000 // trace.problem.update_cost))
+    points = max(5, min(_CURVE_POINTS, _CURVE_PRODUCTS // (update.batch * update.network.links)))
     x = np.linspace(old - reach, old + reach, points | 1)
     here, there = error_along(trace, p, (old, new)).tolist()
     return Curve(

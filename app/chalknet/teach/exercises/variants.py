@@ -22,7 +22,7 @@ _PARAMETERS = [sign * n / 10 for sign in (1, -1) for n in (2, 3, 4, 5, 6, 7, 8, 
 _TARGETS = {"sigmoid": (0, 1), "relu": (0.5, 1.5, 2), "leaky_relu": (0.5, 1.5, 2), "linear": (-1, -0.5, 0.5, 1, 2)}
 _BIPOLAR_TARGETS = (-0.8, 0.8)
 _NUDGES, _TRIES = 600, 40
-_TRY_COST = 5_000_000
+_TRY_SECONDS = 0.005
 
 
 class Drawn(NamedTuple):
@@ -110,7 +110,7 @@ def _blurred(exercise: Exercise, variant: Variant, places: dict[str, list[str]])
 
 def draw_variants(
     exercise: Exercise, count: int, seed: int, halt: Callable[[], bool] = lambda: False
-) -> Generator[int, None, Drawn]:
+) -> Generator[float, None, Drawn]:
     """`count` different variants; the first ones do not depend on `count`. It yields between pieces of work.
 
     A slip that no try for one variant could show is not looked for in the later ones.
@@ -122,7 +122,7 @@ def draw_variants(
     while len(variants) < count:
         tries: list[tuple[set[str], Variant]] = []
         for n in range(_TRIES):
-            yield _TRY_COST
+            yield _TRY_SECONDS
             if halt():
                 raise Refusal("count", "practice_too_slow", found=len(variants))
             if (variant := _draw(exercise, random, moving)) and variant not in variants:

@@ -13,7 +13,7 @@ from chalknet.runs.snapshot import Snapshot
 from chalknet.store.runs import Store
 
 T = TypeVar("T")
-_INLINE_COST = 1_000_000
+_INLINE_COST = 0.001
 _SAVE_SECONDS = 0.5
 
 

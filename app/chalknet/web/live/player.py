@@ -13,7 +13,7 @@ _FRAMES_EACH = 30
 _FEW = 4
 _FRAMES_IN_ALL = 1_650
 # A thread must win the GIL back after each kernel call, which on a busy server costs more than this much training.
-_INLINE = 1_500_000
+_INLINE = 0.0015
 _BEAT = commands.Step(do="step")
 
 
@@ -95,8 +95,8 @@ class Player:
                 errors = await live.compute(lambda: run.moment.errors)
                 run.status = "converged" if errors[0] < until.error else "ready"
         else:
-            # Costs are estimates: a lone run goes on until its time is up, and a crowd keeps to the estimate.
-            most = max(1, int(allowance * 1e9 * (1 if self._playing > _FEW else 4) / problem.update_cost))
+            # The pace varies: a lone run goes on until its time is up, and a crowd keeps to the estimate.
+            most = problem.updates_in(allowance * (1 if self._playing > _FEW else 4))
             count = min(updates, most - most % problem.per_epoch if most > problem.per_epoch else most)
             await self._pool.drive(run.go(min(end, run.updates + count), until.error or 0.0, spent), inline=_INLINE)
         stuck = run.timeline.diverged and run.updates == run.timeline.head.updates
