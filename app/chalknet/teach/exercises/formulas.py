@@ -1,6 +1,6 @@
 """The beats' formula trees by the name of their result, and written out down to the numbers on the diagram."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from chalknet.teach.beats import lines_at
 from chalknet.teach.formulas.expression import Expression, Leaf, Operation
@@ -23,11 +23,11 @@ def subject_of(name: str) -> int:
 
 
 class Formulas:
-    """The lines of one sample of an update, each built when it is first asked for."""
+    """The lines of one sample of an update, each built when it is first asked for, unless it is among `stated`."""
 
-    def __init__(self, update: Update, slot: int = 0) -> None:
+    def __init__(self, update: Update, slot: int = 0, stated: Iterable[Line] = ()) -> None:
         self.update, self.slot = update, slot
-        self._lines: dict[str, Line] = {}
+        self._lines = {line.result.name: line for line in stated}
 
     def _spot(self, name: str) -> Spot | None:
         network, kind, subject = self.update.network, kind_of(name), subject_of(name)
@@ -51,7 +51,8 @@ class Formulas:
 
     def line(self, name: str) -> Line | None:
         if name not in self._lines and (spot := self._spot(name)):
-            self._lines |= {line.result.name: line for line in lines_at(self.update, spot)}
+            for line in lines_at(self.update, spot):
+                self._lines.setdefault(line.result.name, line)
         return self._lines.get(name)
 
     def tree(self, name: str, swap: Swap = lambda _: None) -> Expression | None:

@@ -8,7 +8,7 @@ from chalknet.teach.formulas.expression import Expression, Leaf, evaluate, leave
 from chalknet.teach.formulas.markup import Markup
 from chalknet.teach.formulas.numbers import in_full, read, rounds_to, show
 
-_SYMBOLIC_TERMS = 6
+SYMBOLIC_TERMS = 6
 
 
 class Line(NamedTuple):
@@ -32,7 +32,7 @@ class Printed:
         return f"{' = '.join(stages)} {'≈' if self.approximate else '='} {markup.plain(self.result)}"
 
 
-def _operand(leaf: Leaf, digits: int, extra: int | None) -> str:
+def operand(leaf: Leaf, digits: int, extra: int | None) -> str:
     whole = extra is None or (leaf.given and round(leaf.value, 8) == leaf.value)
     return in_full(leaf.value) if whole and abs(leaf.value) < 1e308 else show(leaf.value, digits, extra or 0)
 
@@ -41,11 +41,11 @@ def _fit(formula: Expression, result: str, digits: int) -> tuple[dict[Leaf, str]
     """The operands, with as few extra digits as make them give `result`, and whether any number of digits does."""
     operands = list(leaves(formula))
     for extra in (*range(12 - digits), None):
-        printed = {leaf: _operand(leaf, digits, extra) for leaf in operands}
+        printed = {leaf: operand(leaf, digits, extra) for leaf in operands}
         got = evaluate(formula, {leaf: read(text) for leaf, text in printed.items()}.__getitem__)
         if rounds_to(got, result, digits):
             return printed, True
-    return {leaf: _operand(leaf, digits, 0) for leaf in operands}, False
+    return {leaf: operand(leaf, digits, 0) for leaf in operands}, False
 
 
 def print_line(line: Line, digits: int) -> Printed:
@@ -55,6 +55,6 @@ def print_line(line: Line, digits: int) -> Printed:
     if formula is None:
         return Printed(symbol, None, None, shown, result.value, False)
     operands, exact = _fit(formula, text, digits)
-    in_symbols = typeset(formula, lambda leaf: leaf.symbol or operands[leaf], _SYMBOLIC_TERMS)
+    in_symbols = typeset(formula, lambda leaf: leaf.symbol or operands[leaf], SYMBOLIC_TERMS)
     in_numbers = None if isinstance(formula, Leaf) else typeset(formula, operands.__getitem__)
     return Printed(symbol, in_symbols, in_numbers, shown, result.value, not exact)

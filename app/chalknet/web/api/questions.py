@@ -2,12 +2,13 @@
 
 from pydantic import Field
 
-from chalknet.classroom.questions import Question, Tally
+from chalknet.classroom.questions import Tally
 from chalknet.model import Model
 from chalknet.refusals import NotFound, Refusal
 from chalknet.runs import commands
 from chalknet.web.api.routing import AnyRun, OwnRun, api_router
 from chalknet.web.live.live_run import Live
+from chalknet.web.live.poll import Poll
 
 router = api_router("questions")
 
@@ -18,7 +19,7 @@ class Answer(Model):
     value: float = Field(ge=-1e300, le=1e300)
 
 
-def _posed(live: Live) -> Question:
+def _posed(live: Live) -> Poll:
     if live.question is None:
         raise NotFound("question", "no_question")
     return live.question

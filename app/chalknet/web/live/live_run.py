@@ -5,12 +5,13 @@ import time
 from collections.abc import Callable
 from typing import Any, Protocol, TypeVar
 
-from chalknet.classroom.questions import Question, question_on
+from chalknet.classroom.questions import question_on
 from chalknet.refusals import Conflict, Refusal
 from chalknet.runs import commands, keys
 from chalknet.runs.run import Run
 from chalknet.runs.snapshot import Snapshot
 from chalknet.store.runs import Store
+from chalknet.web.live.poll import Poll
 
 T = TypeVar("T")
 _INLINE_COST = 0.001
@@ -37,7 +38,7 @@ class Live:
         self.interrupts = 0  # training in progress halts when this changes
         self.training = False
         self.closed = False
-        self.question: Question | None = None
+        self.question: Poll | None = None
         self.trouble: Refusal | None = None  # why play stopped, if it could not be stored
         self.frames: dict[str, dict[object, Any]] = {}  # encoded once, for all watchers
         self.used = time.monotonic()
@@ -61,7 +62,7 @@ class Live:
             self.question = None
         elif self.question is None or self.question.id != asked.id:
             update, spot = shown.moment.update(shown.about.notation), shown.moment.outline.spot(shown.beat)
-            self.question = question_on(update, spot, asked.id, asked.digits)
+            self.question = Poll(**vars(question_on(update, spot, asked.id, asked.digits)))
 
     @property
     def is_asking(self) -> bool:
