@@ -1,11 +1,21 @@
-import { language, speak, t } from "./messages.ts";
+import { language, LANGUAGES, speak } from "./messages.ts";
+
+/** A language as its own speakers call it, which they can find whatever the page is in. */
+const ownName = (code: string) => new Intl.DisplayNames([code], { type: "language" }).of(code);
 
 /** Shows the language that a press switches to. */
 export function LanguageSwitch() {
-  const other = language.value === "en" ? "ru" : "en";
+  const next = LANGUAGES[(LANGUAGES.indexOf(language.value) + 1) % LANGUAGES.length];
   return (
-    <button type="button" class="quiet" id="language" title={t("top.language")} onClick={() => speak(other)}>
-      {other.toUpperCase()}
+    <button
+      type="button"
+      class="quiet"
+      id="language"
+      lang={next}
+      title={ownName(next)}
+      onClick={() => speak(next)}
+    >
+      {next.toUpperCase()}
     </button>
   );
 }

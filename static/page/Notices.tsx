@@ -1,7 +1,7 @@
 // Messages that float over the page: a lost connection, a wait, a refusal, and why training is going badly.
 import { computed, signal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
-import { count, inFull } from "./format.ts";
+import { inFull } from "./format.ts";
 import { IconButton } from "./Icon.tsx";
 import { t } from "./messages.ts";
 import { redraw } from "./run/edits.ts";
@@ -18,8 +18,8 @@ state.subscribe((now) => {
   if (now?.status === "converged" && wasPlaying && !now.playing) {
     success = say("notice.converged", {
       error: goal.value.error ?? now.error,
-      epochs: count(now.epochs),
-      updates: count(now.updates),
+      epochs: now.epochs,
+      updates: now.updates,
     });
   }
   if (now?.status !== "converged" && notice.peek() === success) notice.value = null;

@@ -1,6 +1,6 @@
 // The run from its start to its head, with its bookmarks, and where the cursor is.
 import { useRef, useState } from "preact/hooks";
-import { count, readNumber, show } from "./format.ts";
+import { readNumber, show } from "./format.ts";
 import { IconButton } from "./Icon.tsx";
 import { t } from "./messages.ts";
 import { WholeError } from "./Transport.tsx";
@@ -22,7 +22,7 @@ export function Timeline() {
   }
 
   const where = [
-    t("run.done", { epochs: count(epochs), updates: count(updates) }),
+    t("run.done", { epochs, updates }),
     !racing.value && numbers.value && t("run.sample", { sample: numbers.value.index + 1 }),
   ].filter(Boolean).join(" · ");
   const bookmarked = bookmarkHere(), label = bookmarked?.label;

@@ -1,5 +1,6 @@
 // Numbers to text and back. `show` follows teach/numbers.py, and a test holds the two equal.
 import { language, localise } from "./messages.ts";
+import { writeNumber } from "./wording.ts";
 
 const NUDGE = 1 + 1e-14;
 const typeset = (text: string) => localise(text.replace("e+", "e").replaceAll("-", "−"));
@@ -19,7 +20,7 @@ export function show(value: number, digits: number): string {
 /** Every digit that the number has, for a field where it can be changed. */
 export const inFull = (value: number) => typeset(String(value));
 
-export const count = (value: number) => value.toLocaleString(language.value);
+export const count = (value: number) => writeNumber(value, language.value);
 
 export const percent = (share: number) =>
   share.toLocaleString(language.value, { style: "percent", maximumFractionDigits: 1 });

@@ -1,25 +1,32 @@
 // The reader's language, and the catalogues that the server shares with Python.
 import { signal } from "@preact/signals";
 import { recall, remember } from "./memory.ts";
+import { fill, marks, type Values } from "./wording.ts";
 
-export type Language = "en" | "ru";
+export type Language = string;
 export type Text = Partial<Record<Language, string>>;
-type Values = Record<string, string | number>;
 
-const preferred = navigator.languages.map((tag) => tag.slice(0, 2)).find((tag) => tag === "ru" || tag === "en");
-const catalogues: Partial<Record<Language, Record<string, string>>> = {};
+const ENGLISH = "en";
+/** The languages that the server has a catalogue for. */
+export const LANGUAGES = globalThis.document?.body.dataset.languages?.split(" ") ?? [ENGLISH];
 
-export const language = signal<Language>(recall("language", preferred ?? "en"));
+const catalogues: Record<Language, Record<string, string>> = {};
+
+const liked = [recall("language", ""), ...navigator.languages.flatMap((tag) => [tag, tag.split("-")[0]])];
+export const language = signal<Language>(liked.find((tag) => LANGUAGES.includes(tag)) ?? ENGLISH);
 
 async function load(wanted: Language) {
   catalogues[wanted] ??= await (await fetch(`/messages/${wanted}`)).json();
 }
 
-/** Loads the current language. The other follows later, so that switching works even while the server is away. */
+/**
+ * Loads the current language, and English for whatever it lacks.
+ * The others follow later, so that switching works even while the server is away.
+ */
 export async function loadMessages() {
-  await load(language.value);
+  await Promise.all([...new Set([language.value, ENGLISH])].map(load));
   document.documentElement.lang = language.value;
-  setTimeout(() => load(language.value === "en" ? "ru" : "en").catch(() => {}), 2000);
+  setTimeout(() => Promise.allSettled(LANGUAGES.map(load)), 2000);
 }
 
 export async function speak(wanted: Language) {
@@ -29,20 +36,18 @@ export async function speak(wanted: Language) {
 }
 
 /** A printed number, or formula, with the language's decimal mark. */
-export const localise = (text: string) => language.value === "ru" ? text.replaceAll(".", ",") : text;
+export const localise = (text: string) => text.replaceAll(".", marks(language.value).decimal);
 
-export const has = (key: string) => key in catalogues[language.value]!;
+const writtenIn = (key: string) => [language.value, ENGLISH].find((each) => key in catalogues[each]);
+
+export const has = (key: string) => writtenIn(key) !== undefined;
 
 export function t(key: string, values: Values = {}): string {
-  const message = catalogues[language.value]![key];
-  if (message === undefined) throw new Error(`No message ${key}`);
-  return message.replace(/\{(\w+)\}/g, (_, name) => {
-    const value = values[name];
-    return typeof value === "number"
-      ? Number.isInteger(value) && value > 999 ? value.toLocaleString(language.value) : localise(String(value))
-      : value;
-  });
+  const source = writtenIn(key);
+  if (source === undefined) throw new Error(`No message ${key}`);
+  return fill(catalogues[source][key], values, language.value, source);
 }
 
-/** A teacher's own lesson may be in one language only. */
-export const inLanguage = (text?: Text) => text?.[language.value] ?? Object.values(text ?? {})[0] ?? "";
+/** One of a text's translations. A teacher's own lesson may be in any one language. */
+export const inLanguage = (text?: Text) =>
+  text?.[language.value] ?? text?.[ENGLISH] ?? Object.values(text ?? {})[0] ?? "";

@@ -86,7 +86,7 @@ export function Teacher({ set }: { set: PracticeSet }) {
             </div>
             {problem !== null && <p class="problem" role="alert">{reasonOf(problem)}</p>}
             <p class="hint">
-              {t("practice.teacher.about", about)}
+              {t("practice.teacher.about", { ...about, seed: String(about.seed) })}
               <br />
               {t("practice.teacher.not_an_exam")} {inLanguage(set.simplified)}
             </p>

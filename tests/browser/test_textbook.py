@@ -98,7 +98,7 @@ def test_training_stops_at_the_goal_and_resets(visit):
     you("#train").click()
     you.at(2612, 0)
     expect(you("#notice")).to_contain_text("653")
-    expect(you("#where")).to_have_text("epochs: 653 · updates: 2,612 · sample 2 · Eall = 0.00998")
+    expect(you("#where")).to_have_text("653 epochs · 2,612 updates · sample 2 · Eall = 0.00998")
     expect(you("#samples .answer")).to_have_text(["0.107", "0.942", "0.940", "0.962"])
     assert len(you("#curve .line-0").get_attribute("points").split()) > 300
     you("#reset").click()

@@ -108,9 +108,7 @@ def test_the_csv_has_excels_mark_and_separators_and_no_users_text(room, language
 def test_deleting_a_set_takes_its_seats_and_answers(room):
     seat = room.join("a")
     room.answer(seat, {"output:2": 0.5})
-    assert practice.owner_links(room.database) == [
-        ("=1+1 (variants: 3)", f"/practice/{room.set.id}#key={room.set.key}")
-    ]
+    assert practice.owner_links(room.database) == [("=1+1 (3 variants)", f"/practice/{room.set.id}#key={room.set.key}")]
     practice.delete(room.database, room.set.id)
     for table in ("sets", "variants", "seats", "answers"):
         assert room.database.read(f"SELECT * FROM practice_{table}") == []

@@ -73,7 +73,7 @@ def test_a_new_row_is_encoded_as_it_was_in_training():
     [
         (["east", 1, "m", 1], "inputs.0.0", "north, south, west"),
         (["west", "heavy", "m", 1], "inputs.0.1", "heavy"),
-        ([1], "inputs.0", "1 instead of 4"),
+        ([1], "inputs.0", "1 value instead of 4"),
     ],
 )
 def test_a_new_row_that_does_not_fit_is_refused(row, field, says):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel
 
-from chalknet.messages import Language, say
+from chalknet.messages import LANGUAGES, Language, in_language, say
 from chalknet.model import Model
 from chalknet.refusals import NotFound
 from chalknet.runs import keys
@@ -16,14 +16,13 @@ from chalknet.store.database import Database
 from chalknet.store.runs import shape_of
 from chalknet.teach.exercises.exercise import Exercise, Variant, exercise_from
 from chalknet.teach.exercises.variants import draw_variants
-from chalknet.teach.lessons import lessons
 
 # Links get typed from a screen or a sheet, so they have no two characters that look alike.
 _ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"
 
 
 class Content(Model):
-    title: dict[Language, str]
+    title: dict[str, str]
     exercise: Exercise
     count: int
     seed: int
@@ -37,7 +36,7 @@ class PracticeSet:
     content: Content
 
     def title(self, language: Language) -> str:
-        return lessons.in_language(self.content.title, language)
+        return in_language(self.content.title, language)
 
     def check_key(self, key: str | None) -> None:
         keys.check(key, self.key, "practice_no_key", "practice_wrong_key")
@@ -60,7 +59,7 @@ def _title(run: Snapshot) -> dict[Language, str]:
         return {"en": run.about.name}
     network = run.setup.problem.network
     key, shape = f"practice.title_{'recurrent' if network.recurrent else 'layered'}", shape_of(network)
-    return {"en": say("en", key, shape=shape), "ru": say("ru", key, shape=shape)}
+    return {language: say(language, key, shape=shape) for language in LANGUAGES}
 
 
 def compose(run: Snapshot, count: int, digits: int, seed: int, halt: Halt) -> Work[tuple[Content, list[Variant]]]:

@@ -14,7 +14,7 @@ from pydantic import BaseModel
 
 from chalknet import folders
 from chalknet.classroom.practice import owner_links
-from chalknet.messages import Language, say
+from chalknet.messages import Language, in_language, say
 from chalknet.refusals import Refusal
 from chalknet.scripting import api, results, tables
 from chalknet.scripting.waiting import Interrupted
@@ -126,7 +126,7 @@ def sweep(language: Language, as_json: bool, **options: Any) -> Exit:
 
 def list_lessons(language: Language) -> Exit:
     rows = (
-        [name, shape_of(lesson.spec.network.shape()), lessons.in_language(lesson.title, language)]
+        [name, shape_of(lesson.spec.network.shape()), in_language(lesson.title, language)]
         for name, lesson in lessons.gallery().items()
     )
     _print(tables.aligned([tables.heading(language, "name", "network", "title"), *rows]))

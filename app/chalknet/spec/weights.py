@@ -9,6 +9,11 @@ from chalknet.refusals import Refusal
 from chalknet.spec.network import Layered, Recurrent
 
 
+def _size(shape: tuple[int, ...]) -> int | str:
+    """A count of numbers, or a matrix's 2×3."""
+    return "×".join(map(str, shape)) if len(shape) > 1 else max(shape, default=1)
+
+
 def path_of(tensor: Tensor) -> str:
     """Where a tensor stands in a spec's `network`."""
     return tensor.name if tensor.layer is None else f"layers.{tensor.layer}.{tensor.name}"
@@ -105,7 +110,7 @@ def assignments(network: Network, path: str, value: Any, field: str) -> dict[int
         widths = {len(row) if isinstance(row, list) else None for row in rows}
         shape = (len(rows), *(width for width in widths if width is not None)) if isinstance(value, list) else ()
         if shape != named.shape:
-            expected, got = ("×".join(map(str, sizes)) or "1" for sizes in (named.shape, shape[:2]))
+            expected, got = _size(named.shape), _size(shape[:2])
             raise Refusal(field, "ragged_matrix" if len(widths) > 1 else "weights_shape", expected=expected, got=got)
         return dict(zip(named.astype(int).ravel().tolist(), np.ravel(value).tolist(), strict=True))
     raise Refusal(field, "no_such_weight", known=", ".join(map(path_of, network.tensors)))

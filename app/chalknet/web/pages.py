@@ -13,7 +13,7 @@ from pydantic import BaseModel
 from starlette.convertors import StringConvertor, register_url_convertor
 
 from chalknet import folders
-from chalknet.messages import Language, catalogue
+from chalknet.messages import LANGUAGES, Language, own_messages, say
 from chalknet.refusals import NotFound, TooOften
 from chalknet.web.api.routing import is_local
 from chalknet.web.errors import RESPONSES
@@ -36,7 +36,9 @@ register_url_convertor("code", _Code())
 
 def shell(request: Request, entry: str, status: int = 200, problem: str = "") -> HTMLResponse:
     """A page whose script and style are static/entries/<entry>. `problem` is the key of a message to show at once."""
-    return _templates.TemplateResponse(request, "page.html", {"entry": entry, "problem": problem}, status)
+    needs_script = [say(language, "language.needs_script") for language in LANGUAGES]
+    values = {"entry": entry, "problem": problem, "languages": LANGUAGES, "needs_script": needs_script}
+    return _templates.TemplateResponse(request, "page.html", values, status)
 
 
 @router.get("/")
@@ -52,7 +54,7 @@ async def docs(request: Request) -> HTMLResponse:
 
 @router.get("/messages/{language}")
 async def messages(language: Language) -> dict[str, str]:
-    return {key: text for key, text in catalogue(language).items() if not key.startswith(_SERVER_SIDE)}
+    return {key: text for key, text in own_messages(language).items() if not key.startswith(_SERVER_SIDE)}
 
 
 class Reach(BaseModel):

@@ -33,8 +33,8 @@ def listen(port: int, lan: bool) -> socket.socket:
         return socket.create_server(("0.0.0.0" if lan else "127.0.0.1", port), backlog=2048)
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
-            raise Refusal("", "port_busy", port=port, other=port % 65535 + 1) from None
-        raise Refusal("", "cannot_listen", port=port, problem=os.strerror(error.errno or 0)) from None
+            raise Refusal("", "port_busy", port=str(port), other=str(port % 65535 + 1)) from None
+        raise Refusal("", "cannot_listen", port=str(port), problem=os.strerror(error.errno or 0)) from None
 
 
 def _allow_many_sockets() -> None:

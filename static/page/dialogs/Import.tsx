@@ -3,7 +3,7 @@ import { signal } from "@preact/signals";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { api, reasonOf } from "../api.ts";
 import { Check, Choice, Field, NumberField, Select } from "../fields.tsx";
-import { count, inFull } from "../format.ts";
+import { inFull } from "../format.ts";
 import { t } from "../messages.ts";
 import { setData } from "../run/edits.ts";
 import { withProgress } from "../run/feedback.ts";
@@ -168,7 +168,7 @@ function Chooser({ content }: { content: Blob }) {
       {problem !== null && <p class="problem" role="alert" id="import-problem">{reasonOf(problem)}</p>}
       {table && (
         <div class="row reading">
-          <span id="import-size">{t("import.size", { rows: count(table.rows), columns: table.columns.length })}</span>
+          <span id="import-size">{t("import.size", { rows: table.rows, columns: table.columns.length })}</span>
           {table.notes.length > 0 && <span class="hint">{t("import.notes", { lines: table.notes.join(", ") })}</span>}
           <NumberField
             label={t("data.test")}

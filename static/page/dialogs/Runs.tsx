@@ -2,7 +2,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { api } from "../api.ts";
 import { Check } from "../fields.tsx";
-import { count, moment } from "../format.ts";
+import { moment } from "../format.ts";
 import { lessonTitle } from "../Header.tsx";
 import { IconButton } from "../Icon.tsx";
 import { t } from "../messages.ts";
@@ -63,7 +63,7 @@ function Row({ run, reload }: { run: Listed; reload(): unknown }) {
           onChange={(event) => rename(event.currentTarget.value)}
         />
         <span class="hint">
-          {t("runs.about", { shape: run.shape, updates: count(run.head), when })}
+          {t("runs.about", { shape: run.shape, updates: run.head, when })}
           {run.code && ` · ${t("runs.shared", { code: run.code })}`}
         </span>
       </div>

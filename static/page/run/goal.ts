@@ -4,9 +4,9 @@ import { lesson, parts } from "./shown.ts";
 import type { Stop } from "./wire.ts";
 
 export const SPEEDS: { name: string; by: "beat" | "update" | "epoch"; per_second?: number }[] = [
-  { name: "one_beat", by: "beat", per_second: 1 },
+  { name: "beats", by: "beat", per_second: 1 },
   { name: "beats", by: "beat", per_second: 3 },
-  { name: "few_updates", by: "update", per_second: 2 },
+  { name: "updates", by: "update", per_second: 2 },
   { name: "updates", by: "update", per_second: 15 },
   { name: "epochs", by: "epoch", per_second: 30 },
   { name: "epochs", by: "epoch", per_second: 500 },

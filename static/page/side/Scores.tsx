@@ -1,5 +1,5 @@
 // Accuracy, the confusion matrix, and the size of the gradient by layer.
-import { count, percent, show } from "../format.ts";
+import { percent, show } from "../format.ts";
 import { t } from "../messages.ts";
 import { parts } from "../run/shown.ts";
 
@@ -53,8 +53,8 @@ export function Scores() {
       {confusion && confusion.length <= 20 && (
         <Confusion counts={confusion} title={t(insight?.test ? "score.confusion_test" : "score.confusion")} />
       )}
-      <p class="hint">{t("score.rows", { rows: count(data.rows), test: count(data.test_rows) })}</p>
-      {data.left_out > 0 && <p class="hint" id="left-out">{t("score.left_out", { rows: count(data.left_out) })}</p>}
+      <p class="hint">{t("score.rows", { rows: data.rows, test: data.test_rows })}</p>
+      {data.left_out > 0 && <p class="hint" id="left-out">{t("score.left_out", { rows: data.left_out })}</p>}
     </section>
   );
 }

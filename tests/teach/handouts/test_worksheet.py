@@ -102,7 +102,7 @@ def test_users_text_stays_text(opened):
 
 @pytest.mark.parametrize("export", [worksheet, latex, stepper])
 def test_an_update_too_long_for_a_handout_is_refused(export):
-    with pytest.raises(TooLarge, match="at most 2000"):
+    with pytest.raises(TooLarge, match="at most 2,000"):
         export(subject_of({**IRIS, "training": {"batch": "all"}}))
     network = {"kind": "recurrent", "inputs": 64, "neurons": 1, "ticks": 200}
     with pytest.raises(TooLarge, match="fewer ticks"):

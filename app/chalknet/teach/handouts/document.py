@@ -1,10 +1,9 @@
 """The blocks that a worked solution is made of. HTML and LaTeX both set them."""
 
 from dataclasses import dataclass
-from string import Formatter
 from typing import ClassVar
 
-from chalknet.messages import Language, catalogue
+from chalknet.messages import Language, pieces
 from chalknet.teach.formulas.line import Printed
 from chalknet.teach.formulas.markup import Markup
 from chalknet.teach.handouts.marks import Drawing
@@ -20,11 +19,7 @@ Text = list[str | Maths]
 
 def phrase(language: Language, key: str, /, **values: str | int | Maths) -> Text:
     """The message `handout.<key>`, whose placeholders may hold mathematics."""
-    text: Text = []
-    for words, name, _, _ in Formatter().parse(catalogue(language)[f"handout.{key}"]):
-        value = values[name] if name else ""
-        text += [words, value if isinstance(value, Maths) else str(value)]
-    return text
+    return list(pieces(language, f"handout.{key}", values))
 
 
 def listed(texts: list[Text], between: str = "; ") -> Text:

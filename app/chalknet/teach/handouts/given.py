@@ -27,7 +27,7 @@ def _network(subject: Subject) -> Text:
 
 def _activations(subject: Subject) -> Text:
     language, columns = subject.language, subject.update.network.columns
-    texts = [phrase(language, f"activation.{column.activation}") for column in columns]
+    texts: list[Text] = [[say(language, f"activation.{column.activation}")] for column in columns]
     for text, column in zip(texts, columns, strict=True):
         if column.slope != 1:
             slope = _setting(subject.update.symbols.letters["slope"], column.slope)
@@ -39,7 +39,8 @@ def _activations(subject: Subject) -> Text:
 
 def _training(subject: Subject) -> Text:
     rule, language = subject.update.rule, subject.language
-    texts = [phrase(language, "given.adam" if rule.adam else "given.descent", rate=_setting("η", rule.rate))]
+    method = say(language, "optimizer.adam" if rule.adam else "optimizer.sgd")
+    texts = [phrase(language, "given.method", method=method, rate=_setting("η", rule.rate))]
     if rule.momentum:
         texts.append(phrase(language, "given.momentum", momentum=_setting("μ", rule.momentum)))
     for order, penalty in ((1, rule.l1), (2, rule.l2)):
@@ -81,7 +82,7 @@ def facts(subject: Subject) -> Facts:
     if (decay := update.decay) and decay.constant:
         law = phrase(language, f"given.{decay.law}", constant=_setting("β", decay.constant))
         found["decay"] = listed([law, phrase(language, f"given.on_{decay.on}", alpha=Maths(letter("α")))])
-    found["loss"] = phrase(language, f"loss.{losses.NAMES[update.rule.loss]}")
+    found["loss"] = [say(language, f"loss.{losses.NAMES[update.rule.loss]}")]
     found |= {"training": _training(subject), "step": _step(subject), "notation": _notation(subject)}
     return Facts([(say(language, f"handout.fact.{name}"), text) for name, text in found.items()])
 

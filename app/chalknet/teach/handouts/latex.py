@@ -3,7 +3,7 @@
 import textwrap
 
 from chalknet import folders
-from chalknet.messages import Language
+from chalknet.messages import Language, say
 from chalknet.teach.formulas.line import Printed
 from chalknet.teach.handouts.document import Block, Facts, Grid, Heading, Paragraph, Picture, Step, Table, Text
 from chalknet.teach.handouts.marks import COLOURS
@@ -13,7 +13,6 @@ from chalknet.teach.handouts.subject import Subject, legible
 from chalknet.teach.handouts.tikz import tikz
 from chalknet.teach.handouts.typeset import stages
 
-_BABEL = {"en": "english", "ru": "russian"}
 _UNBROKEN_ROWS = 20
 _MEASURED_CHARACTERS = 1000  # a longer line is sure to break, and may be wider than TeX can measure
 
@@ -75,7 +74,7 @@ def latex(subject: Subject) -> str:
     body = [_block(block, language) for block in solution(subject)]
     preamble = (folders.TEMPLATES / "handouts" / "preamble.tex").read_text("utf-8")
     return "\n\n".join([
-        preamble.replace("LANGUAGE", _BABEL[language]).strip(),
+        preamble.replace("LANGUAGE", say(language, "language.latex")).strip(),
         "\n".join(f"\\definecolor{{{name}}}{{HTML}}{{{code}}}" for name, code in COLOURS.items()),
         f"\\begin{{document}}\n\\Title{{{tex_text(subject.heading)}}}",
         *body,

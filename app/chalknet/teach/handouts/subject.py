@@ -7,11 +7,11 @@ from functools import partial
 
 from chalknet import limits
 from chalknet.data.dataset import Dataset
-from chalknet.messages import LANGUAGES, Language, say
+from chalknet.messages import LANGUAGES, Language, in_language, say
 from chalknet.refusals import Refusal, TooLarge
 from chalknet.teach.beats import Beat, beat_at
 from chalknet.teach.formulas.quantities import Update
-from chalknet.teach.lessons.lessons import Lesson, in_language
+from chalknet.teach.lessons.lessons import Lesson
 from chalknet.teach.outline import outline
 
 _UNWRITABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")

@@ -10,7 +10,6 @@ from pydantic import Field, TypeAdapter
 
 from chalknet import folders
 from chalknet.data.dataset import Dataset, StoredDataset
-from chalknet.messages import Language
 from chalknet.model import Model
 from chalknet.refusals import CannotStore, NotFound, Refusal
 from chalknet.spec.faults import parse
@@ -19,7 +18,9 @@ from chalknet.teach.formulas.notation import Notation
 
 FIRST = "or"
 _BUILT_IN = Path(__file__).parent / "gallery"
-Text = Annotated[dict[Language, Annotated[str, Field(max_length=4000)]], Field(min_length=1)]
+# Any language's code, so that a lesson opens where that language's catalogue is not installed.
+_Code = Annotated[str, Field(pattern="^[a-z]{2,3}(-[A-Za-z0-9]{2,8}){0,2}$")]
+Text = Annotated[dict[_Code, Annotated[str, Field(max_length=4000)]], Field(min_length=1)]
 
 
 class Note(Model):
@@ -68,11 +69,6 @@ def lesson(name: str) -> Lesson:
     if name not in files:
         raise NotFound("lesson", "no_such_lesson", name=name[:80], names=", ".join(files))
     return _read(files[name], files[name].stat().st_mtime)
-
-
-def in_language(text: dict[Language, str] | None, language: Language) -> str:
-    """A teacher's own lesson may be in one language only."""
-    return (text.get(language) or next(iter(text.values()))) if text else ""
 
 
 def lesson_data(lesson: Lesson) -> Dataset | None:

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from chalknet import limits
 from chalknet.data.importing.cells import Cell
-from chalknet.messages import Language, localise, say
+from chalknet.messages import Language, csv_separator, localise, say
 from chalknet.model import Many, Model
 from chalknet.runs import calls
 from chalknet.runs.run import Run
@@ -117,9 +117,9 @@ def history(live: AnyRun) -> list[HistoryPoint]:
 
 @router.get("/runs/{id}/history.csv", response_class=Response, responses={200: {"content": {"text/csv": {}}}})
 def history_csv(live: AnyRun, language: Language = "en") -> Response:
-    """The same as CSV. In Russian it has semicolons and decimal commas, as Excel expects there."""
+    """The same as CSV. A language with a decimal comma gets semicolons, as Excel expects there."""
     rows = [HistoryPoint.model_fields, *(vars(point).values() for point in history(live))]
-    separator = ";" if language == "ru" else ","
+    separator = csv_separator(language)
     lines = [separator.join("" if cell is None else localise(str(cell), language) for cell in row) for row in rows]
     return _download("\r\n".join([*lines, ""]), "text/csv", "history.csv")
 
