@@ -77,6 +77,17 @@ def test_correcting_a_value_marks_what_followed_from_it_for_redoing_and_adds_no_
     assert (student.marks, student.mistakes) == ("r" * 25, 1)
 
 
+def test_a_first_trys_slip_keeps_its_name_when_an_earlier_value_is_corrected(room):
+    seat = room.join("a")
+    right = solved(room.exercise, seat.variant)
+    y, (d,) = round(right["output:6"] + 0.15, 3), seat.variant.targets
+    tried = room.answer(seat, {"output:6": y, "delta:6": round(-y * (1 - y) * (y - d), 3)})["delta:6"]
+    assert tried.slips == tried.tripped == ("sign",)
+    assert room.answer(seat, {"output:6": right["output:6"]})["delta:6"] == tried
+    (step,) = (step for step in room.progress().steps if step.name == "delta:6")
+    assert [cause.slips for cause in step.causes] == [("sign",)]
+
+
 def test_a_value_entered_before_the_wrong_one_that_it_follows_is_forgiven(room):
     seat = room.join("a")
     answers = solved(room.exercise, seat.variant, slip="sign")

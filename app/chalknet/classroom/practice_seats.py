@@ -80,15 +80,15 @@ def answers_of(database: Database, seat: Seat) -> dict[str, Answer]:
 
 def _marked(before: Answer | None, value: float, judgement: Judgement) -> Answer:
     verdict, slips = judgement
-    tripped = slips if verdict == "wrong" else None
     if before is None:
-        return Answer(value, verdict, slips, 1, tripped)
+        return Answer(value, verdict, slips, 1, slips if verdict == "wrong" else None)
     if value != before.value:
         return Answer(value, verdict, slips, before.tries + 1, before.tripped)
-    if verdict == "wrong" and before.verdict != "wrong":
-        return before._replace(verdict="outdated", slips=())
+    if verdict == "wrong":
+        # A slip was made with the numbers of that moment, so it is not named anew from later ones.
+        return before if before.verdict == "wrong" else before._replace(verdict="outdated", slips=())
     # A first try is forgiven if it turns out to follow from a number that was entered after it.
-    return Answer(value, verdict, slips, before.tries, tripped if before.tries == 1 else before.tripped)
+    return Answer(value, verdict, slips, before.tries, None if before.tries == 1 else before.tripped)
 
 
 def answer(database: Database, seat: Seat, given: Mapping[str, float]) -> dict[str, Answer]:
