@@ -3,14 +3,15 @@ import { computed, signal } from "@preact/signals";
 import { api } from "./api.ts";
 import { Icon, IconButton } from "./Icon.tsx";
 import { LanguageSwitch } from "./LanguageSwitch.tsx";
-import { inLanguage, t, type Text } from "./messages.ts";
+import { inLanguage, t } from "./messages.ts";
 import { complain } from "./run/feedback.ts";
 import { startLesson } from "./run/session.ts";
 import { digits, isOwner, parts, resultHidden, state } from "./run/shown.ts";
 import { chosenDigits, dialog, settingUp } from "./run/view.ts";
+import type { LessonEntry } from "./generated.ts";
 
-const lessons = signal<{ name: string; group: string; title: Text }[]>([]);
-export const loadLessons = () => api<typeof lessons.value>("/api/lessons").then((all) => lessons.value = all, complain);
+const lessons = signal<LessonEntry[]>([]);
+export const loadLessons = () => api<LessonEntry[]>("/api/lessons").then((all) => lessons.value = all, complain);
 export const lessonTitle = (name?: string | null) =>
   inLanguage(lessons.value.find((lesson) => lesson.name === name)?.title);
 
@@ -25,7 +26,7 @@ function Lessons() {
     <select
       id="lesson"
       aria-label={t("top.lesson")}
-      value={own ? "" : about.lesson}
+      value={own ? "" : about.lesson!}
       onChange={({ currentTarget: select }) => {
         startLesson(select.value).catch(complain);
         if (!select.matches(":focus-visible")) select.blur();

@@ -1,8 +1,8 @@
 // Lines of arithmetic whose operands light their places on the diagram.
 import type { ComponentChildren } from "preact";
-import { Formula, type Markup, spoken } from "./Math.tsx";
+import type { Markup, Printed } from "./generated.ts";
+import { Formula, spoken } from "./Math.tsx";
 import { lights, lit } from "./run/view.ts";
-import type { Printed } from "./run/wire.ts";
 
 function Operand({ place, stop, children }: { place: string; stop: boolean; children: ComponentChildren }) {
   return (

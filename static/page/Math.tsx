@@ -1,8 +1,8 @@
-// Draws the markup of teach/markup.py: as HTML, as SVG text, and as words for a screen reader.
+// Draws the markup of teach/formulas/markup.py: as HTML, as SVG text, and as words for a screen reader.
 import type { ComponentChildren } from "preact";
+import type { Markup } from "./generated.ts";
 import { localise } from "./messages.ts";
 
-export type Markup = string | [string, ...Markup[]];
 type At = (place: string, children: ComponentChildren) => ComponentChildren;
 
 const isShort = (piece: Markup) => typeof piece === "string" || piece[0] === "at";

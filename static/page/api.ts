@@ -1,12 +1,6 @@
 // Calls to the server, and its refusals in the reader's language.
+import type { Fault } from "./generated.ts";
 import { has, t } from "./messages.ts";
-
-export interface Fault {
-  field: string;
-  msg: string;
-  type: string;
-  ctx: Record<string, string | number>;
-}
 
 export class Refused extends Error {
   constructor(readonly status: number, readonly faults: Fault[]) {
@@ -16,7 +10,7 @@ export class Refused extends Error {
 
 /** A refusal that the page makes itself; `error.<cause>` is its message. */
 export const refusal = (cause: string, ctx: Fault["ctx"] = {}) =>
-  new Refused(0, [{ field: "", msg: cause, type: cause, ctx }]);
+  new Refused(0, [{ loc: [], field: "", msg: cause, type: cause, ctx }]);
 
 export function reasonOf(error: unknown): string {
   if (!(error instanceof Refused)) throw error;

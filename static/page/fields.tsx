@@ -108,20 +108,20 @@ export const NumberField = (props: NumberProps) => (
   </Field>
 );
 
-interface ChoiceProps {
-  value: string;
-  options: readonly string[];
+interface ChoiceProps<Option> {
+  value: Option;
+  options: readonly Option[];
   /** Each option's message is `<words>.<option>`. */
   words: string;
   label: string;
-  onChoose(option: string): unknown;
+  onChoose(option: Option): unknown;
   id?: string;
 }
 
-export function Select({ value, options, words, label, onChoose, id }: ChoiceProps) {
+export function Select<Option extends string>({ value, options, words, label, onChoose, id }: ChoiceProps<Option>) {
   async function choose(select: HTMLSelectElement) {
     try {
-      await onChoose(select.value);
+      await onChoose(select.value as Option);
     } catch (error) {
       select.value = value;
       complain(error);
@@ -134,7 +134,7 @@ export function Select({ value, options, words, label, onChoose, id }: ChoicePro
   );
 }
 
-export const Choice = (props: ChoiceProps) => (
+export const Choice = <Option extends string>(props: ChoiceProps<Option>) => (
   <Field label={props.label}>
     <Select {...props} />
   </Field>

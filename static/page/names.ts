@@ -14,9 +14,9 @@ export const FEATURES: Record<string, string> = {
 
 /** A derived input's formula, a built-in column's name in the reader's language, or the user's own name for it. */
 export function inputName(input: number): string {
-  const { input_names, source } = parts.scene.value!.data, name = input_names[input] ?? "";
-  const key = `${source.set}.${name}`;
-  return source.features ? FEATURES[name] : source.set && has(key) ? t(key) : name;
+  const { input_names, builtin, features } = parts.scene.value!.data, name = input_names[input] ?? "";
+  const key = `${builtin?.set}.${name}`;
+  return features ? FEATURES[name] : builtin && has(key) ? t(key) : name;
 }
 
 /** An output's name. One output that tells two classes apart is named by the class that is wanted just now. */

@@ -5,19 +5,20 @@ import { Formula } from "../page/Math.tsx";
 import { t } from "../page/messages.ts";
 import { slipWords } from "./Frame.tsx";
 import { stageOf } from "./seat.ts";
-import type { PracticeSet, Progress } from "./teaching.ts";
+import type { ClassProgress } from "../page/generated.ts";
+import type { PracticeSet } from "./teaching.ts";
 
 const POLL_MS = 2000;
 const LISTED_STEPS = 5;
 
 function useProgress({ id, key }: PracticeSet) {
-  const [progress, setProgress] = useState<Progress>({ students: [], steps: [] });
+  const [progress, setProgress] = useState<ClassProgress>({ students: [], steps: [] });
   const [problem, setProblem] = useState<unknown>(null);
   useEffect(() => {
     let shown = "", open = true;
     (async () => {
       while (open) {
-        await api<Progress>(`/api/practice/${id}/progress`, { key }).then((fresh) => {
+        await api<ClassProgress>(`/api/practice/${id}/progress`, { key }).then((fresh) => {
           if (shown !== (shown = JSON.stringify(fresh))) setProgress(fresh);
           setProblem(null);
         }, setProblem);
@@ -29,7 +30,7 @@ function useProgress({ id, key }: PracticeSet) {
   return { progress, problem };
 }
 
-function Trips({ set, steps }: { set: PracticeSet; steps: Progress["steps"] }) {
+function Trips({ set, steps }: { set: PracticeSet; steps: ClassProgress["steps"] }) {
   const [all, setAll] = useState(false);
   const tripped = steps.filter((step) => step.tripped).sort((a, b) => b.tripped - a.tripped);
   return (
@@ -59,7 +60,7 @@ function Trips({ set, steps }: { set: PracticeSet; steps: Progress["steps"] }) {
   );
 }
 
-function Strip({ names, student: { marks, mistakes } }: { names: string[]; student: Progress["students"][0] }) {
+function Strip({ names, student: { marks, mistakes } }: { names: string[]; student: ClassProgress["students"][0] }) {
   const accepted = marks.replace(/[^rf]/g, "").length, total = marks.length;
   const opensStage = (n: number) => n > 0 && stageOf(names[n]) !== stageOf(names[n - 1]);
   return (

@@ -4,7 +4,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { show } from "../page/format.ts";
 import { Formula, spoken } from "../page/Math.tsx";
 import { t } from "../page/messages.ts";
-import type { Edge, Figure, Node, Point } from "../page/geometry.ts";
+import type { Edge, Figure, Node, Point } from "../page/generated.ts";
 import { useFigure } from "./figure.ts";
 import { accepted, type Seat, SIGNS, type Stage, stageOf, subjectOf } from "./seat.ts";
 

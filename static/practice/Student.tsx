@@ -7,7 +7,8 @@ import { inLanguage, language, localise, t } from "../page/messages.ts";
 import { Diagram } from "./Diagram.tsx";
 import { Top } from "./Frame.tsx";
 import { Keypad } from "./Keypad.tsx";
-import { accepted, type Seat, SIGNS, stageOf, STAGES, subjectOf, type Task, verdictWords } from "./seat.ts";
+import type { Task } from "../page/generated.ts";
+import { accepted, type Seat, SIGNS, stageOf, STAGES, subjectOf, verdictWords } from "./seat.ts";
 
 function Stages({ seat }: { seat: Seat }) {
   return (
@@ -37,7 +38,7 @@ function Terms({ task }: { task: Task }) {
       <p>{t("practice.task")}</p>
       <p>{task.tolerance[language.value]}</p>
       <dl>
-        {task.terms[language.value].map(([name, parts]) => [
+        {task.terms[language.value]!.map(([name, parts]) => [
           <dt key={name}>{name}</dt>,
           <dd key={`${name}:`}>
             {parts.map((part, n) => typeof part === "string" ? part : <Formula key={n} of={part.markup} />)}

@@ -1,7 +1,7 @@
 // The geometry of teach/figure.py, fetched for the room that the diagram has.
 import { useEffect, useRef, useState } from "preact/hooks";
 import { api } from "../page/api.ts";
-import type { Figure } from "../page/geometry.ts";
+import type { Drawn, Figure } from "../page/generated.ts";
 import type { Seat } from "./seat.ts";
 
 const fitted = (pixels: number, most: number) => Math.min(most, Math.max(200, Math.floor(pixels / 10) * 10));
@@ -22,7 +22,7 @@ export function useFigure(seat: Seat) {
   useEffect(() => {
     const stale = new AbortController();
     const load = () =>
-      api<{ figure: Figure }>(`${seat.path}/figure?${room}`, { signal: stale.signal }).then(
+      api<Drawn>(`${seat.path}/figure?${room}`, { signal: stale.signal }).then(
         (answer) => setFigure(answer.figure),
         (error) => {
           if (stale.signal.aborted) return;

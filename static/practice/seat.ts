@@ -2,44 +2,25 @@
 import { batch, signal } from "@preact/signals";
 import { api, refusal } from "../page/api.ts";
 import { inFull, readNumber } from "../page/format.ts";
-import type { Markup } from "../page/Math.tsx";
+import type { Joined, Marked, Task } from "../page/generated.ts";
 import { browserToken } from "../page/memory.ts";
-import { type Language, t, type Text } from "../page/messages.ts";
+import { t } from "../page/messages.ts";
 import { slipWords } from "./Frame.tsx";
 
 export const STAGES = ["output", "delta", "new"] as const;
 export type Stage = typeof STAGES[number];
 
-export interface Answer {
-  value: number;
-  verdict: "right" | "follows" | "wrong" | "outdated";
-  slips: string[];
-}
-
-export interface Task {
-  title: Text;
-  variant: number;
-  digits: number;
-  rate: number;
-  letters: Record<string, string>;
-  tolerance: Record<Language, string>;
-  terms: Record<Language, [name: string, parts: (string | { markup: Markup })[]][]>;
-  givens: Record<string, [symbol: Markup, value: number]>;
-  blanks: { name: string; symbol: Markup; hint: Markup[] }[];
-  answers: Record<string, Answer>;
-}
-
 export const stageOf = (name: string) => name.split(":")[0] as Stage;
 export const subjectOf = (name: string) => Number(name.split(":")[1]);
-export const accepted = (answer?: Answer) => answer?.verdict === "right" || answer?.verdict === "follows";
+export const accepted = (answer?: Marked) => answer?.verdict === "right" || answer?.verdict === "follows";
 export const SIGNS = { right: "✓", follows: "→", wrong: "✕", outdated: "?" };
 
-export const verdictWords = ({ verdict, slips }: Answer) =>
+export const verdictWords = ({ verdict, slips }: Marked) =>
   slips.length ? t("practice.verdict.slip", { slips: slipWords(slips) }) : t(`practice.verdict.${verdict}`);
 
 export class Seat {
   readonly names: string[];
-  readonly answers = signal<Record<string, Answer>>({});
+  readonly answers = signal<Record<string, Marked>>({});
   /** Typed, and not yet checked. */
   readonly drafts = signal<Record<string, string>>({});
   readonly active = signal("");
@@ -65,7 +46,7 @@ export class Seat {
   }
 
   /** The verdict on what stands in the box. */
-  answer(name: string): Answer | undefined {
+  answer(name: string): Marked | undefined {
     return name in this.drafts.value ? undefined : this.answers.value[name];
   }
 
@@ -130,7 +111,7 @@ export class Seat {
 
 /** Takes a seat through the link for the class, and puts the seat's own link in the address. */
 export async function join(id: string): Promise<string> {
-  const { token } = await api<{ token: string }>(`/api/practice/${id}/seats`, { json: { browser: browserToken() } });
+  const { token } = await api<Joined>(`/api/practice/${id}/seats`, { json: { browser: browserToken() } });
   history.replaceState(null, "", `/v/${token}`);
   return token;
 }

@@ -1,27 +1,14 @@
 // The teacher's side of the server. The key travels in a header, never in an address.
 import { api, refusal, Refused } from "../page/api.ts";
-import type { Markup } from "../page/Math.tsx";
+import type { Overview, Reach } from "../page/generated.ts";
 import { recall, remember } from "../page/memory.ts";
-import { language, t, type Text } from "../page/messages.ts";
+import { language, t } from "../page/messages.ts";
 
-export interface PracticeSet {
+export interface PracticeSet extends Overview {
   id: string;
   key: string;
   /** Where students may find the server; none if it listens to this computer alone. */
   origins: string[];
-  title: Text;
-  digits: number;
-  seed: number;
-  simplified: Text;
-  blurred: string[];
-  symbols: Record<string, Markup>;
-  class_link: string;
-  links: string[];
-}
-
-export interface Progress {
-  students: { variant: number; marks: string; mistakes: number }[];
-  steps: { name: string; answered: number; tripped: number; causes: { slips: string[]; count: number }[] }[];
 }
 
 const keptKey = (id: string) => recall(`practice.key.${id}`, "");
@@ -31,8 +18,8 @@ export async function openSet(id: string): Promise<PracticeSet> {
   history.replaceState(null, "", location.pathname);
   addEventListener("hashchange", () => location.reload());
   const [overview, reach] = await Promise.all([
-    api<PracticeSet>(`/api/practice/${id}`, { key }),
-    api<{ addresses: string[] }>("/reach"),
+    api<Overview>(`/api/practice/${id}`, { key }),
+    api<Reach>("/reach"),
   ]);
   remember(`practice.key.${id}`, key);
   const loopback = /^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname);

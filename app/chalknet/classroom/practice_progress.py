@@ -35,16 +35,16 @@ class Cause(BaseModel):
     count: int
 
 
-class Step(BaseModel):
+class AskedValue(BaseModel):
     name: str
     answered: int
     tripped: int
     causes: list[Cause]
 
 
-class Progress(BaseModel):
+class ClassProgress(BaseModel):
     students: list[Student]
-    steps: list[Step]
+    steps: list[AskedValue]
 
 
 def _papers(database: Database, set_id: str) -> list[Paper]:
@@ -60,7 +60,7 @@ def _mistakes(paper: Paper) -> dict[str, tuple[str, ...]]:
     return {name: answer.tripped for name, answer in paper.answers.items() if answer.tripped is not None}
 
 
-def progress(database: Database, practice: PracticeSet) -> Progress:
+def progress(database: Database, practice: PracticeSet) -> ClassProgress:
     asked = practice.content.exercise.asked
     papers = [paper for paper in _papers(database, practice.id) if paper.dealt or paper.answers]
     students = [
@@ -76,8 +76,8 @@ def progress(database: Database, practice: PracticeSet) -> Progress:
         answers = [paper.answers[name] for paper in papers if name in paper.answers]
         tally = Counter(answer.tripped for answer in answers if answer.tripped is not None)
         causes = [Cause(slips=slips, count=count) for slips, count in tally.most_common()]
-        steps.append(Step(name=name, answered=len(answers), tripped=tally.total(), causes=causes))
-    return Progress(students=students, steps=steps)
+        steps.append(AskedValue(name=name, answered=len(answers), tripped=tally.total(), causes=causes))
+    return ClassProgress(students=students, steps=steps)
 
 
 def symbols(database: Database, practice: PracticeSet) -> dict[str, Markup]:

@@ -1,23 +1,105 @@
 """What a page needs to know of a run that does not change as it trains: the network's shape and the data."""
 
+import math
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Literal
 
 import numpy as np
 
 from chalknet.core.network import Floats, Network
 from chalknet.data.dataset import Dataset
+from chalknet.data.sources import BuiltinData, TableData
+from chalknet.frames.numbers import packed
+from chalknet.frames.view import Screen
 from chalknet.runs.rows import TYPED_ROWS
 from chalknet.runs.timeline import FEW_ROWS
 from chalknet.spec import weights
+from chalknet.spec.network import Layered, Recurrent
 from chalknet.spec.setup import Setup
 from chalknet.teach import scores
 from chalknet.teach.figures import layout, maps
-from chalknet.teach.formulas.notation import Notation, Symbols
+from chalknet.teach.formulas.markup import Markup
+from chalknet.teach.formulas.notation import Letters, Symbols
 from chalknet.teach.outline import parameter_groups
 
 _DRAWN_POINTS = 1_500
+_LISTED_COLUMNS = 70
 _cached_plane = lru_cache(maxsize=256)(maps.plane_of)
+
+
+@dataclass(frozen=True)
+class Points:
+    at: bytes  # x and y of each, as four-byte floats
+    shades: bytes
+
+
+@dataclass(frozen=True)
+class Plane:
+    """The region that maps cover, with the rows that lie on it."""
+
+    bounds: list[tuple[float, float]]
+    span: tuple[float, float]
+    by_class: bool
+    one_hot: bool
+    train: Points
+    test: Points
+
+
+@dataclass(frozen=True)
+class ListedRows:
+    inputs: list[list[float]]
+    targets: list[list[float]]
+
+
+@dataclass(frozen=True)
+class Data:
+    builtin: BuiltinData | None  # as the spec asks for it
+    imported: bool
+    features: list[str] | None
+    rows: int
+    few: bool
+    test_rows: int
+    left_out: int
+    input_names: tuple[str, ...]
+    output_names: tuple[str, ...]
+    classes: tuple[str, ...]
+    levels: tuple[float, float] | None
+    image: tuple[int, int] | None
+    table: ListedRows | None
+    plane: Plane | None
+
+
+@dataclass(frozen=True)
+class Units:
+    first: int
+    size: int
+
+
+@dataclass(frozen=True)
+class Tensor:
+    name: Literal["weights", "lateral", "biases"]
+    layer: int | None
+    first: int
+    shape: tuple[int, ...]
+    path: str  # as `edit` takes it
+
+
+@dataclass(frozen=True)
+class Scene:
+    network: Layered | Recurrent  # without its weights
+    inputs: int
+    outputs: int
+    weights: int
+    per_epoch: int
+    columns: list[Units]
+    tensors: list[Tensor]
+    letters: Letters
+    bias_sign: int
+    drawn: bool  # as a figure, and not as matrices; only then are there `ranks` and `symbols`
+    ranks: list[int]
+    symbols: list[Markup]
+    data: Data
 
 
 def plane_of(data: Dataset) -> maps.Plane | None:
@@ -25,44 +107,49 @@ def plane_of(data: Dataset) -> maps.Plane | None:
     return None if data.points is None else _cached_plane(data)
 
 
-def _points(plane: maps.Plane, points: Floats | None, targets: Floats) -> dict[str, Any]:
-    every = -(-len(targets) // _DRAWN_POINTS) or 1
-    at, targets = np.empty((0, 2)) if points is None else points[::every], targets[::every]
-    if len(plane.bounds) == 1:
-        at = np.hstack([at[:, :1], targets[:, :1]])
-    return {"at": at.astype("<f4").tobytes(), "shades": plane.shade(targets).tobytes() if len(targets) else b""}
-
-
-def _data(setup: Setup) -> dict[str, Any]:
-    data, plane = setup.data, plane_of(setup.data)
-    source = setup.spec.data.model_dump(exclude_none=True, exclude={"inputs", "targets", "test_inputs", "test_targets"})
-    return {
-        "source": source,
-        "rows": len(data.inputs),
-        "few": len(data.inputs) <= FEW_ROWS,
-        "test_rows": len(data.test_inputs),
-        "left_out": data.left_out,
-        "input_names": data.input_names,
-        "output_names": data.output_names,
-        "classes": data.classes,
-        "levels": data.levels,
-        "image": data.image,
-        "table": {"inputs": data.inputs.tolist(), "targets": data.targets.tolist()} if is_listed(data) else None,
-        "plane": plane
-        and {
-            "bounds": plane.bounds,
-            "span": plane.span,
-            "by_class": plane.by_class,
-            "one_hot": scores.is_one_hot(data),
-            "train": _points(plane, data.points, data.targets),
-            "test": _points(plane, data.test_points, data.test_targets),
-        },
-    }
-
-
 def is_listed(data: Dataset) -> bool:
     """Whether the page lists every row with the network's answer."""
-    return len(data.inputs) <= TYPED_ROWS and data.inputs.shape[1] + data.targets.shape[1] <= 70
+    return len(data.inputs) <= TYPED_ROWS and data.inputs.shape[1] + data.targets.shape[1] <= _LISTED_COLUMNS
+
+
+def _points(plane: maps.Plane, points: Floats | None, targets: Floats) -> Points:
+    if points is None or not len(targets):
+        return Points(b"", b"")
+    every = math.ceil(len(targets) / _DRAWN_POINTS)
+    points, targets = points[::every], targets[::every]
+    if len(plane.bounds) == 1:
+        points = np.hstack([points[:, :1], targets[:, :1]])
+    return Points(packed(points, wide=False), plane.shade(targets).tobytes())
+
+
+def _plane(data: Dataset) -> Plane | None:
+    plane = plane_of(data)
+    if plane is None:
+        return None
+    train = _points(plane, data.points, data.targets)
+    test = _points(plane, data.test_points, data.test_targets)
+    return Plane(plane.bounds, plane.span, plane.by_class, scores.is_one_hot(data), train, test)
+
+
+def _data(setup: Setup) -> Data:
+    data, source = setup.data, setup.spec.data
+    features = None if isinstance(source, TableData) else source.features
+    return Data(
+        builtin=source if isinstance(source, BuiltinData) else None,
+        imported=isinstance(source, TableData),
+        features=list(features) if features else None,
+        rows=len(data.inputs),
+        few=len(data.inputs) <= FEW_ROWS,
+        test_rows=len(data.test_inputs),
+        left_out=data.left_out,
+        input_names=data.input_names,
+        output_names=data.output_names,
+        classes=data.classes,
+        levels=data.levels,
+        image=data.image,
+        table=ListedRows(data.inputs.tolist(), data.targets.tolist()) if is_listed(data) else None,
+        plane=_plane(data),
+    )
 
 
 def _ranks(network: Network) -> list[int]:
@@ -73,21 +160,22 @@ def _ranks(network: Network) -> list[int]:
     return ranks
 
 
-def scene(setup: Setup, notation: Notation) -> dict[str, Any]:
-    network, symbols = setup.problem.network, Symbols(setup.problem.network, notation)
+def scene(screen: Screen) -> Scene:
+    setup, network = screen.shown.setup, screen.network
+    symbols = Symbols(network, screen.notation)
     drawn = layout.is_drawn(network)
-    return {
-        "network": setup.network_with(None).model_dump(exclude_none=True),
-        "inputs": network.inputs,
-        "outputs": network.outputs,
-        "weights": network.weights,
-        "per_epoch": setup.problem.per_epoch,
-        "columns": [{"first": column.first, "size": column.size} for column in network.columns],
-        "tensors": [{**tensor._asdict(), "path": weights.path_of(tensor)} for tensor in network.tensors],
-        "letters": symbols.letters,
-        "bias_sign": notation.bias_sign,
-        "drawn": drawn,
-        "ranks": _ranks(network) if drawn else [],
-        "symbols": [symbols.parameter(p) for p in range(network.parameters)] if drawn else [],
-        "data": _data(setup),
-    }
+    return Scene(
+        network=setup.network_with(None),
+        inputs=network.inputs,
+        outputs=network.outputs,
+        weights=network.weights,
+        per_epoch=setup.problem.per_epoch,
+        columns=[Units(column.first, column.size) for column in network.columns],
+        tensors=[Tensor(*tensor, path=weights.path_of(tensor)) for tensor in network.tensors],
+        letters=symbols.letters,
+        bias_sign=screen.notation.bias_sign,
+        drawn=drawn,
+        ranks=_ranks(network) if drawn else [],
+        symbols=[symbols.parameter(p) for p in range(network.parameters)] if drawn else [],
+        data=_data(setup),
+    )

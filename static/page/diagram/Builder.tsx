@@ -3,8 +3,7 @@ import { t } from "../messages.ts";
 import { setNetwork } from "../run/edits.ts";
 import { complain } from "../run/feedback.ts";
 import { parts } from "../run/shown.ts";
-import type { Figure } from "../geometry.ts";
-import type { Layered } from "../run/wire.ts";
+import type { Figure, Layered } from "../generated.ts";
 
 /** Column 0 is the inputs. A hidden layer that loses its last neuron is removed. */
 export function resize({ layers }: Layered, column: number, size: number) {

@@ -3,7 +3,7 @@ import { useLayoutEffect } from "preact/hooks";
 import { t } from "../messages.ts";
 import { beat, parts } from "../run/shown.ts";
 import { diagramSize, settingUp } from "../run/view.ts";
-import type { Point } from "../geometry.ts";
+import type { Point } from "../generated.ts";
 import { useSize } from "../useSize.ts";
 import { Builder } from "./Builder.tsx";
 import { FigureView } from "./FigureView.tsx";

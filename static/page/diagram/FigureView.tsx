@@ -3,7 +3,7 @@ import { show } from "../format.ts";
 import { t } from "../messages.ts";
 import { beat, parts, selected } from "../run/shown.ts";
 import { lit } from "../run/view.ts";
-import type { Figure, Node } from "../geometry.ts";
+import type { Figure, Node } from "../generated.ts";
 import { FigureWidth, Label, opens, textWidth } from "./Label.tsx";
 import { Links, Weights } from "./Links.tsx";
 import { Neurons } from "./Neurons.tsx";

@@ -5,7 +5,7 @@ import { useContext } from "preact/hooks";
 import { select } from "../run/moves.ts";
 import { selected } from "../run/shown.ts";
 import { lights, lit, settingUp } from "../run/view.ts";
-import type { Point } from "../geometry.ts";
+import type { Point } from "../generated.ts";
 
 /** The number being typed in place, and where. */
 export const typing = signal<{ place: string; at: Point; opener: Element | null } | null>(null);

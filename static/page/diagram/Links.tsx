@@ -3,7 +3,7 @@ import { show } from "../format.ts";
 import { spoken } from "../Math.tsx";
 import { beat, parts, selected, updates } from "../run/shown.ts";
 import { lit } from "../run/view.ts";
-import type { Edge, Figure, Node, Point } from "../geometry.ts";
+import type { Edge, Figure, Node, Point } from "../generated.ts";
 import { Label, opens } from "./Label.tsx";
 import { reading } from "./reading.ts";
 

@@ -10,7 +10,7 @@ import { locate } from "../run/edits.ts";
 import { select } from "../run/moves.ts";
 import { diagnoses, digits, parts, racing, selected } from "../run/shown.ts";
 import { lit } from "../run/view.ts";
-import type { Tensor } from "../run/wire.ts";
+import type { Tensor } from "../generated.ts";
 import { reading } from "./reading.ts";
 
 /** The cell (row, column) shows number `first + row·rowStep + column·columnStep` of its kind: p, y or d. */

@@ -4,7 +4,7 @@ import { spoken, SvgSymbol } from "../Math.tsx";
 import { t } from "../messages.ts";
 import { diagnoses, parts, resultHidden, selected } from "../run/shown.ts";
 import { lit } from "../run/view.ts";
-import type { Figure, Node, Point } from "../geometry.ts";
+import type { Figure, Node, Point } from "../generated.ts";
 import { Label, opens, textWidth } from "./Label.tsx";
 import type { Drawn } from "./Links.tsx";
 import { inputName, outputName } from "../names.ts";

@@ -8,7 +8,7 @@ import { Picture } from "../Picture.tsx";
 import { setCell, setParameter } from "../run/edits.ts";
 import { numbers, parts, racing, weights } from "../run/shown.ts";
 import { lit } from "../run/view.ts";
-import type { Figure } from "../geometry.ts";
+import type { Figure } from "../generated.ts";
 import { show } from "../format.ts";
 import { typing } from "./Label.tsx";
 import { reading } from "./reading.ts";

@@ -9,23 +9,9 @@ import { setData } from "../run/edits.ts";
 import { withProgress } from "../run/feedback.ts";
 import { dialog } from "../run/view.ts";
 import { closeDialog, Dialog } from "./Dialog.tsx";
+import type { ImportedTable, ReadOptions, Roles } from "../generated.ts";
 
-type Options = Record<string, string | number | boolean | null>;
-interface Roles {
-  inputs: number[];
-  targets: number[];
-  kinds: Record<number, string>;
-}
-interface Preview {
-  id: string;
-  rows: number;
-  columns: { name: string; kind: string; missing: number }[];
-  preview: (number | string | null)[][];
-  options: Options;
-  sheets: string[];
-  notes: number[];
-  guess: Roles;
-}
+type Options = Partial<ReadOptions>;
 
 /** The last file stays at hand, so that its columns can be chosen again. */
 const file = signal<Blob | null>(null);
@@ -38,7 +24,7 @@ export function importTable(content: Blob) {
 function Reading(
   { options, sheets, overrule }: { options: Options; sheets: string[]; overrule(change: Options): void },
 ) {
-  const choice = (name: string, all: string[]) => (
+  const choice = (name: keyof Options, all: string[]) => (
     <Choice
       id={name}
       label={t(`import.${name}`)}
@@ -71,9 +57,9 @@ function Reading(
   );
 }
 
-const titleOf = (table: Preview, n: number) => table.columns[n].name || t("import.column", { column: n + 1 });
+const titleOf = (table: ImportedTable, n: number) => table.columns[n].name || t("import.column", { column: n + 1 });
 
-function Columns({ table, roles, setRoles }: { table: Preview; roles: Roles; setRoles(roles: Roles): void }) {
+function Columns({ table, roles, setRoles }: { table: ImportedTable; roles: Roles; setRoles(roles: Roles): void }) {
   const scroller = useRef<HTMLDivElement>(null);
   useEffect(
     () => scroller.current!.querySelector("th.target")?.scrollIntoView({ block: "nearest", inline: "nearest" }),
@@ -132,7 +118,7 @@ function Columns({ table, roles, setRoles }: { table: Preview; roles: Roles; set
 }
 
 function Chooser({ content }: { content: Blob }) {
-  const [given, setGiven] = useState<Options>({}), [table, setTable] = useState<Preview | null>(null);
+  const [given, setGiven] = useState<Options>({}), [table, setTable] = useState<ImportedTable | null>(null);
   const [roles, setRoles] = useState<Roles>(),
     [use, setUse] = useState<{ test?: number; standardize: boolean }>({ standardize: true });
   const [problem, setProblem] = useState<unknown>(null);
@@ -141,10 +127,11 @@ function Chooser({ content }: { content: Blob }) {
       Object.entries(given).filter(([, value]) => value !== null).map(([name, value]) => [name, `${value}`]),
     );
     let wanted = true;
-    withProgress("wait.reading", (signal) => api<Preview>(`/api/tables?${query}`, { body: content, signal })).then(
-      (read) => wanted && (setTable(read), setRoles(read.guess), setProblem(null)),
-      (error) => wanted && (setTable(null), setProblem(error)),
-    );
+    withProgress("wait.reading", (signal) => api<ImportedTable>(`/api/tables?${query}`, { body: content, signal }))
+      .then(
+        (read) => wanted && (setTable(read), setRoles(read.guess), setProblem(null)),
+        (error) => wanted && (setTable(null), setProblem(error)),
+      );
     return () => wanted = false;
   }, [given]);
   const start = () =>

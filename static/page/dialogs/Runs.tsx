@@ -13,15 +13,7 @@ import { isOwner, state } from "../run/shown.ts";
 import { compared } from "../side/ErrorCurve.tsx";
 import { PracticeSets } from "./Share.tsx";
 import { closeDialog, Dialog } from "./Dialog.tsx";
-
-interface Listed extends Made {
-  name: string;
-  lesson: string | null;
-  shape: string;
-  head: number;
-  changed: number;
-  code: string | null;
-}
+import type { HistoryPoint, Listed } from "../generated.ts";
 
 export async function openRunFile(file: Blob) {
   await adopt(await withProgress("wait.opening", (signal) => api<Made>("/api/runs/open", { body: file, signal })));
@@ -30,7 +22,7 @@ export async function openRunFile(file: Blob) {
 
 async function compare(run: Listed, name: string, on: boolean) {
   const { [run.id]: _, ...others } = compared.value;
-  const history = on ? await api<{ epochs: number; error: number }[]>(`/api/runs/${run.id}/history`) : null;
+  const history = on ? await api<HistoryPoint[]>(`/api/runs/${run.id}/history`) : null;
   compared.value = history
     ? { ...others, [run.id]: { name, points: history.map(({ epochs, error }) => [epochs, error]) } }
     : others;

@@ -10,19 +10,15 @@ import { complain, withProgress } from "../run/feedback.ts";
 import { act, leading, runId, runKey } from "../run/session.ts";
 import { digits, isOwner, state } from "../run/shown.ts";
 import { Dialog } from "./Dialog.tsx";
+import type { OwnedSet, Reach } from "../generated.ts";
 
 export function useReach() {
-  const [reach, setReach] = useState<{ addresses: string[]; local: boolean }>();
-  useEffect(() => void api<typeof reach>("/reach").then(setReach, complain), []);
+  const [reach, setReach] = useState<Reach>();
+  useEffect(() => void api<Reach>("/reach").then(setReach, complain), []);
   return reach;
 }
 
-interface PracticeSet {
-  id: string;
-  key: string;
-  count: number;
-  made: number;
-}
+type PracticeSet = OwnedSet & { made: number };
 
 /** A practice set outlives its run, so the browser keeps its own list of those that it made. */
 export const PracticeSets = () => (
@@ -35,7 +31,7 @@ export const PracticeSets = () => (
   </>
 );
 const sets = signal(recall<PracticeSet[]>("practice.sets", []));
-const listSet = (set: PracticeSet) =>
+const listSet = (set: OwnedSet) =>
   remember(
     "practice.sets",
     sets.value = [{ ...set, made: Date.now() / 1000 }, ...recall<PracticeSet[]>("practice.sets", [])],
@@ -45,7 +41,7 @@ function Practice() {
   const [count, setCount] = useState(30), path = `/api/runs/${runId()}/practice`;
   const json = { count, digits: Math.max(3, Math.min(digits.value, 4)) };
   const make = () =>
-    withProgress("wait.variants", (signal) => api<PracticeSet>(path, { json, key: runKey(), signal })).then(listSet)
+    withProgress("wait.variants", (signal) => api<OwnedSet>(path, { json, key: runKey(), signal })).then(listSet)
       .catch(
         complain,
       );

@@ -6,7 +6,7 @@ import { holdKey } from "./keys.ts";
 import { leader, rememberedLeader } from "./leader.ts";
 import { here, startLesson, switches, switchTo } from "./session.ts";
 import { isOwner, lesson, parts, state } from "./shown.ts";
-import type { Lesson } from "./wire.ts";
+import type { Lesson } from "../generated.ts";
 
 const lessonName = computed(() => parts.settings.value?.about.lesson);
 const lessons = new Map<string, Promise<Lesson | null>>();

@@ -1,15 +1,13 @@
 // One run's websocket: it reconnects by itself, hands over whole frames, and matches answers to commands.
 import { decodeMulti } from "@msgpack/msgpack";
 import { refusal, Refused } from "../api.ts";
-import type { State } from "./wire.ts";
+import type { Done, Failed, PageState, Receipt, View } from "../generated.ts";
 
 export type Part = [name: string, content: unknown];
-export interface Forked {
-  id?: string;
-  key?: string;
-}
+export type State = PageState & Receipt;
+type Forked = Pick<Done, "id" | "key">;
 export interface Listener {
-  view(): object;
+  view(): Partial<View>;
   /** `state` is null for beats sent ahead of the cursor. */
   frame(parts: Part[], state: State | null): void;
   link?(open: boolean): void;
@@ -96,7 +94,7 @@ export class Connection {
       if (name === "state") this.receive(content as string);
       return;
     }
-    const message = JSON.parse(data);
+    const message: State | Done | Failed = JSON.parse(data);
     // The first state may have been sent before the view arrived, and is then the one that scripts get.
     if (message.type === "state" && "explained" in message) {
       const { socket } = this;
@@ -114,7 +112,7 @@ export class Connection {
     // A seek that was overtaken by a later one gets no answer of its own.
     for (const [seq, { resolve }] of this.waiting) {
       if (seq === message.seq || (seq < message.seq && message.type === "done")) {
-        resolve(seq === message.seq ? message : {});
+        resolve(seq === message.seq && message.type === "done" ? message : {});
         this.waiting.delete(seq);
       }
     }

@@ -2,7 +2,7 @@
 import { readMatrix } from "./matrices.ts";
 import { act, send } from "./session.ts";
 import { parts, playing, updates } from "./shown.ts";
-import type { Layered, Recurrent, Tensor, Training } from "./wire.ts";
+import type { Layered, Recurrent, Tensor, Training } from "../generated.ts";
 
 const scene = () => parts.scene.value!;
 // An edit names the update on screen. While the run plays, that is already past, so it applies to the present.

@@ -1,7 +1,7 @@
 // Where Train stops and Play pauses, and how fast Play goes.
 import { computed, effect, signal, untracked } from "@preact/signals";
 import { lesson, parts } from "./shown.ts";
-import type { Stop } from "./wire.ts";
+import type { Stop } from "../generated.ts";
 
 export const SPEEDS: { name: string; by: "beat" | "update" | "epoch"; per_second?: number }[] = [
   { name: "beats", by: "beat", per_second: 1 },

@@ -5,7 +5,9 @@ import { act, here, isSettled, moveTo, own, type Place } from "./session.ts";
 import { goal, speed, SPEEDS } from "./goal.ts";
 import * as shown from "./shown.ts";
 import { ownSelection } from "./view.ts";
-import type { Stop, Stride } from "./wire.ts";
+import type { Beat, Stop } from "../generated.ts";
+
+type Stride = keyof Beat["steps"];
 
 export const STEP_SIZES = ["beat", "layer", "phase", "sample", "epoch"] as const;
 export const stepSize = signal<typeof STEP_SIZES[number]>("beat");
@@ -14,7 +16,7 @@ const owned = () => own().then(() => true, (error) => (complain(error), false));
 
 export async function step(back: boolean, by: Stride | "epoch" = stepSize.value) {
   if (!shown.isOwner.value && !await owned()) return;
-  const target = by === "epoch" ? null : shown.beat.value?.steps[by][back ? 0 : 1] ?? null;
+  const target = by === "epoch" ? null : shown.beat.value?.steps[by]?.[back ? 0 : 1] ?? null;
   if (target !== null && isSettled() && shown.explanation.value.beats.has(target)) moveTo(target);
   else act({ do: "step", by, back });
 }

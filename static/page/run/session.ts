@@ -2,18 +2,15 @@
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { api, refusal, Refused } from "../api.ts";
 import { recall, remember } from "../memory.ts";
-import { Connection, type Part } from "./connection.ts";
+import { Connection, type Part, type State } from "./connection.ts";
 import { dropKey, holdKey, keepKey, keyOf } from "./keys.ts";
 import { complain, say, withProgress } from "./feedback.ts";
 import { calledBack, leader } from "./leader.ts";
 import * as shown from "./shown.ts";
 import * as view from "./view.ts";
-import type { State } from "./wire.ts";
+import type { RunState, View } from "../generated.ts";
 
-export interface Made {
-  id: string;
-  key: string;
-}
+export type Made = Record<keyof Pick<RunState, "id" | "key">, string>;
 export type Place = { updates: number; beat: number };
 
 let connection: Connection | null = null;
@@ -33,15 +30,17 @@ export const leading = signal(recall<boolean | null>("leading", null, "tab"));
 leading.subscribe((on) => on !== null && remember("leading", on, "tab"));
 
 const viewText = computed(() =>
-  JSON.stringify({
-    digits: shown.digits.value,
-    size: view.diagramSize.value,
-    side: [view.sideWidth.value, 230],
-    folded: view.folded.value,
-    output_map: !view.projector.value,
-    neuron_maps: shown.showsMaps.value,
-    selected: view.ownSelection.value || null,
-  })
+  JSON.stringify(
+    {
+      digits: shown.digits.value,
+      size: view.diagramSize.value,
+      side: [view.sideWidth.value, 230],
+      folded: view.folded.value,
+      output_map: !view.projector.value,
+      neuron_maps: shown.showsMaps.value,
+      selected: view.ownSelection.value || null,
+    } satisfies Partial<View>,
+  )
 );
 effect(() => {
   if (viewText.value) untracked(() => connection?.sendView());
@@ -89,7 +88,7 @@ function open(id: string, sentFrom?: string) {
 }
 
 async function goTo({ id, key }: Made, { updates, beat }: Place) {
-  const send = (json: object) => api<State>(`/api/runs/${id}/commands`, { json, key });
+  const send = (json: object) => api<RunState>(`/api/runs/${id}/commands`, { json, key });
   const { head } = await send({ do: "seek", updates: 0 });
   if (updates > head) await send({ do: "train", updates });
   await send({ do: "seek", updates, beat });

@@ -1,21 +1,27 @@
 // The run as last received, and what follows from it for the screen.
 import { batch, computed, type Signal, signal } from "@preact/signals";
-import type { Part } from "./connection.ts";
+import type { Part, State } from "./connection.ts";
 import { chosenDigits, chosenMaps, ownSelection } from "./view.ts";
-import {
-  type Beat,
-  type BeatPage,
-  floats,
-  type Known,
-  type Lesson,
-  type Numbers,
-  type Parts,
-  type State,
-} from "./wire.ts";
+import { floats } from "./floats.ts";
+import type { Beat, BeatPage, Known, Lesson, Numbers, Parts } from "../generated.ts";
 
-const NAMES = "scene figures settings weights curve insight signals answers output_map neuron_maps detail".split(" ");
-export const parts = Object.fromEntries(NAMES.map((name) => [name, signal(null)])) as {
-  [Name in keyof Parts]: Signal<Parts[Name] | null>;
+/** A sample's numbers, which may be views of a frame's floats. */
+type SampleNumbers =
+  & { [Name in keyof Numbers]: Numbers[Name] extends number[] ? ArrayLike<number> : Numbers[Name] }
+  & { delta_sizes: number[] };
+
+export const parts: { [Name in keyof Parts]: Signal<Parts[Name] | null> } = {
+  scene: signal(null),
+  figures: signal(null),
+  settings: signal(null),
+  weights: signal(null),
+  signals: signal(null),
+  curve: signal(null),
+  insight: signal(null),
+  answers: signal(null),
+  output_map: signal(null),
+  neuron_maps: signal(null),
+  detail: signal(null),
 };
 
 export const state = signal<State | null>(null);
@@ -25,7 +31,7 @@ export const connected = signal(true);
 
 const nothingExplained = () => ({
   beats: new Map<number, Beat>(),
-  samples: new Map<number, Numbers>(),
+  samples: new Map<number, SampleNumbers>(),
   phases: [] as BeatPage["phases"],
 });
 export const explanation = signal(nothingExplained());
@@ -37,7 +43,9 @@ export function take(received: Part[], next: State | null) {
   batch(() => {
     const fresh = next && (next.explained !== state.value?.explained || next.id !== state.value?.id);
     const known = fresh ? nothingExplained() : { ...explanation.value };
-    if (received.some(([name]) => name === "scene")) { for (const name of NAMES) parts[name as "scene"].value = null; }
+    if (received.some(([name]) => name === "scene")) {
+      for (const part of Object.values(parts)) part.value = null;
+    }
     for (const [name, content] of received) {
       if (!name.startsWith("beats/")) {
         (parts[name as keyof Parts] as Signal<unknown>).value = content;
@@ -45,7 +53,7 @@ export function take(received: Part[], next: State | null) {
       }
       const page = content as BeatPage;
       for (const beat of page.beats) known.beats.set(beat.index, beat);
-      for (const [slot, numbers, delta_sizes] of page.samples) known.samples.set(slot, { ...numbers, delta_sizes });
+      for (const { slot, numbers, delta_sizes } of page.samples) known.samples.set(slot, { ...numbers, delta_sizes });
       known.phases = page.phases;
     }
     if (fresh || received.some(([name]) => name.startsWith("beats/"))) explanation.value = known;
@@ -76,7 +84,7 @@ export const weights = computed(() => {
 });
 
 /** The sums, outputs and deltas on the diagram; null while a batch is taken as a whole. */
-export const numbers = computed<Numbers | null>(() => {
+export const numbers = computed<SampleNumbers | null>(() => {
   const signals = parts.signals.value, scene = parts.scene.value;
   if (!racing.value || !signals || !scene) return explanation.value.samples.get(beat.value?.slot ?? -1) ?? null;
   const values = floats(signals.values, signals.wide), units = (values.length - scene.outputs - 1) / 3;

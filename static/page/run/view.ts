@@ -1,7 +1,7 @@
 // How this page shows the run. None of it changes the run, so none of it makes a follower fork.
 import { effect, signal } from "@preact/signals";
 import { recall, remember } from "../memory.ts";
-import type { Point } from "../geometry.ts";
+import type { Point } from "../generated.ts";
 
 function remembered<T>(name: string, otherwise: T) {
   const value = signal(recall(name, otherwise));

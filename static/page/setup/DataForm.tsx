@@ -10,14 +10,15 @@ import { complain } from "../run/feedback.ts";
 import { act } from "../run/session.ts";
 import { parts } from "../run/shown.ts";
 import { dialog } from "../run/view.ts";
+import type { SetDescription } from "../generated.ts";
 
-type Sets = Record<string, { kind: string; options: Record<string, unknown>; credited: boolean }>;
+type Sets = Record<string, SetDescription>;
 const sets = signal<Sets>({});
-const NUMBERS = ["samples", "bits", "noise", "test", "seed"];
+const NUMBERS = ["samples", "bits", "noise", "test", "seed"] as const;
 
 function Features() {
-  const { source, plane } = parts.scene.value!.data, raw = ["x1", "x2"].slice(0, plane!.bounds.length);
-  const chosen = source.features ?? raw,
+  const { features, plane } = parts.scene.value!.data, raw = ["x1", "x2"].slice(0, plane!.bounds.length);
+  const chosen = features ?? raw,
     offered = Object.entries(FEATURES).filter(([name]) => raw.length > 1 || !name.includes("x2"));
   const toggle = (name: string, on: boolean) => {
     const features = offered.map(([each]) => each).filter((each) => each === name ? on : chosen.includes(each));
@@ -40,20 +41,18 @@ function Features() {
 
 export function DataForm() {
   useEffect(() => void api<Sets>("/api/sets").then((all) => sets.value = all, complain), []);
-  const { source, plane, table } = parts.scene.value!.data, about = sets.value[source.set ?? ""];
-  const value = (option: string) => source[option] ?? about.options[option];
+  const { builtin, imported, plane, table } = parts.scene.value!.data, about = sets.value[builtin?.set ?? ""];
+  const value = (option: typeof NUMBERS[number] | "coding") => builtin?.[option] ?? about.options[option];
   const kinds = [...new Set(Object.values(sets.value).map(({ kind }) => kind))];
   return (
     <>
       <Field label={t("data.set")}>
         <select
           id="set"
-          value={source.set ?? ""}
+          value={builtin?.set ?? ""}
           onChange={(event) => setData({ set: event.currentTarget.value }).catch(complain)}
         >
-          {!about && (
-            <option value={source.set ?? ""}>{t(source.table === undefined ? "data.own" : "data.imported")}</option>
-          )}
+          {!about && <option value={builtin?.set ?? ""}>{t(imported ? "data.imported" : "data.own")}</option>}
           {kinds.map((kind) => (
             <optgroup key={kind} label={t(`data.kind.${kind}`)}>
               {Object.keys(sets.value).filter((name) => sets.value[name].kind === kind).map((name) => (
@@ -70,7 +69,7 @@ export function DataForm() {
             id={`data-${option}`}
             label={t(`data.${option}`)}
             value={value(option) as number}
-            onCommit={(to) => setData({ ...source, [option]: to })}
+            onCommit={(to) => setData({ ...builtin, [option]: to })}
           />
         ))}
       {about && "coding" in about.options && (
@@ -79,11 +78,11 @@ export function DataForm() {
           words="data.coded"
           options={["0/1", "-1/1"]}
           value={value("coding") as string}
-          onChoose={(coding) => setData({ ...source, coding })}
+          onChoose={(coding) => setData({ ...builtin, coding })}
         />
       )}
-      {plane && source.table === undefined && (!about || "features" in about.options) && <Features />}
-      {about?.credited && <p class="hint">{t(`credit.${source.set}`)}</p>}
+      {plane && !imported && (!about || "features" in about.options) && <Features />}
+      {about?.credited && <p class="hint">{t(`credit.${builtin?.set}`)}</p>}
       {(table || plane) && (
         <p class="hint">{t(table && plane ? "data.hint_both" : table ? "data.hint_table" : "data.hint_plane")}</p>
       )}

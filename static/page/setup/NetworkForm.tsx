@@ -6,14 +6,14 @@ import { redraw, setNetwork } from "../run/edits.ts";
 import { complain, say } from "../run/feedback.ts";
 import { send } from "../run/session.ts";
 import { parts } from "../run/shown.ts";
-import type { Init, Layer, Layered, Recurrent } from "../run/wire.ts";
+import type { Init, Layer, Layered, Recurrent } from "../generated.ts";
 
-const ACTIVATIONS = ["sigmoid", "tanh", "bipolar", "rational", "relu", "leaky_relu", "linear"];
+const ACTIVATIONS = ["sigmoid", "tanh", "bipolar", "rational", "relu", "leaky_relu", "linear"] as const;
 
 function Layers({ network }: { network: Layered }) {
   const { layers } = network,
     set = (n: number, change: Partial<Layer>) => setNetwork({ layers: layers.with(n, { ...layers[n], ...change }) });
-  async function setActivation(n: number, activation: string) {
+  async function setActivation(n: number, activation: Layer["activation"]) {
     const paired = n === layers.length - 1 && parts.settings.value!.training.loss.endsWith("cross_entropy");
     await set(n, { activation });
     if (paired) say("notice.loss_follows");
@@ -42,7 +42,7 @@ function Layers({ network }: { network: Layered }) {
         <tbody>
           {layers.map(({ size, activation, slope }, n) => {
             const of = (key: string) => `${t(key)}, ${t("figure.layer", { column: n + 1 })}`;
-            const options = n === layers.length - 1 && size > 1 ? [...ACTIVATIONS, "softmax"] : ACTIVATIONS;
+            const options = n === layers.length - 1 && size > 1 ? [...ACTIVATIONS, "softmax" as const] : ACTIVATIONS;
             return (
               <tr key={n}>
                 <th scope="row">{n + 1}</th>
@@ -75,9 +75,10 @@ function Layers({ network }: { network: Layered }) {
           id="hidden-activation"
           label={t("setup.hidden")}
           words="activation"
-          options={shared ? ACTIVATIONS : ["mixed", ...ACTIVATIONS]}
+          options={shared ? ACTIVATIONS : ["mixed" as const, ...ACTIVATIONS]}
           value={shared ?? "mixed"}
           onChoose={(activation) =>
+            activation !== "mixed" &&
             setNetwork({ layers: [...hidden.map((layer) => ({ ...layer, activation })), layers.at(-1)!] })}
         />
       )}
@@ -107,7 +108,8 @@ function Layers({ network }: { network: Layered }) {
 }
 
 function TicksForm({ network }: { network: Recurrent }) {
-  const { neurons, fed, outputs, decay } = network;
+  const { neurons, decay } = network;
+  const fed = network.fed ?? neurons, outputs = network.outputs ?? neurons;
   // T and L cannot be above M; and when every neuron was fed, every neuron stays fed.
   const setNeurons = (to: number) =>
     setNetwork({ neurons: to, fed: fed === neurons ? to : Math.min(fed, to), outputs: Math.min(outputs, to) });
@@ -181,10 +183,15 @@ export function NetworkForm() {
   );
 }
 
+const INIT_FIELDS: Partial<Record<Init["kind"], ("low" | "high" | "value")[]>> = {
+  uniform: ["low", "high"],
+  constant: ["value"],
+};
+
 export function StartForm() {
   const { init } = parts.scene.value!.network,
     set = (change: Partial<Init>) => setNetwork({ init: { ...init, ...change } }, false);
-  const fields = { uniform: ["low", "high"] as const, constant: ["value"] as const }[init.kind] ?? [];
+  const fields = INIT_FIELDS[init.kind] ?? [];
   return (
     <>
       <Choice

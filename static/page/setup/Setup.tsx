@@ -93,7 +93,7 @@ function NotationForm() {
           label={t(`notation.${name}_title`)}
           words="notation"
           options={options}
-          value={notation[name]}
+          value={notation[name as keyof typeof NOTATION]}
           onChoose={(to) => send({ do: "describe", notation: { ...notation, [name]: to } })}
         />
       ))}

@@ -5,7 +5,7 @@ import { t } from "../messages.ts";
 import { pasteMatrix, setParameter } from "../run/edits.ts";
 import { complain } from "../run/feedback.ts";
 import { digits, parts, weights } from "../run/shown.ts";
-import type { Tensor } from "../run/wire.ts";
+import type { Tensor } from "../generated.ts";
 
 function Grid({ tensor, title }: { tensor: Tensor; title: string }) {
   const [rows, width] = tensor.shape.length === 2 ? tensor.shape : [1, tensor.shape[0]];

@@ -10,7 +10,7 @@ import { setParameter } from "../run/edits.ts";
 import { select } from "../run/moves.ts";
 import { digits, parts } from "../run/shown.ts";
 import { lit } from "../run/view.ts";
-import type { Curve, Detail, Printed, Routes } from "../run/wire.ts";
+import type { Curve, Detail, Printed, Routes } from "../generated.ts";
 import { Dot, Plot } from "./Plot.tsx";
 
 function Graph({ curve, label }: { curve: Curve; label: string }) {

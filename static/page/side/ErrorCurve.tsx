@@ -6,8 +6,8 @@ import { seek } from "../run/moves.ts";
 import { act } from "../run/session.ts";
 import { parts, state } from "../run/shown.ts";
 import { logScale } from "../run/view.ts";
-import type { Point } from "../geometry.ts";
-import { floats, type Settings } from "../run/wire.ts";
+import type { Point, Settings } from "../generated.ts";
+import { floats } from "../run/floats.ts";
 import { inFull } from "../format.ts";
 import { Dot, Legend, Plot, type Series } from "./Plot.tsx";
 

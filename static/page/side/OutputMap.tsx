@@ -10,12 +10,11 @@ import { complain } from "../run/feedback.ts";
 import { send } from "../run/session.ts";
 import { parts, showsMaps } from "../run/shown.ts";
 import { chosenMaps, settingUp } from "../run/view.ts";
-import type { Point } from "../geometry.ts";
-import { floats, type Plane, type Points } from "../run/wire.ts";
+import type { Plane, Point, Points } from "../generated.ts";
+import { floats } from "../run/floats.ts";
 import { Dot, Plot } from "./Plot.tsx";
 
-const isDrawing = () =>
-  settingUp.value && parts.scene.value!.outputs === 1 && parts.scene.value!.data.source.table === undefined;
+const isDrawing = () => settingUp.value && parts.scene.value!.outputs === 1 && !parts.scene.value!.data.imported;
 const brush = signal("high");
 
 function pointsOf({ at }: Points): Point[] {

@@ -5,7 +5,7 @@ import { useState } from "preact/hooks";
 import { ticks } from "d3-array";
 import { inFull } from "../format.ts";
 import { language } from "../messages.ts";
-import type { Point } from "../geometry.ts";
+import type { Point } from "../generated.ts";
 import { useSize } from "../useSize.ts";
 
 export interface Series {

@@ -8,7 +8,7 @@ import { t } from "../messages.ts";
 import { complain } from "../run/feedback.ts";
 import { act, runId, runKey } from "../run/session.ts";
 import { connected, digits, isOwner, state } from "../run/shown.ts";
-import type { Question, Tally } from "../run/wire.ts";
+import type { Question, Tally } from "../generated.ts";
 
 const call = <T,>(method: string, tail = "", json?: object) =>
   api<T>(`/api/runs/${runId()}/question${tail}`, { method, json, key: runKey() });

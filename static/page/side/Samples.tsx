@@ -13,7 +13,7 @@ import { settingUp } from "../run/view.ts";
 export function Samples() {
   const { data, letters, inputs, outputs } = parts.scene.value!,
     table = data.table!,
-    editing = settingUp.value && data.source.table === undefined;
+    editing = settingUp.value && !data.imported;
   const crowded = inputs + 2 * outputs > 5, places = crowded ? Math.min(digits.value, 3) : digits.value;
   const current = racing.value ? undefined : numbers.value?.index, scroller = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {

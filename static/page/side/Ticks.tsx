@@ -6,7 +6,7 @@ import { Formula } from "../Math.tsx";
 import { t } from "../messages.ts";
 import { numbers, parts } from "../run/shown.ts";
 import { sideWidth } from "../run/view.ts";
-import type { Point } from "../geometry.ts";
+import type { Point } from "../generated.ts";
 import { useSize } from "../useSize.ts";
 import { Dot, Legend, Plot } from "./Plot.tsx";
 

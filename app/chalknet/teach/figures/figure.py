@@ -3,9 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from typing_extensions import TypeAliasType
+
 from chalknet.teach.formulas.markup import Markup
 
-Point = tuple[float, float]
+Point = TypeAliasType("Point", tuple[float, float])
 
 
 class Box(NamedTuple):

@@ -12,7 +12,9 @@ Numbers are written with a point, and no other point occurs, so a language chang
 
 from typing import Any
 
-Markup = str | tuple[Any, ...]
+from typing_extensions import TypeAliasType
+
+Markup = TypeAliasType("Markup", str | tuple[Any, ...])
 
 
 def row(*pieces: Markup) -> Markup:

@@ -5,6 +5,7 @@ from typing import Literal
 
 import numpy as np
 from pydantic import Field
+from typing_extensions import TypedDict
 
 from chalknet.core.network import Floats, Network
 from chalknet.model import Model
@@ -32,6 +33,14 @@ class Notation(Model):
         return np.concatenate([values[: network.weights], self.bias_sign * values[network.weights :]])
 
 
+class Letters(TypedDict):
+    sum: str
+    output: str
+    target: str
+    slope: str
+    bias: str
+
+
 @dataclass(frozen=True)
 class Symbols:
     """The symbol of every quantity of a network. A prime marks a value after the update."""
@@ -48,7 +57,7 @@ class Symbols:
         return letter(name, i + 1, f"({c + 1})" if len(network.columns) > 1 else "", prime)
 
     @property
-    def letters(self) -> dict[str, str]:
+    def letters(self) -> Letters:
         """The bare letters, as the diagram's captions use them."""
         s, y, d, slope = _LETTERS[self.notation.letters]
         bias = "b" if self.notation.bias == "bias" else "θ"

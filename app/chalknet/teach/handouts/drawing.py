@@ -49,7 +49,7 @@ class Pen:
         """In a crowded figure, links pass behind a neuron's captions."""
         return None if self.figure.all_labels else "paper"
 
-    def _letter(self, quantity: str, after: bool = False) -> Markup:
+    def _letter(self, quantity: Literal["sum", "output", "target", "bias"], after: bool = False) -> Markup:
         return letter(self.subject.update.symbols.letters[quantity], prime=after)
 
     def link(self, edge: Edge, after: bool = False, backward: bool = False) -> Stroke:

@@ -59,7 +59,7 @@ def _step(subject: Subject) -> Text:
 def _notation(subject: Subject) -> Text:
     update, language = subject.update, subject.language
     notation, network = update.notation, update.network
-    letters = {name: Maths(letter(each)) for name, each in update.symbols.letters.items()}
+    letters = {name: Maths(letter(str(each))) for name, each in update.symbols.letters.items()}
     pair = "ij" if notation.indices == "to_from" else "ji"
     w, v = (Maths(row(letter(name), ("sub", letter(pair)))) for name in "wv")
     i, j, k = (Maths(letter(name)) for name in "ijk")

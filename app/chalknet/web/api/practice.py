@@ -2,7 +2,7 @@
 
 import asyncio
 import secrets
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Body, Depends, Query, Request, Response
 from fastapi.responses import HTMLResponse
@@ -21,6 +21,10 @@ from chalknet.spec.network import Number
 from chalknet.store.database import Database
 from chalknet.teach.exercises import sheets, task
 from chalknet.teach.exercises.formulas import Formulas
+from chalknet.teach.figures.figure import Figure
+from chalknet.teach.formulas.markup import Markup
+from chalknet.teach.formulas.notation import Letters
+from chalknet.teach.handouts.document import Text
 from chalknet.web import pages
 from chalknet.web.api.routing import CallerLeft, GivenKey, OwnRun, TheHub, api_router
 from chalknet.web.live.hub import deadline
@@ -75,7 +79,7 @@ class Overview(BaseModel):
     seed: int
     simplified: dict[Language, str]
     blurred: list[str] = Field(description="Slips that some variants cannot tell from rounding or from one another.")
-    symbols: dict[str, Any] = Field(description="The values that are asked for, in order.")
+    symbols: dict[str, Markup] = Field(description="The values that are asked for, in order.")
     class_link: str
     links: list[str] = Field(description="Each variant's own link.")
 
@@ -101,7 +105,7 @@ def delete_practice(found: OwnSet, database: TheDatabase) -> None:
 
 
 @_api.get("/practice/{id}/progress")
-def practice_progress_so_far(found: OwnSet, database: TheDatabase) -> practice_progress.Progress:
+def practice_progress_so_far(found: OwnSet, database: TheDatabase) -> practice_progress.ClassProgress:
     return practice_progress.progress(database, found)
 
 
@@ -168,11 +172,11 @@ class Task(BaseModel):
     variant: int
     digits: int
     rate: float
-    letters: dict[str, str]
+    letters: Letters
     tolerance: dict[Language, str]
-    terms: dict[Language, Any]
-    givens: dict[str, tuple[Any, float]] = Field(description="(symbol, value) by name.")
-    blanks: list[Any] = Field(description="The values to fill in, in order: `name`, `symbol` and `hint`.")
+    terms: dict[Language, list[tuple[str, Text]]]
+    givens: dict[str, tuple[Markup, float]] = Field(description="(symbol, value) by name.")
+    blanks: list[task.Blank] = Field(description="The values to fill in, in order: `name`, `symbol` and `hint`.")
     answers: dict[str, Marked]
 
 
@@ -189,7 +193,7 @@ def get_task(seat: TheSeat, database: TheDatabase) -> Task:
         letters=formulas.update.symbols.letters,
         tolerance={language: task.tolerance(exercise, language) for language in LANGUAGES},
         terms={language: task.terms(exercise, subject) for language, subject in subjects.items()},
-        givens={leaf.name: (leaf.symbol, leaf.value) for leaf in task.givens(formulas)},
+        givens={leaf.name: (leaf.symbol or "", leaf.value) for leaf in task.givens(formulas)},
         blanks=task.blanks(exercise, formulas),
         answers=_marked(practice_seats.answers_of(database, seat)),
     )
@@ -199,7 +203,7 @@ Pixels = Annotated[int, Query(ge=200, le=2000)]
 
 
 class Drawn(BaseModel):
-    figure: Any
+    figure: Figure
 
 
 @_api.get("/seats/{token}/figure")

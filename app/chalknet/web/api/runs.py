@@ -5,6 +5,7 @@ from typing import Annotated
 
 from fastapi import Body, Query
 
+from chalknet.frames.state import RunState
 from chalknet.runs import calls, commands, keys
 from chalknet.runs.run import Run
 from chalknet.runs.snapshot import About
@@ -15,7 +16,7 @@ from chalknet.teach.lessons import lessons
 from chalknet.web.api.calls import SpecBody, prepare
 from chalknet.web.api.routing import AnyRun, CallerLeft, GivenKey, OwnRun, TheHub, api_router
 from chalknet.web.live.live_run import Live
-from chalknet.web.live.state import RunState, run_state
+from chalknet.web.live.state import run_state
 
 router = api_router("runs")
 Keep = Annotated[bool, Query(description="If false, the run stays in memory until it is edited, named or shared.")]

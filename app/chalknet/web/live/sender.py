@@ -8,43 +8,47 @@ races, the state's text is the binary frame's last part.
 import asyncio
 import time
 from collections.abc import Callable, Hashable
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any, NamedTuple, TypeVar, cast
 
-import msgpack
-import orjson
+from pydantic import BaseModel
+from pydantic_core import to_json
 from starlette.websockets import WebSocket
 
-from chalknet.runs.calls import sample_trace
+from chalknet.frames import parts
+from chalknet.frames.state import Receipt
+from chalknet.frames.view import Screen, View
 from chalknet.runs.snapshot import Snapshot
-from chalknet.web import parts
 from chalknet.web.live import state
 from chalknet.web.live.hub import Hub
 from chalknet.web.live.live_run import Live
 
 _IN_FLIGHT = 2
 _KEPT_VARIANTS = 4
+_KEPT_BEAT_PAGES = 32
 # Ends a binary frame that no `state` will follow: beats sent ahead of the cursor.
-_AHEAD: bytes = msgpack.packb(("ahead", True))
+_AHEAD = parts.encode("ahead", True)
+Encoded = TypeVar("Encoded", str, bytes)
 
 
-async def _cached(live: Live, part: parts.Part, encode: Callable[[Any], Any]) -> Any:
+async def _cached(live: Live, part: parts.Part, encode: Callable[[Any], Encoded]) -> Encoded:
     """The part, encoded. Watchers who need the same one share it, even while it is still being made."""
     shelf = live.frames.setdefault(part.name.partition("/")[0], {})
     if part.key not in shelf:
-        while len(shelf) >= _KEPT_VARIANTS * (8 if "/" in part.name else 1):
+        kept = _KEPT_BEAT_PAGES if "/" in part.name else _KEPT_VARIANTS
+        while len(shelf) >= kept:
             del shelf[next(iter(shelf))]
         if part.slow or not live.is_light:
             shelf[part.key] = asyncio.ensure_future(asyncio.to_thread(lambda: encode(part.make())))
         else:
             shelf[part.key] = encode(part.make())
     made = shelf[part.key]
-    return await asyncio.shield(made) if isinstance(made, asyncio.Future) else made
+    return cast(Encoded, await asyncio.shield(made) if isinstance(made, asyncio.Future) else made)
 
 
-def _full_state(live: Live, shown: Snapshot) -> dict[str, Any]:
-    trace = shown.moment.trace
-    sample = sample_trace(trace, shown.moment.outline.spot(shown.beat).slot).model_dump() if trace.finite else None
-    return {**state.run_state(live, shown).model_dump(), "sample": sample}
+def _joined(shared: str, own: object) -> str:
+    """Two JSON objects as one, so that what all sockets share is written once."""
+    return f"{shared[:-1]},{to_json(own).decode()[1:]}"
 
 
 class _Plan(NamedTuple):
@@ -57,16 +61,20 @@ class _Plan(NamedTuple):
 class Sender:
     def __init__(self, hub: Hub, live: Live, socket: WebSocket) -> None:
         self._hub, self._live, self._socket = hub, live, socket
-        self.view: parts.View | None = None
+        self.view: View | None = None
         self.seq = 0  # of the last command done, so that the page knows which of its moves a frame includes
         self.urgent = True  # the next frame answers this socket's own message, and does not wait its turn
         self._stale, self._room = asyncio.Event(), asyncio.Event()
-        self._in_flight, self._explained, self._view_key = 0, -1, ""
+        self._in_flight = 0
+        self._explained = -1
+        self._view_key = ""
         self._sent: dict[str, tuple[Hashable, float]] = {}
         self._stale.set()
 
-    def look(self, view: parts.View) -> None:
-        self.view, self._view_key, self.urgent = view, view.model_dump_json(), True
+    def look(self, view: View) -> None:
+        self.view = view
+        self._view_key = view.model_dump_json()
+        self.urgent = True
         self.wake()
 
     def wake(self) -> None:
@@ -74,7 +82,8 @@ class Sender:
 
     def acknowledge(self) -> bool:
         """Whether a frame was waiting for this."""
-        due, self._in_flight = self._in_flight > 0, max(0, self._in_flight - 1)
+        due = self._in_flight > 0
+        self._in_flight = max(0, self._in_flight - 1)
         self._room.set()
         return due
 
@@ -92,13 +101,14 @@ class Sender:
 
     async def _packed(self, part: parts.Part, now: float) -> bytes:
         self._sent[part.name] = part.key, now
-        return await _cached(self._live, part, lambda made: msgpack.packb((part.name, made), default=vars))  # type: ignore[no-any-return]
+        return await _cached(self._live, part, partial(parts.encode, part.name))
 
     def _is_due(self, part: parts.Part, now: float, racing: bool) -> bool:
         key, at = self._sent.get(part.name, (None, 0.0))
-        return key != part.key and not (racing and now - at < part.interval * self._hub.player.crowding - 0.02)
+        too_soon = racing and now - at < part.interval * self._hub.player.crowding - 0.02
+        return not too_soon and key != part.key
 
-    def _plan(self, view: parts.View) -> _Plan:
+    def _plan(self, view: View) -> _Plan:
         """What pages with this view show of the present snapshot. It is worked out once for all of them."""
         live = self._live
         plans = live.frames.setdefault("plans", {})
@@ -107,24 +117,24 @@ class Sender:
                 plans.clear()
             shown, racing = live.shown, live.racing
             explained = hash((shown.moment.serial, shown.about.notation, view.digits, racing)) % 2**31
-            needed = [] if view.away else list(parts.needed(shown, view, racing))
-            ahead = [] if view.away or racing else list(parts.ahead(shown, view))
+            screen = Screen(shown, view, racing)
+            needed = [] if view.away else list(parts.needed(screen))
+            ahead = [] if view.away else parts.ahead(screen)
             plans[self._view_key] = _Plan(explained, racing, needed, ahead)
         return plans[self._view_key]  # type: ignore[no-any-return]
 
-    async def _state(self, fields: Callable[[Live, Snapshot], dict[str, Any]]) -> str:
-        """The state's JSON, left open for this socket's own fields."""
-        live, shown, seq = self._live, self._live.shown, self.seq
-        told = parts.Part("state", fields, lambda: {"type": "state", **fields(live, shown), **state.notices(live)})
-        text = await _cached(live, told, lambda made: orjson.dumps(made).decode())
-        return f'{text[:-1]},"seq":{seq}'
+    async def _state(self, make: Callable[[Live, Snapshot], BaseModel]) -> str:
+        part = parts.Part("state", make, partial(make, self._live, self._live.shown))
+        return await _cached(self._live, part, BaseModel.model_dump_json)
 
     async def _send(self) -> None:
+        seq = self.seq  # read with the snapshot, since a command may end while the state is being made
         if self.view is None:
-            await self._socket.send_text(await self._state(_full_state) + "}")
+            await self._socket.send_text(_joined(await self._state(state.script_state), {"seq": seq}))
             return
-        (explained, racing, needed, ahead), now = self._plan(self.view), time.monotonic()
-        text = f'{await self._state(state.position)},"explained":{explained}}}'
+        explained, racing, needed, ahead = self._plan(self.view)
+        now = time.monotonic()
+        text = _joined(await self._state(state.page_state), Receipt(seq, explained))
         if needed and self._is_due(needed[0], now, False):
             self._sent = {}  # with a new scene, the page drops every other part
         elif explained != self._explained:  # and with another `explained`, it drops its beats
@@ -133,7 +143,7 @@ class Sender:
         due = [await self._packed(part, now) for part in needed if self._is_due(part, now, racing)]
         self._in_flight += 1
         if racing:  # one write in place of two, where frames are many
-            await self._socket.send_bytes(b"".join([*due, msgpack.packb(("state", text))]))
+            await self._socket.send_bytes(b"".join([*due, parts.encode("state", text)]))
             return
         if due:
             await self._socket.send_bytes(b"".join(due))

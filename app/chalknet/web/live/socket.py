@@ -10,6 +10,8 @@ from fastapi import APIRouter, WebSocket, WebSocketDisconnect
 from pydantic import Field, TypeAdapter
 
 from chalknet import limits
+from chalknet.frames.state import Done, Failed
+from chalknet.frames.view import View
 from chalknet.model import Model
 from chalknet.refusals import NoKey, Refusal, TooOften, Unavailable
 from chalknet.runs import commands
@@ -17,7 +19,6 @@ from chalknet.spec.faults import fault, parse
 from chalknet.web.live.hub import Hub
 from chalknet.web.live.live_run import Live
 from chalknet.web.live.sender import Sender
-from chalknet.web.parts import View
 
 router = APIRouter()
 _RECONNECT = 1012
@@ -40,8 +41,8 @@ _NOTICE: TypeAdapter[Key | Look] = TypeAdapter(Annotated[Key | Look, Field(discr
 _COMMAND: TypeAdapter[commands.Command] = TypeAdapter(commands.Command)
 
 
-def _error(refusal: Refusal, seq: int | None = None) -> dict[str, Any]:
-    return {"type": "error", "seq": seq, "status": refusal.status, "detail": [fault(refusal).model_dump()]}
+def _error(refusal: Refusal, seq: int | None = None) -> Failed:
+    return Failed(seq=seq, status=refusal.status, detail=[fault(refusal)])
 
 
 class Connection:
@@ -68,9 +69,9 @@ class Connection:
             self._live.followers += 1 if follows else -1
             self._live.wake_owner()
 
-    async def _reply(self, message: dict[str, Any]) -> None:
+    async def _reply(self, message: Done | Failed) -> None:
         with contextlib.suppress(WebSocketDisconnect, RuntimeError):  # the reader has left
-            await self._socket.send_json(message)
+            await self._socket.send_text(message.model_dump_json())
 
     async def serve(self) -> None:
         self._live.watchers.add(self)
@@ -150,8 +151,8 @@ class Connection:
 
             try:
                 ended = await self._hub.command(self._live, command, halted, shown)
-                forked = {} if ended is self._live else {"id": ended.run.id, "key": ended.run.key}
-                await self._reply({"type": "done", "seq": seq, **forked})
+                forked = ended is not self._live
+                await self._reply(Done(seq=seq, id=ended.run.id, key=ended.run.key) if forked else Done(seq=seq))
             except Refusal as refusal:
                 shown()
                 await self._reply(_error(refusal, seq))
@@ -174,7 +175,7 @@ async def watch(socket: WebSocket, run_id: str) -> None:
         live = await hub.open(run_id)
     except Refusal as refusal:
         with contextlib.suppress(WebSocketDisconnect):
-            await socket.send_json(_error(refusal))
+            await socket.send_text(_error(refusal).model_dump_json())
             await socket.close(4000 + refusal.status)
     else:
         await Connection(hub, live, socket).serve()

@@ -1,60 +1,16 @@
-"""What REST and the websocket say of a run."""
+"""Reads a live run into the states of frames/state.py."""
 
 from typing import Any
 
-from pydantic import BaseModel, Field
-
-from chalknet.runs import commands
-from chalknet.runs.calls import HasNetwork
-from chalknet.runs.snapshot import About, RunStatus, Sharing, Snapshot
-from chalknet.runs.timeline import Tuning
-from chalknet.spec import weights
-from chalknet.spec.faults import fault
-from chalknet.spec.model import Training
+from chalknet.frames.state import PageState, Question, RunState, ScriptState, settings
+from chalknet.runs.calls import sample_trace
+from chalknet.runs.snapshot import Snapshot
+from chalknet.spec.faults import Fault, fault
 from chalknet.web.live.live_run import Live
 
-_LISTED_WEIGHTS = 20
 
-
-class EditMade(BaseModel):
-    updates: int
-    weights: dict[str, float] = Field(description=f"The first {_LISTED_WEIGHTS} that were set, by path.")
-    weights_set: int
-    training: Tuning
-
-
-class Position(BaseModel):
-    id: str
-    updates: int = Field(description="The cursor: how many updates have been made to the weights shown.")
-    beat: int = Field(description="The beat, from 0, of the update that comes next.")
-    beats: int
-    head: int = Field(description="The furthest update reached.")
-    epochs: int
-    error: float
-    test_error: float | None
-    status: RunStatus = Field(description="How the last training ended.")
-    playing: commands.Play | None
-    busy: bool = Field(description="Whether a long command is under way.")
-    followers: int
-    undoable: int = Field(description="How many edits and changes `undo` can take back.")
-    kept: bool
-    sharing: Sharing
-
-
-class Settings(BaseModel):
-    about: About
-    training: Training
-    edits: list[EditMade]
-
-
-class RunState(HasNetwork, Settings, Position):
-    key: str | None = Field(
-        None, description="Given only with a run that the call has just made.", exclude_if=lambda key: not key
-    )
-
-
-def position(live: Live, shown: Snapshot) -> dict[str, Any]:
-    """The fields of Position. A plain dictionary, because play makes a great many."""
+def _position(live: Live, shown: Snapshot) -> dict[str, Any]:
+    """The fields of Position, which each of the states checks as it takes them."""
     error, test_error = shown.moment.errors
     return {
         "id": shown.id,
@@ -66,41 +22,38 @@ def position(live: Live, shown: Snapshot) -> dict[str, Any]:
         "error": error,
         "test_error": test_error,
         "status": shown.status,
-        "playing": live.playing and live.playing.model_dump(),
+        "playing": live.playing,
         "busy": live.training,
         "followers": live.followers,
         "undoable": len(shown.edits) + len(live.run.earlier),
         "kept": live.run.kept,
-        "sharing": shown.sharing.now().model_dump(),
+        "sharing": shown.sharing.now(),
     }
 
 
-def settings(shown: Snapshot) -> Settings:
-    network = shown.setup.problem.network
-    edits = [
-        EditMade(
-            updates=edit.updates,
-            weights={weights.path_to(network, p): edit.weights[p] for p in list(edit.weights)[:_LISTED_WEIGHTS]},
-            weights_set=len(edit.weights),
-            training=edit.training,
-        )
-        for edit in shown.edits
-    ]
-    return Settings(about=shown.about, training=shown.moment.training, edits=edits)
+def _question(live: Live) -> Question | None:
+    asked = live.question
+    if asked is None:
+        return None
+    tally = None if live.is_asking else asked.tally()
+    return Question(asked.id, asked.digits, asked.symbol, asked.formulas, asked.givens, len(asked.answers), tally)
+
+
+def _trouble(live: Live) -> Fault | None:
+    return fault(live.trouble) if live.trouble and live.unsaved else None
 
 
 def run_state(live: Live, shown: Snapshot, with_key: bool = False) -> RunState:
     network = shown.setup.network_with(shown.moment.state.weights)
-    return RunState(
-        **position(live, shown), **vars(settings(shown)), network=network, key=shown.key if with_key else None
-    )
+    key = shown.key if with_key else None
+    return RunState(**_position(live, shown), **vars(settings(shown)), network=network, key=key)
 
 
-def notices(live: Live) -> dict[str, Any]:
-    """What a socket's state carries only now and then. Answers are told, as a tally, only after the reveal."""
-    told: dict[str, Any] = {"trouble": fault(live.trouble).model_dump()} if live.trouble and live.unsaved else {}
-    if question := live.question:
-        public = {name: getattr(question, name) for name in ("id", "digits", "symbol", "formulas", "givens")}
-        tally = question.tally() if not live.is_asking else None
-        told["question"] = {**public, "answers": len(question.answers), "tally": tally}
-    return told
+def script_state(live: Live, shown: Snapshot) -> ScriptState:
+    trace = shown.moment.trace
+    sample = sample_trace(trace, shown.moment.outline.spot(shown.beat).slot) if trace.finite else None
+    return ScriptState(**vars(run_state(live, shown)), question=_question(live), trouble=_trouble(live), sample=sample)
+
+
+def page_state(live: Live, shown: Snapshot) -> PageState:
+    return PageState(**_position(live, shown), question=_question(live), trouble=_trouble(live))

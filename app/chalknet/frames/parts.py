@@ -1,0 +1,106 @@
+"""The parts of a page's frames. Each is made once for all who need it, and sent only when what it shows changes.
+
+To add one, write a function from a Screen to a typed value, list it in MAKERS, and yield it from `needed`.
+"""
+
+from collections.abc import Callable, Hashable, Iterator
+from functools import partial
+from typing import Any, NamedTuple
+
+import msgpack
+from pydantic import BaseModel
+
+from chalknet.frames import explanation, figures, numbers, results, scene, state
+from chalknet.frames.view import Screen
+from chalknet.teach.figures.layout import is_drawn
+
+_WEIGHT_BYTES_A_SECOND = 12_000
+
+# The page's type of each part is its maker's return type. Pages of beats are sent besides, as "beats/<number>".
+MAKERS: dict[str, Callable[[Screen], object]] = {
+    "scene": scene.scene,
+    "figures": figures.figures,
+    "settings": state.settings_part,
+    "weights": numbers.weights,
+    "signals": numbers.signals,
+    "curve": numbers.curve,
+    "insight": results.insight,
+    "answers": results.answers,
+    "output_map": results.output_map,
+    "neuron_maps": results.neuron_maps,
+    "detail": explanation.detail,
+}
+
+
+class Part(NamedTuple):
+    name: str
+    key: Hashable  # all that the content depends on
+    make: Callable[[], Any]
+    interval: float = 0.0  # the least seconds between two, while the run races
+    slow: bool = False  # always made in a thread
+
+
+class _ByIdentity:
+    """A key for an unhashable value that is never changed, only replaced."""
+
+    def __init__(self, value: object) -> None:
+        self.value = value
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _ByIdentity) and self.value is other.value
+
+    def __hash__(self) -> int:
+        return id(self.value)
+
+
+def _fields(content: object) -> dict[str, Any]:
+    return content.model_dump(exclude_none=True) if isinstance(content, BaseModel) else vars(content)
+
+
+def encode(name: str, content: object) -> bytes:
+    """MessagePack. A frame is several of these, one after another."""
+    encoded: bytes = msgpack.packb((name, content), default=_fields)
+    return encoded
+
+
+def _beats(screen: Screen, page: int) -> Part:
+    key = (screen.shown.moment.serial, screen.notation, screen.view.digits, page)
+    return Part(f"beats/{page}", key, partial(explanation.beat_page, screen, page))
+
+
+def ahead(screen: Screen) -> list[Part]:
+    """What is sent after the frame, while there is nothing newer to send."""
+    return [] if screen.racing else [_beats(screen, page) for page in explanation.pages_near_cursor(screen)]
+
+
+def needed(screen: Screen) -> Iterator[Part]:
+    """All that the page shows at this instant, the scene first."""
+
+    def part(name: str, key: Hashable, interval: float = 0.0, slow: bool = False) -> Part:
+        return Part(name, key, partial(MAKERS[name], screen), interval, slow)
+
+    shown, view, racing = screen.shown, screen.view, screen.racing
+    network, notation = screen.network, screen.notation
+    setup, now, edits = shown.setup, shown.moment.serial, _ByIdentity(shown.edits)
+    wide = view.digits > numbers.SINGLE_DIGITS
+    seconds_to_send = 4 * network.parameters / _WEIGHT_BYTES_A_SECOND if network.parameters > 200 else 0.0
+    looks = (view.size, view.side, view.digits, view.folded, view.neuron_maps)
+
+    yield part("scene", (setup, notation), slow=True)
+    yield part("figures", (setup, notation, looks), slow=True)
+    yield part("settings", (_ByIdentity(shown.about), edits, shown.moment.training))
+    yield part("weights", (now, notation, racing, wide), interval=min(seconds_to_send, 3.0))
+    yield part("curve", (setup, shown.head.updates, edits, racing), interval=0.5)
+    yield part("insight", (now, shown.status == "diverged", shown.goal), interval=1.0)
+    if racing:
+        yield part("signals", (now, notation, wide), interval=min(max(seconds_to_send, 0.05), 0.25))
+    else:
+        yield _beats(screen, explanation.cursor_page(screen))
+    if scene.is_listed(setup.data):
+        yield part("answers", now, interval=0.1)
+    if view.output_map and setup.data.points is not None and len(setup.data.points) > 1:
+        yield part("output_map", now, interval=0.1)
+    if screen.has_neuron_maps and is_drawn(network):
+        yield part("neuron_maps", now, interval=0.5)
+    if selected := explanation.selection(screen):
+        yield part("detail", (now, notation, view.digits, selected), interval=0.25, slow=network.recurrent)

@@ -1,0 +1,132 @@
+"""What REST and the websocket say of a run, and the socket's answers to commands."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from chalknet.classroom.questions import Tally
+from chalknet.frames.view import Screen
+from chalknet.runs import commands
+from chalknet.runs.calls import HasNetwork, SampleTrace
+from chalknet.runs.snapshot import About, RunStatus, Sharing, Snapshot
+from chalknet.runs.timeline import Tuning
+from chalknet.spec import weights
+from chalknet.spec.faults import Fault
+from chalknet.spec.model import Training
+from chalknet.teach.formulas.line import Printed
+from chalknet.teach.formulas.markup import Markup
+
+_LISTED_WEIGHTS = 20
+
+
+def _is_absent(value: object) -> bool:
+    return value is None
+
+
+class EditMade(BaseModel):
+    updates: int
+    weights: dict[str, float] = Field(description=f"The first {_LISTED_WEIGHTS} that were set, by path.")
+    weights_set: int
+    training: Tuning
+
+
+class Position(BaseModel):
+    id: str
+    updates: int = Field(description="The cursor: how many updates have been made to the weights shown.")
+    beat: int = Field(description="The beat, from 0, of the update that comes next.")
+    beats: int
+    head: int = Field(description="The furthest update reached.")
+    epochs: int
+    error: float
+    test_error: float | None
+    status: RunStatus = Field(description="How the last training ended.")
+    playing: commands.Play | None
+    busy: bool = Field(description="Whether a long command is under way.")
+    followers: int
+    undoable: int = Field(description="How many edits and changes `undo` can take back.")
+    kept: bool
+    sharing: Sharing
+
+
+class Settings(BaseModel):
+    about: About
+    training: Training
+    edits: list[EditMade]
+
+
+class RunState(HasNetwork, Settings, Position):
+    key: str | None = Field(
+        None, description="Given only with a run that the call has just made.", exclude_if=_is_absent
+    )
+
+
+@dataclass(frozen=True)
+class Question:
+    """What everyone may know of the lecturer's question."""
+
+    id: str
+    digits: int
+    symbol: Markup
+    formulas: list[Printed]
+    givens: list[Printed]
+    answers: int
+    tally: Tally | None  # only after the reveal
+
+
+class _OnSocket(BaseModel):
+    type: Literal["state"] = "state"
+    question: Question | None = Field(None, exclude_if=_is_absent)
+    trouble: Fault | None = Field(None, exclude_if=_is_absent, description="Why the run could not be stored.")
+
+
+class ScriptState(RunState, _OnSocket):
+    """For a socket that has sent no view."""
+
+    sample: SampleTrace | None
+
+
+class PageState(Position, _OnSocket):
+    """For pages, which get the rest as parts."""
+
+
+@dataclass(frozen=True)
+class Receipt:
+    """One page's own fields of a state. They are joined to the text that all pages share."""
+
+    seq: int  # of the last command done, so that the page knows which of its moves a frame includes
+    explained: int  # when it changes, the beats on hand are out of date
+
+
+class Done(BaseModel):
+    """`id` and `key` are those of the fork, if the command made one."""
+
+    type: Literal["done"] = "done"
+    seq: int
+    id: str | None = Field(None, exclude_if=_is_absent)
+    key: str | None = Field(None, exclude_if=_is_absent)
+
+
+class Failed(BaseModel):
+    type: Literal["error"] = "error"
+    seq: int | None
+    status: int
+    detail: list[Fault]
+
+
+def settings(shown: Snapshot) -> Settings:
+    network = shown.setup.problem.network
+    edits = [
+        EditMade(
+            updates=edit.updates,
+            weights={weights.path_to(network, p): edit.weights[p] for p in list(edit.weights)[:_LISTED_WEIGHTS]},
+            weights_set=len(edit.weights),
+            training=edit.training,
+        )
+        for edit in shown.edits
+    ]
+    return Settings(about=shown.about, training=shown.moment.training, edits=edits)
+
+
+def settings_part(screen: Screen) -> Settings:
+    return settings(screen.shown)

@@ -1,0 +1,49 @@
+"""What a page asks to be shown, and so what its frames are made from."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import Field
+
+from chalknet.core.network import Network
+from chalknet.model import Model
+from chalknet.runs.commands import Place
+from chalknet.runs.snapshot import Snapshot
+from chalknet.teach.formulas.notation import Notation
+
+Pixels = Annotated[int, Field(ge=120, le=4000)]
+
+
+class View(Model):
+    """How one page shows the run."""
+
+    digits: int = Field(3, ge=1, le=9)
+    size: tuple[Pixels, Pixels] = (940, 420)
+    side: tuple[Pixels, Pixels] = (290, 240)  # of the recurrent network's second figure
+    folded: bool = False
+    output_map: bool = True
+    neuron_maps: bool = False
+    selected: Place | None = Field(None, description="A follower's own selection, which overrules the owner's.")
+    away: bool = Field(False, description="The page shows a fork, and only listens here for being called back.")
+
+
+@dataclass(frozen=True)
+class Screen:
+    """A run at one instant, as pages with one view show it."""
+
+    shown: Snapshot
+    view: View
+    racing: bool  # the run moves too fast for beats
+
+    @property
+    def network(self) -> Network:
+        return self.shown.setup.problem.network
+
+    @property
+    def notation(self) -> Notation:
+        return self.shown.about.notation
+
+    @property
+    def has_neuron_maps(self) -> bool:
+        points = self.shown.setup.data.points
+        return self.view.neuron_maps and points is not None and points.shape[1] == 2

@@ -1,0 +1,49 @@
+"""The page's types are generated from the frames' models, so the frames must be just what the models say."""
+
+import json
+from typing import get_type_hints
+
+import msgpack
+import pytest
+from pydantic import TypeAdapter
+
+from chalknet.frames import parts
+from chalknet.frames.explanation import BeatPage
+from chalknet.frames.state import PageState, Receipt
+
+TYPES = {name: get_type_hints(make)["return"] for name, make in parts.MAKERS.items()} | {"beats": BeatPage}
+
+
+def decoded(frame):
+    unpacker = msgpack.Unpacker()
+    unpacker.feed(frame)
+    return list(unpacker)
+
+
+def check_state(text):
+    fields = json.loads(text)
+    own = {name: fields.pop(name) for name in ("seq", "explained")}
+    TypeAdapter(Receipt).validate_python(own)
+    assert PageState(**fields).model_dump(mode="json") == fields
+
+
+@pytest.mark.parametrize(("lesson", "place"), [("or", "y2"), ("recurrent-xor", "p0")])
+def test_every_part_that_a_page_is_sent_is_exactly_of_its_declared_type(server, lesson, place):
+    run, unseen = server.run(lesson), set(TYPES)
+    run.do("ask")
+    with run.socket() as socket:
+        socket.send(json.dumps({"type": "view", "neuron_maps": True, "selected": place}))
+        while unseen:
+            if unseen == {"signals"}:
+                run.do("play", by="update", per_second=20)
+            frame = socket.recv(timeout=20)
+            for name, content in decoded(frame) if isinstance(frame, bytes) else [("state", frame)]:
+                kind = name.partition("/")[0]
+                if kind in TYPES:
+                    rebuilt = TypeAdapter(TYPES[kind]).validate_python(content)
+                    assert decoded(parts.encode(name, rebuilt)) == [[name, content]]
+                    unseen.discard(kind)
+                elif kind == "state" and '"explained"' in content:
+                    check_state(content)
+                    socket.send('{"type":"ack"}')
+    run.do("pause")
