@@ -15,6 +15,7 @@ from typing_extensions import TypedDict
 
 from chalknet.frames import explanation, parts, state
 from chalknet.frames.view import View
+from chalknet.messages import LANGUAGES
 from chalknet.web.app import create_app
 
 _SCALARS = {"integer": "number", "number": "number", "string": "string", "boolean": "boolean", "null": "null"}
@@ -40,8 +41,11 @@ def _object(schema: JsonSchemaValue) -> str:
             for name, field in schema["properties"].items()
         ]
         return "{\n" + "".join(lines) + "}"
-    keys, values = schema.get("propertyNames", {}), typescript(schema.get("additionalProperties", True))
-    return f"Partial<Record<{typescript(keys)}, {values}>>" if "enum" in keys else f"Record<string, {values}>"
+    values = schema.get("additionalProperties") or next(iter(schema.get("patternProperties", {}).values()), None)
+    keys = schema.get("propertyNames", {})
+    if "enum" in keys and keys["enum"] != list(LANGUAGES):  # to the page, a language is any tag with a catalogue
+        return f"Partial<Record<{typescript(keys)}, {typescript(values)}>>"
+    return f"Record<string, {typescript(values)}>"
 
 
 def typescript(schema: Any) -> str:

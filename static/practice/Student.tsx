@@ -38,7 +38,7 @@ function Terms({ task }: { task: Task }) {
       <p>{t("practice.task")}</p>
       <p>{task.tolerance[language.value]}</p>
       <dl>
-        {task.terms[language.value]!.map(([name, parts]) => [
+        {task.terms[language.value].map(([name, parts]) => [
           <dt key={name}>{name}</dt>,
           <dd key={`${name}:`}>
             {parts.map((part, n) => typeof part === "string" ? part : <Formula key={n} of={part.markup} />)}
