@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 
 from chalknet.classroom.practice import PracticeSet, variants_of
 from chalknet.classroom.practice_seats import Answer, stored_answers
-from chalknet.messages import Language, localise, say
+from chalknet.messages import Language, csv_separator, localise, say
 from chalknet.store.database import Database
 from chalknet.teach.exercises.formulas import Formulas
 from chalknet.teach.exercises.task import asked_leaves
@@ -116,7 +116,7 @@ def results_csv(database: Database, practice: PracticeSet, language: Language) -
     heads = {name: plain(symbol) for name, symbol in symbols(database, practice).items()}
     columns = ("variant", "link", "filled", "right", "follows", "wrong", "outdated", "mistakes", "slips")
     text = io.StringIO()
-    writer = csv.writer(text, delimiter=";" if language == "ru" else ",")
+    writer = csv.writer(text, delimiter=csv_separator(language))
     writer.writerow([*(say(language, f"practice.csv.{column}") for column in columns), *heads.values()])
     writer.writerows(
         _row(paper, heads, language) for paper in papers if paper.dealt or paper.answers or paper.variant not in dealt

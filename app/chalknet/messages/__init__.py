@@ -39,9 +39,9 @@ def _flatten(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str
             yield from _flatten(entry, f"{prefix}{name}.")
 
 
-def entries(language: Language) -> list[tuple[str, str]]:
+def entries(language: Language, pattern: str = "*.toml") -> list[tuple[str, str]]:
     """The messages that a language has of its own, as (key, text)."""
-    files = sorted((_FOLDER / language).glob("*.toml"))
+    files = sorted((_FOLDER / language).glob(pattern))
     return [entry for file in files for entry in _flatten(tomllib.loads(file.read_text("utf-8")))]
 
 
