@@ -18,6 +18,7 @@ from chalknet.teach.beats import beat_at
 from chalknet.teach.diagnoses import diagnose
 from chalknet.teach.formulas.quantities import Update
 from chalknet.teach.lessons import lessons
+from chalknet.teach.lessons.own import save
 from chalknet.teach.scores import delta_sizes, gradient_sizes, score
 
 PUBLISHED = ["or", "mazur", "han-kamber", "negnevitsky", "hmkcode"]
@@ -278,7 +279,7 @@ def test_the_curve_is_fitted_on_test_points_too(start):
 
 def test_a_saved_lesson_joins_the_gallery_and_replaces_no_other():
     own = lessons.Lesson(title={"ru": "Мой ../урок"}, spec=lessons.lesson("half-adder").spec)
-    names = [lessons.save(own), lessons.save(own)]
+    names = [save(own), save(own)]
     assert names == ["my-мой-урок", "my-мой-урок-2"] == list(lessons.gallery())[-2:]
     assert lessons.lesson(names[1]) == own
 

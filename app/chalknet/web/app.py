@@ -14,7 +14,7 @@ from chalknet import folders
 from chalknet.store.database import Database
 from chalknet.store.runs import Store
 from chalknet.web import errors, pages
-from chalknet.web.api import calls, exports, lessons, practice, questions, runs, sweeps
+from chalknet.web.api import calls, exports, lessons, practice, questions, readings, runs, sweeps
 from chalknet.web.guards import Guards
 from chalknet.web.live import socket
 from chalknet.web.live.hub import Hub
@@ -44,7 +44,7 @@ def create_app(home: Path, names: Collection[str] = (), addresses: Collection[st
     )
     app.state.addresses = list(addresses)
     errors.install(app)
-    for module in (calls, lessons, runs, exports, sweeps, questions, practice, socket, pages):
+    for module in (calls, lessons, runs, readings, exports, sweeps, questions, practice, socket, pages):
         app.include_router(module.router)
     app.mount("/static", StaticFiles(directory=folders.STATIC))
     app.add_middleware(GZipMiddleware, minimum_size=2_000, compresslevel=4)

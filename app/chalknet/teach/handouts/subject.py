@@ -10,6 +10,7 @@ from chalknet.data.dataset import Dataset
 from chalknet.messages import LANGUAGES, Language, in_language, say
 from chalknet.refusals import Refusal, TooLarge
 from chalknet.teach.beats import Beat, beat_at
+from chalknet.teach.figures.layout import is_drawn
 from chalknet.teach.formulas.quantities import Update
 from chalknet.teach.lessons.lessons import Lesson
 from chalknet.teach.outline import outline
@@ -49,8 +50,8 @@ class Subject:
         """The row of the data, counted from 1."""
         return int(self.update.trace.samples[slot]) + 1
 
-    def beats(self) -> list[Beat]:
-        """Every beat of the update, unless there are more than a handout holds."""
+    def check_length(self) -> None:
+        """Refuses an update with more beats or lines than a handout holds."""
         update, network = self.update, self.update.network
         count = outline(network, update.batch).beats
         if count > limits.HANDOUT_BEATS:
@@ -59,7 +60,20 @@ class Subject:
         lines = update.batch * network.parameters * len(network.columns)
         if network.recurrent and lines > limits.HANDOUT_TICK_LINES:
             raise TooLarge("network.ticks", "handout_too_many_ticks", count=lines, limit=limits.HANDOUT_TICK_LINES)
-        return [beat_at(update, index, self.digits) for index in range(count)]
+
+    def check_figure(self, folded: bool, slot: int = 0) -> None:
+        """Refuses a figure that cannot be drawn of the batch's sample number `slot`."""
+        if folded and not self.update.network.recurrent:
+            raise Refusal("which", "not_folded")
+        if not 0 <= slot < self.update.batch:
+            raise Refusal("slot", "figure_slot", slot=slot, last=self.update.batch - 1)
+        if not is_drawn(self.update.network):
+            raise TooLarge("network", "figure_too_large")
+
+    def beats(self) -> list[Beat]:
+        self.check_length()
+        count = outline(self.update.network, self.update.batch).beats
+        return [beat_at(self.update, index, self.digits) for index in range(count)]
 
 
 def of_lesson(subject: Subject, lesson: Lesson, as_printed: bool) -> Subject:

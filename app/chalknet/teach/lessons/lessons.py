@@ -1,23 +1,24 @@
 """Lessons: a spec with a title, a few words and what it claims. Each is a JSON file, ours or the user's own."""
 
-import logging
-import re
-from functools import cache
+import json
+from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
+from stat import S_ISREG
 from typing import Annotated, Literal
 
 from pydantic import Field, TypeAdapter
 
-from chalknet import folders
+from chalknet import folders, limits
 from chalknet.data.dataset import Dataset, StoredDataset
 from chalknet.model import Model
-from chalknet.refusals import CannotStore, NotFound, Refusal
+from chalknet.refusals import NotFound, Refusal, TooLarge
 from chalknet.spec.faults import parse
 from chalknet.spec.model import Spec, Stop
 from chalknet.teach.formulas.notation import Notation
 
 FIRST = "or"
-_BUILT_IN = Path(__file__).parent / "gallery"
+BUILT_IN = Path(__file__).parent / "gallery"
 # Any language's code, so that a lesson opens where that language's catalogue is not installed.
 _Code = Annotated[str, Field(pattern="^[a-z]{2,3}(-[A-Za-z0-9]{2,8}){0,2}$")]
 Text = Annotated[dict[_Code, Annotated[str, Field(max_length=4000)]], Field(min_length=1)]
@@ -48,27 +49,51 @@ class Lesson(Model):
 _LESSON = TypeAdapter(Lesson)
 
 
-def _own_folder() -> Path:
+def own_folder() -> Path:
     return folders.home() / "lessons"
 
 
+def files_in(folder: Path) -> dict[str, Path]:
+    """By the lesson's name. A file's name may hold bytes that are no text, and an answer may not."""
+    return {path.stem.encode(errors="replace").decode(): path for path in sorted(folder.glob("*.json"))}
+
+
 def _files() -> dict[str, Path]:
-    return {path.stem: path for folder in (_own_folder(), _BUILT_IN) for path in sorted(folder.glob("*.json"))}
+    return files_in(own_folder()) | files_in(BUILT_IN)
 
 
-@cache
-def _read(path: Path, _modified: float) -> Lesson:
+@lru_cache(maxsize=256)
+def _parsed(path: Path, _modified: int, size: int) -> Lesson:
+    if size > limits.RUN_FILE_BYTES:
+        raise TooLarge("", "file_too_large", limit=limits.RUN_FILE_BYTES // 10**6)
+    if len(path.stem) > limits.NAME_LENGTH:
+        raise Refusal("", "lesson_name_too_long", limit=limits.NAME_LENGTH)
     try:
-        return parse(_LESSON, path.read_bytes().removeprefix(b"\xef\xbb\xbf"))
-    except Refusal as refusal:
-        raise Refusal("lesson", "lesson_damaged", file=path.name, problem=str(refusal)) from None
+        written = json.loads(path.read_bytes())
+    except (ValueError, RecursionError) as error:
+        raise Refusal("", "json_invalid", error=str(error)) from None
+    return parse(_LESSON, written)
+
+
+def read(path: Path) -> Lesson:
+    """Whatever is wrong with the file is a refusal that says what."""
+    try:
+        found = path.stat()
+        if not S_ISREG(found.st_mode):
+            raise Refusal("", "lesson_not_a_file")
+        return _parsed(path, found.st_mtime_ns, found.st_size)
+    except OSError as error:
+        raise Refusal("", "lesson_unreadable", problem=error.strerror or "") from None
 
 
 def lesson(name: str) -> Lesson:
     files = _files()
     if name not in files:
         raise NotFound("lesson", "no_such_lesson", name=name[:80], names=", ".join(files))
-    return _read(files[name], files[name].stat().st_mtime)
+    try:
+        return read(files[name])
+    except Refusal as refusal:
+        raise Refusal("lesson", "lesson_damaged", file=f"{name}.json", problem=str(refusal)) from None
 
 
 def lesson_data(lesson: Lesson) -> Dataset | None:
@@ -77,26 +102,10 @@ def lesson_data(lesson: Lesson) -> Dataset | None:
 
 
 def gallery() -> dict[str, Lesson]:
-    """Every lesson by name, in the order of the menu. A damaged file is reported and does not hide the others."""
+    """Every lesson that can be read, by name, in the order of the menu. `own.listed` tells of the other files."""
     found = {}
     for name, path in _files().items():
-        try:
-            found[name] = _read(path, path.stat().st_mtime)
-        except Refusal as refusal:
-            logging.getLogger("chalknet").warning("%s", refusal)
+        with suppress(Refusal):
+            found[name] = read(path)
     groups = ("textbook", "recurrent", "learning", "data", "own")
     return dict(sorted(found.items(), key=lambda item: (groups.index(item[1].group), item[1].rank, item[0])))
-
-
-def save(new: Lesson) -> str:
-    """Writes a lesson into the user's folder, never over another, and returns its name."""
-    stem, taken = "my-" + "-".join(re.findall(r"\w+", next(iter(new.title.values())).lower()))[:60], _files()
-    name = next(name for n in range(len(taken) + 1) if (name := f"{stem}-{n + 1}" if n else stem) not in taken)
-    try:
-        _own_folder().mkdir(parents=True, exist_ok=True)
-        draft = _own_folder() / f"{name}.part"
-        draft.write_text(new.model_dump_json(indent=1, exclude_none=True), "utf-8")
-        draft.replace(draft.with_suffix(".json"))
-    except OSError as error:
-        raise CannotStore("", "cannot_store", problem=error.strerror or "") from None
-    return name

@@ -1,191 +1,138 @@
-"""REST for what can be read out of a run: traces, explanations, history, predictions, files and handouts."""
+"""REST for the files that a run can be saved as, and which of them can be made."""
 
-import asyncio
-from typing import Annotated, Literal
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Annotated, Any, Literal
 
-from fastapi import Body, Depends, Query, Response
+from fastapi import Depends, Query, Response
 from pydantic import BaseModel, Field
 
-from chalknet import limits
-from chalknet.data.importing.cells import Cell
-from chalknet.messages import Language, csv_separator, localise, say
-from chalknet.model import Many, Model
+from chalknet.data.sets.builtin import SETS
+from chalknet.data.sources import BuiltinData
+from chalknet.messages import ENGLISH, Language, csv_separator, in_language, localise, say
+from chalknet.refusals import Refusal
 from chalknet.runs import calls
-from chalknet.runs.run import Run
 from chalknet.runs.snapshot import Snapshot
+from chalknet.spec.faults import Fault, fault
 from chalknet.store.run_file import RunFile, to_file
-from chalknet.teach import beats
+from chalknet.teach.exercises.exercise import exercise_from
 from chalknet.teach.handouts import figures, latex, script, stepper, worksheet
 from chalknet.teach.handouts.subject import Subject, of_lesson
-from chalknet.teach.lessons import lessons
-from chalknet.web.api.routing import AnyRun, CallerLeft, TheHub, api_router
-from chalknet.web.live.hub import deadline
+from chalknet.web.api.downloads import download
+from chalknet.web.api.lessons import unchanged_lesson
+from chalknet.web.api.readings import At, Digits, HistoryPoint, history
+from chalknet.web.api.routing import AnyRun, api_router
 
 router = api_router("reading a run")
-Digits = Annotated[int, Query(ge=1, le=9)]
 
 
-async def _at(
-    live: AnyRun,
-    hub: TheHub,
-    left: CallerLeft,
-    updates: Annotated[int | None, Query(ge=0, description="The cursor, if left out.")] = None,
-) -> Snapshot:
-    """The run at any update that it has reached. Its own cursor does not move."""
-    if updates is None or updates == live.shown.cursor.updates:
-        return live.shown
-    copy = Run.of(live.shown)
-    await hub.pool.drive(copy.seek(updates, halt=deadline(left)))
-    return copy.snapshot()
+def _file_of(media_type: str) -> dict[str, Any]:
+    return {"response_class": Response, "responses": {200: {"content": {media_type: {}}}}}
 
 
-At = Annotated[Snapshot, Depends(_at)]
+def _title(shown: Snapshot, language: Language) -> str:
+    lesson = unchanged_lesson(shown)
+    return shown.about.name or (in_language(lesson.title, language) if lesson else "")
 
 
-def _download(content: str, media_type: str, name: str, inline: bool = False) -> Response:
-    """File names are ours alone: nothing that a user typed goes into a header."""
-    disposition = f'{"inline" if inline else "attachment"}; filename="chalknet-{name}"'
-    return Response(content, media_type=media_type, headers={"content-disposition": disposition})
-
-
-@router.get("/runs/{id}/trace")
-def trace_at(shown: At) -> calls.TraceAnswer:
-    """Every number of the update that follows `updates`."""
-    return calls.trace_answer(shown.setup, shown.moment.trace)
-
-
-class ExplainedBeat(BaseModel):
-    beat: int
-    phase: str
-    sentence: str
-    lines: list[str]
-    values: list[float]
-
-
-class Explanation(BaseModel):
-    updates: int
-    total: int = Field(description="How many beats the update has.")
-    beats: list[ExplainedBeat]
-
-
-@router.get("/runs/{id}/explanation")
-def explain(
-    shown: At,
-    language: Language = "en",
-    digits: Digits = 3,
-    first: Annotated[int, Query(ge=0)] = 0,
-    count: Annotated[int, Query(ge=1, le=limits.HANDOUT_BEATS)] = 500,
-) -> Explanation:
-    """The beats of the update that follows `updates`, as lines of text, from beat `first` on."""
+def _subject(shown: At, language: Language = ENGLISH, digits: Digits = 3) -> Subject:
     calls.finite(shown.moment.trace)
-    update, total = shown.moment.update(shown.about.notation), shown.moment.outline.beats
-    explained = [
-        ExplainedBeat(
-            beat=beat.index,
-            phase=beat.phase,
-            sentence=say(language, beat.sentence, **beat.values),
-            lines=[localise(line.text(), language) for line in beat.lines],
-            values=[line.value for line in beat.lines],
-        )
-        for beat in (beats.beat_at(update, n, digits) for n in range(first, min(total, first + count)))
-    ]
-    return Explanation(updates=shown.cursor.updates, total=total, beats=explained)
-
-
-@router.get("/runs/{id}/gradient-check")
-async def check_gradient_at(shown: At, hub: TheHub, left: CallerLeft) -> calls.GradientCheck:
-    trace = await asyncio.to_thread(lambda: shown.moment.trace)
-    return await hub.pool.drive(calls.check_gradient(trace, deadline(left)))
-
-
-class HistoryPoint(BaseModel):
-    updates: int
-    epochs: float
-    error: float
-    test_error: float | None
-
-
-@router.get("/runs/{id}/history")
-def history(live: AnyRun) -> list[HistoryPoint]:
-    """The error from the start to the head, thinned to at most 513 points."""
-    shown = live.shown
-    per_epoch = shown.setup.problem.per_epoch
-    return [
-        HistoryPoint(updates=n, epochs=n / per_epoch, error=error, test_error=test) for n, error, test in shown.curve()
-    ]
-
-
-@router.get("/runs/{id}/history.csv", response_class=Response, responses={200: {"content": {"text/csv": {}}}})
-def history_csv(live: AnyRun, language: Language = "en") -> Response:
-    """The same as CSV. A language with a decimal comma gets semicolons, as Excel expects there."""
-    rows = [HistoryPoint.model_fields, *(vars(point).values() for point in history(live))]
-    separator = csv_separator(language)
-    lines = [separator.join("" if cell is None else localise(str(cell), language) for cell in row) for row in rows]
-    return _download("\r\n".join([*lines, ""]), "text/csv", "history.csv")
-
-
-class Rows(Model):
-    inputs: Many[Many[Cell]] = Field(min_length=1, max_length=limits.ROWS, description="Raw rows, as in the data.")
-
-
-class Predictions(BaseModel):
-    outputs: list[list[float]]
-    answers: list[list[float | str]] = Field(description="Class names, or numbers in the target's own units.")
-
-
-@router.post("/runs/{id}/predictions")
-def predict_rows(shown: At, rows: Annotated[Rows, Body(examples=[{"inputs": [[0, 1], [0.5, 0.5]]}])]) -> Predictions:
-    """The network's answers for new rows, which are scaled as the training rows were."""
-    outputs = calls.outputs_for(shown.setup, shown.moment.state.weights, rows.inputs)
-    return Predictions(outputs=outputs.tolist(), answers=shown.setup.data.decode(outputs))
-
-
-@router.get("/runs/{id}/file", response_model=RunFile)
-def run_file(live: AnyRun) -> Response:
-    """The run with its data as one JSON file, without its key. POST /api/runs/open opens it."""
-    return _download(to_file(live.shown).model_dump_json(), "application/json", "run.json")
-
-
-def _subject(shown: At, language: Language = "en", digits: Digits = 3) -> Subject:
-    calls.finite(shown.moment.trace)
-    about = shown.about
-    subject = Subject(shown.moment.update(about.notation), shown.setup.data, digits, language, about.name)
-    lesson = None if about.altered else lessons.gallery().get(about.lesson or "")
-    return of_lesson(subject, lesson, not (shown.edits or shown.cursor.updates)) if lesson else subject
+    subject = Subject(shown.moment.update(shown.about.notation), shown.setup.data, digits, language, shown.about.name)
+    # A public data set keeps its credit, whatever has become of the lesson.
+    data = shown.setup.spec.data
+    credit = say(language, f"credit.{data.set}") if isinstance(data, BuiltinData) and SETS[data.set].credited else ""
+    if lesson := unchanged_lesson(shown):
+        subject = of_lesson(subject, lesson, as_printed=not shown.cursor.updates)
+    return replace(subject, credit=subject.credit or credit)
 
 
 Handout = Annotated[Subject, Depends(_subject)]
 
 
-@router.get("/runs/{id}/worksheet.html", response_class=Response, responses={200: {"content": {"text/html": {}}}})
+class Offer(BaseModel):
+    possible: list[str] = Field(description="Each is the end of a call's path, after /api/runs/{id}/.")
+    refused: dict[str, Fault] = Field(description="What the others would be refused with.")
+
+
+@router.get("/runs/{id}/exports")
+def list_exports(shown: At) -> Offer:
+    """Which files can be made of the run at `updates`, and whether a practice set can."""
+
+    def solution() -> None:
+        _subject(shown).check_length()
+
+    def figure(folded: bool) -> None:
+        _subject(shown).check_figure(folded)
+
+    checks: dict[str, Callable[[], object] | None] = {
+        **dict.fromkeys(("worksheet.html", "worksheet.tex", "steps.html"), solution),
+        **{f"figures/{which}.svg": partial(figure, False) for which in ("forward", "backward", "after")},
+        "figures/folded.svg": partial(figure, True),
+        **dict.fromkeys(("file", "history.csv", "network.py")),
+        "practice": partial(exercise_from, shown.setup, shown.moment.training, shown.about.notation, 3),
+    }
+    refused = {}
+    for name, check in checks.items():
+        try:
+            if check:
+                check()
+        except Refusal as refusal:
+            refused[name] = fault(refusal)
+    return Offer(possible=[name for name in checks if name not in refused], refused=refused)
+
+
+@router.get("/runs/{id}/history.csv", **_file_of("text/csv"))
+def history_csv(live: AnyRun, language: Language = ENGLISH) -> Response:
+    """The history as CSV. A language with a decimal comma gets semicolons, as Excel expects there."""
+    rows = [HistoryPoint.model_fields, *(vars(point).values() for point in history(live))]
+    separator = csv_separator(language)
+    lines = [separator.join("" if cell is None else localise(str(cell), language) for cell in row) for row in rows]
+    return download("\r\n".join([*lines, ""]), "text/csv", _title(live.shown, language), "history.csv")
+
+
+@router.get("/runs/{id}/file", response_model=RunFile)
+def run_file(live: AnyRun, language: Language = ENGLISH) -> Response:
+    """The run with its data as one JSON file, without its key. POST /api/runs/open opens it."""
+    shown = live.shown
+    return download(to_file(shown).model_dump_json(), "application/json", _title(shown, language), "run.json")
+
+
+@router.get("/runs/{id}/worksheet.html", **_file_of("text/html"))
 def worksheet_html(subject: Handout) -> Response:
     """The update as a printable worked solution."""
-    return _download(worksheet.worksheet(subject), "text/html", "worksheet.html", inline=True)
+    return download(worksheet.worksheet(subject), "text/html", subject.title, "worksheet.html", inline=True)
 
 
-@router.get(
-    "/runs/{id}/worksheet.tex", response_class=Response, responses={200: {"content": {"application/x-tex": {}}}}
-)
+@router.get("/runs/{id}/worksheet.tex", **_file_of("application/x-tex"))
 def worksheet_latex(subject: Handout) -> Response:
-    return _download(latex.latex(subject), "application/x-tex", "worksheet.tex")
+    return download(latex.latex(subject), "application/x-tex", subject.title, "worksheet.tex")
 
 
-@router.get("/runs/{id}/steps.html", response_class=Response, responses={200: {"content": {"text/html": {}}}})
+@router.get("/runs/{id}/steps.html", **_file_of("text/html"))
 def steps_html(subject: Handout) -> Response:
     """One self-contained file that steps through the update with no server."""
-    return _download(stepper.stepper(subject), "text/html", "steps.html")
+    return download(stepper.stepper(subject), "text/html", subject.title, "steps.html")
 
 
-@router.get(
-    "/runs/{id}/figures/{which}.svg", response_class=Response, responses={200: {"content": {"image/svg+xml": {}}}}
-)
-def figure_svg(subject: Handout, which: Literal["forward", "backward", "after", "folded"]) -> Response:
-    return _download(figures.figure_svg(subject, which), "image/svg+xml", f"{which}.svg")
+def _slot(
+    shown: At,
+    slot: Annotated[int | None, Query(description="The batch's sample, from 0; the cursor's, if left out.")] = None,
+) -> int:
+    return shown.moment.outline.spot(shown.beat).slot if slot is None else slot
 
 
-@router.get("/runs/{id}/network.py", response_class=Response, responses={200: {"content": {"text/x-python": {}}}})
-def network_script(shown: At) -> Response:
+@router.get("/runs/{id}/figures/{which}.svg", **_file_of("image/svg+xml"))
+def figure_svg(
+    subject: Handout, which: Literal["forward", "backward", "after", "folded"], slot: Annotated[int, Depends(_slot)]
+) -> Response:
+    subject.check_figure(which == "folded", slot)
+    sample = f"-{subject.sample_number(slot)}" if subject.update.batch > 1 and which != "folded" else ""
+    return download(figures.figure_svg(subject, which, slot), "image/svg+xml", subject.title, f"{which}{sample}.svg")
+
+
+@router.get("/runs/{id}/network.py", **_file_of("text/x-python"))
+def network_script(shown: At, language: Language = ENGLISH) -> Response:
     """The network at `updates` as a standalone NumPy script."""
-    return _download(
-        script.numpy_script(shown.setup, shown.moment.state.weights, shown.about.name), "text/x-python", "network.py"
-    )
+    source = script.numpy_script(shown.setup, shown.moment.state.weights, shown.about.name)
+    return download(source, "text/x-python", _title(shown, language), "network.py")

@@ -1,16 +1,34 @@
 """REST for lessons: the gallery, and the teacher's own."""
 
 import asyncio
+from typing import Annotated, Literal
 
 from fastapi import Depends
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, StringConstraints
 
 from chalknet.data.sources import TableData
+from chalknet.messages import ENGLISH, Language
 from chalknet.model import Model
-from chalknet.teach.lessons import lessons
-from chalknet.web.api.routing import OwnRun, api_router, only_local
+from chalknet.refusals import Refusal
+from chalknet.runs.snapshot import Snapshot
+from chalknet.spec.faults import Fault, fault
+from chalknet.spec.model import Stop
+from chalknet.teach.lessons import lessons, own
+from chalknet.web.api.readings import run_at
+from chalknet.web.api.routing import CallerLeft, OwnRun, TheHub, api_router, only_local
 
 router = api_router("lessons")
+_LOCAL = [Depends(only_local)]
+Title = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80)]
+
+
+def _begun_as(shown: Snapshot) -> lessons.Lesson | None:
+    return lessons.gallery().get(shown.about.lesson) if shown.about.lesson else None
+
+
+def unchanged_lesson(shown: Snapshot) -> lessons.Lesson | None:
+    """The lesson that the run still is. After any change or edit, its author's title and credit no longer apply."""
+    return None if shown.about.altered or shown.edits else _begun_as(shown)
 
 
 class LessonEntry(BaseModel):
@@ -31,32 +49,79 @@ def get_lesson(name: str) -> lessons.Lesson:
 
 
 class NewLesson(Model):
-    title: str = Field(min_length=1, max_length=80)
+    title: Title
     summary: str = Field("", max_length=1000)
     digits: int = Field(3, ge=1, le=9)
+    weights: Literal["start", "current"] = Field("start", description="Those before any training, or at the cursor.")
+    stop: Stop | None = Field(None, description="The run's goal, if left out.")
 
 
 class SavedLesson(BaseModel):
     name: str
 
 
-@router.post("/runs/{id}/lesson", dependencies=[Depends(only_local)])
-async def save_as_lesson(live: OwnRun, new: NewLesson) -> SavedLesson:
-    """Adds the set-up and the weights at the cursor to the gallery. Only from the server's own computer."""
+def _goal(shown: Snapshot) -> Stop:
+    if shown.about.goal:
+        return shown.about.goal
+    lesson = _begun_as(shown)
+    stop = lesson.stop if lesson else Stop()
+    return stop.model_copy(update={"error": shown.goal or stop.error})
+
+
+def _lesson_from(shown: Snapshot, start: Snapshot, new: NewLesson) -> lessons.Lesson:
+    setup, source = shown.setup, None if start.cursor.updates else unchanged_lesson(shown)
+    network = setup.network_with(start.moment.state.weights)
+    spec = setup.spec.model_copy(update={"network": network, "training": shown.moment.training})
+    return lessons.Lesson(
+        title={ENGLISH: new.title},
+        summary={ENGLISH: new.summary} if new.summary else None,
+        credit=source.credit if source else None,
+        spec=spec,
+        dataset=setup.data.stored() if isinstance(spec.data, TableData) else None,
+        stop=new.stop or _goal(shown),
+        notation=shown.about.notation,
+        digits=new.digits,
+    )
+
+
+@router.post("/runs/{id}/lesson", dependencies=_LOCAL)
+async def save_as_lesson(live: OwnRun, new: NewLesson, hub: TheHub, left: CallerLeft) -> SavedLesson:
+    """Adds the run's set-up and goal to the gallery. Only from the server's own computer, as are the calls below."""
     shown = live.shown
-    setup, moment = shown.setup, shown.moment
+    start = await run_at(live, hub, left, 0) if new.weights == "start" else shown
+    return SavedLesson(name=await asyncio.to_thread(lambda: own.save(_lesson_from(shown, start, new))))
 
-    def saved() -> str:
-        spec = setup.spec.model_copy(
-            update={"network": setup.network_with(moment.state.weights), "training": moment.training}
-        )
-        rows = setup.data.stored() if isinstance(spec.data, TableData) else None
-        summary: lessons.Text | None = {"en": new.summary} if new.summary else None
-        notation = shown.about.notation
-        return lessons.save(
-            lessons.Lesson(
-                title={"en": new.title}, summary=summary, spec=spec, dataset=rows, notation=notation, digits=new.digits
-            )
-        )
 
-    return SavedLesson(name=await asyncio.to_thread(saved))
+class OwnLesson(BaseModel):
+    name: str
+    title: lessons.Text | None = None
+    problem: Fault | None = Field(None, description="Why the file is not in the gallery. It then has no title.")
+
+
+@router.get("/own-lessons", dependencies=_LOCAL, response_model_exclude_none=True)
+def list_own_lessons() -> list[OwnLesson]:
+    """Every file in the `lessons` folder, damaged ones too."""
+    return [
+        OwnLesson(name=name, problem=fault(each))
+        if isinstance(each, Refusal)
+        else OwnLesson(name=name, title=each.title)
+        for name, each in own.listed().items()
+    ]
+
+
+class NewTitle(Model):
+    title: Title
+    language: Language = Field(ENGLISH, description="Which title changes, if the lesson has several.")
+
+
+@router.patch("/lessons/{name}", dependencies=_LOCAL)
+def rename_lesson(name: str, new: NewTitle) -> LessonEntry:
+    """Gives an own lesson another title. Its `name` stays, so its links still work."""
+    renamed = own.rename(name, new.title, new.language)
+    return LessonEntry(name=name, group=renamed.group, title=renamed.title)
+
+
+@router.delete("/lessons/{name}", status_code=204, dependencies=_LOCAL)
+def delete_lesson(name: str) -> None:
+    """Removes an own lesson's file, even a damaged one. Runs that were made of it stay."""
+    own.remove(name)

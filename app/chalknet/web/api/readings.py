@@ -1,0 +1,121 @@
+"""REST for what can be read out of a run: traces, explanations, history and predictions."""
+
+import asyncio
+from typing import Annotated
+
+from fastapi import Body, Depends, Query
+from pydantic import BaseModel, Field
+
+from chalknet import limits
+from chalknet.data.importing.cells import Cell
+from chalknet.messages import Language, localise, say
+from chalknet.model import Many, Model
+from chalknet.runs import calls
+from chalknet.runs.run import Run
+from chalknet.runs.snapshot import Snapshot
+from chalknet.teach import beats
+from chalknet.web.api.routing import AnyRun, CallerLeft, TheHub, api_router
+from chalknet.web.live.hub import deadline
+
+router = api_router("reading a run")
+Digits = Annotated[int, Query(ge=1, le=9)]
+
+
+async def run_at(
+    live: AnyRun,
+    hub: TheHub,
+    left: CallerLeft,
+    updates: Annotated[int | None, Query(ge=0, description="The cursor, if left out.")] = None,
+) -> Snapshot:
+    """The run at any update that it has reached. Its own cursor does not move."""
+    if updates is None or updates == live.shown.cursor.updates:
+        return live.shown
+    copy = Run.of(live.shown)
+    await hub.pool.drive(copy.seek(updates, halt=deadline(left)))
+    return copy.snapshot()
+
+
+At = Annotated[Snapshot, Depends(run_at)]
+
+
+@router.get("/runs/{id}/trace")
+def trace_at(shown: At) -> calls.TraceAnswer:
+    """Every number of the update that follows `updates`."""
+    return calls.trace_answer(shown.setup, shown.moment.trace)
+
+
+class ExplainedBeat(BaseModel):
+    beat: int
+    phase: str
+    sentence: str
+    lines: list[str]
+    values: list[float]
+
+
+class Explanation(BaseModel):
+    updates: int
+    total: int = Field(description="How many beats the update has.")
+    beats: list[ExplainedBeat]
+
+
+@router.get("/runs/{id}/explanation")
+def explain(
+    shown: At,
+    language: Language = "en",
+    digits: Digits = 3,
+    first: Annotated[int, Query(ge=0)] = 0,
+    count: Annotated[int, Query(ge=1, le=limits.HANDOUT_BEATS)] = 500,
+) -> Explanation:
+    """The beats of the update that follows `updates`, as lines of text, from beat `first` on."""
+    calls.finite(shown.moment.trace)
+    update, total = shown.moment.update(shown.about.notation), shown.moment.outline.beats
+    explained = [
+        ExplainedBeat(
+            beat=beat.index,
+            phase=beat.phase,
+            sentence=say(language, beat.sentence, **beat.values),
+            lines=[localise(line.text(), language) for line in beat.lines],
+            values=[line.value for line in beat.lines],
+        )
+        for beat in (beats.beat_at(update, n, digits) for n in range(first, min(total, first + count)))
+    ]
+    return Explanation(updates=shown.cursor.updates, total=total, beats=explained)
+
+
+@router.get("/runs/{id}/gradient-check")
+async def check_gradient_at(shown: At, hub: TheHub, left: CallerLeft) -> calls.GradientCheck:
+    trace = await asyncio.to_thread(lambda: shown.moment.trace)
+    return await hub.pool.drive(calls.check_gradient(trace, deadline(left)))
+
+
+class HistoryPoint(BaseModel):
+    updates: int
+    epochs: float
+    error: float
+    test_error: float | None
+
+
+@router.get("/runs/{id}/history")
+def history(live: AnyRun) -> list[HistoryPoint]:
+    """The error from the start to the head, thinned to at most 513 points."""
+    shown = live.shown
+    per_epoch = shown.setup.problem.per_epoch
+    return [
+        HistoryPoint(updates=n, epochs=n / per_epoch, error=error, test_error=test) for n, error, test in shown.curve()
+    ]
+
+
+class Rows(Model):
+    inputs: Many[Many[Cell]] = Field(min_length=1, max_length=limits.ROWS, description="Raw rows, as in the data.")
+
+
+class Predictions(BaseModel):
+    outputs: list[list[float]]
+    answers: list[list[float | str]] = Field(description="Class names, or numbers in the target's own units.")
+
+
+@router.post("/runs/{id}/predictions")
+def predict_rows(shown: At, rows: Annotated[Rows, Body(examples=[{"inputs": [[0, 1], [0.5, 0.5]]}])]) -> Predictions:
+    """The network's answers for new rows, which are scaled as the training rows were."""
+    outputs = calls.outputs_for(shown.setup, shown.moment.state.weights, rows.inputs)
+    return Predictions(outputs=outputs.tolist(), answers=shown.setup.data.decode(outputs))
