@@ -10,11 +10,12 @@ import "../styles/sizes.css";
 import { App } from "../page/App.tsx";
 import { importTable } from "../page/dialogs/Import.tsx";
 import { openRunFile } from "../page/dialogs/Runs.tsx";
-import { loadLessons } from "../page/Header.tsx";
 import { listenToKeys } from "../page/keyboard.ts";
+import { loadLessons } from "../page/lessons.ts";
 import { loadMessages, t } from "../page/messages.ts";
+import { ignoreSecondClicks } from "../page/presses.ts";
 import { openAddress } from "../page/run/address.ts";
-import { complain } from "../page/run/feedback.ts";
+import { clearStaleComplaints, complain } from "../page/run/feedback.ts";
 import { state } from "../page/run/shown.ts";
 import { dialog, notice } from "../page/run/view.ts";
 
@@ -45,5 +46,7 @@ loadMessages().then(() => {
   loadLessons();
   listenToKeys();
   listenForData();
+  ignoreSecondClicks();
+  clearStaleComplaints();
   addEventListener("popstate", openAddress);
 });

@@ -1,6 +1,7 @@
 // Practice: the teacher's page, its printouts, the link for the class and a student's variant.
 import { render } from "preact";
 import { loadMessages } from "../page/messages.ts";
+import { ignoreSecondClicks } from "../page/presses.ts";
 import { Failure } from "../practice/Frame.tsx";
 import { join, openSeat } from "../practice/seat.ts";
 import { Student } from "../practice/Student.tsx";
@@ -15,4 +16,5 @@ async function open() {
   render(<Student seat={await openSeat(area === "p" ? await join(id) : id)} />, document.body);
 }
 
+ignoreSecondClicks();
 loadMessages().then(() => open().catch((error) => render(<Failure error={error} />, document.body)));

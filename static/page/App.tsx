@@ -4,6 +4,7 @@ import { Announcer, Board } from "./Board.tsx";
 import { Diagram } from "./diagram/Diagram.tsx";
 import { Exports, Worksheet } from "./dialogs/Handouts.tsx";
 import { Import } from "./dialogs/Import.tsx";
+import { OwnLessons } from "./dialogs/Lessons.tsx";
 import { Runs } from "./dialogs/Runs.tsx";
 import { Share } from "./dialogs/Share.tsx";
 import { Bookmarks } from "./dialogs/Bookmarks.tsx";
@@ -27,6 +28,7 @@ const DIALOGS = {
   worksheet: Worksheet,
   share: Share,
   runs: Runs,
+  lessons: OwnLessons,
   export: Exports,
   import: Import,
   keys: Keys,

@@ -32,7 +32,8 @@ function Progress() {
 }
 
 function Opening() {
-  const summary = inLanguage(lesson.value?.summary ?? {}), credit = inLanguage(lesson.value?.credit ?? {});
+  const summary = inLanguage(lesson.value?.summary ?? {});
+  const credit = !parts.settings.value!.edits.length && inLanguage(lesson.value?.credit ?? {});
   return (
     <>
       {summary && <p class="note">{summary}</p>}

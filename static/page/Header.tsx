@@ -1,38 +1,40 @@
 // The top bar: the lesson, and the ways into everything that opens on demand.
-import { computed, signal } from "@preact/signals";
-import { api } from "./api.ts";
+import { computed } from "@preact/signals";
 import { Icon, IconButton } from "./Icon.tsx";
 import { LanguageSwitch } from "./LanguageSwitch.tsx";
+import { lessons, lessonTitle, ownLessons } from "./lessons.ts";
 import { inLanguage, t } from "./messages.ts";
 import { complain } from "./run/feedback.ts";
+import { whyNot } from "./run/offer.ts";
 import { startLesson } from "./run/session.ts";
 import { digits, isOwner, parts, resultHidden, state } from "./run/shown.ts";
 import { chosenDigits, dialog, settingUp } from "./run/view.ts";
-import type { LessonEntry } from "./generated.ts";
-
-const lessons = signal<LessonEntry[]>([]);
-export const loadLessons = () => api<LessonEntry[]>("/api/lessons").then((all) => lessons.value = all, complain);
-export const lessonTitle = (name?: string | null) =>
-  inLanguage(lessons.value.find((lesson) => lesson.name === name)?.title);
 
 const followers = computed(() => isOwner.value ? state.value?.followers ?? 0 : 0);
 const hasRun = computed(() => state.value !== null);
 
+// No file can have this name.
+const MANAGE = "/";
+
 function Lessons() {
   const about = parts.settings.value?.about, title = lessonTitle(about?.lesson);
-  const own = !about || about.name || about.altered || !title;
+  const own = !about || about.name || about.altered || !title, edited = Boolean(parts.settings.value?.edits.length);
+  const value = own || edited ? "" : about.lesson!;
+  const damaged = ownLessons.value?.filter(({ problem }) => problem).length;
   const groups = [...new Set(lessons.value.map(({ group }) => group))];
   return (
     <select
       id="lesson"
       aria-label={t("top.lesson")}
-      value={own ? "" : about.lesson!}
+      value={value}
       onChange={({ currentTarget: select }) => {
-        startLesson(select.value).catch(complain);
+        if (select.value === MANAGE) [select.value, dialog.value] = [value, "lessons"];
+        else startLesson(select.value).catch(complain);
         if (!select.matches(":focus-visible")) select.blur();
       }}
     >
       {own && <option value="">{about ? about.name || t("top.own") : t("top.lesson")}</option>}
+      {!own && edited && <option value="">{t("own.changed", { title })}</option>}
       {groups.map((group) => (
         <optgroup key={group} label={t(`group.${group}`)}>
           {lessons.value.filter((lesson) => lesson.group === group).map(({ name, title }) => (
@@ -40,6 +42,7 @@ function Lessons() {
           ))}
         </optgroup>
       ))}
+      {Boolean(damaged) && <option value={MANAGE}>{t("own.damaged", { count: damaged! })}</option>}
     </select>
   );
 }
@@ -72,7 +75,8 @@ export const Header = () => (
         type="button"
         id="open-worksheet"
         class="quiet"
-        disabled={!hasRun.value || resultHidden.value}
+        disabled={!hasRun.value || resultHidden.value || Boolean(whyNot("worksheet.html"))}
+        title={whyNot("worksheet.html")}
         onClick={() => dialog.value = "worksheet"}
       >
         {t("top.worksheet")}

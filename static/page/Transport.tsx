@@ -8,7 +8,7 @@ import { play, playOrPause, seek, step, STEP_SIZES, stepSize, train } from "./ru
 import { goal, speed, SPEEDS } from "./run/goal.ts";
 import { leader, leaderAsks } from "./run/leader.ts";
 import { rejoin } from "./run/session.ts";
-import { beat, explanation, isOwner, playing, question, updates } from "./run/shown.ts";
+import { beat, explanation, isOwner, playing, question, resultHidden, updates } from "./run/shown.ts";
 import { useRef } from "preact/hooks";
 
 export function Phases() {
@@ -37,7 +37,11 @@ export function Phases() {
 }
 
 export const Steps = () => (
-  <div id="steps" class={question.value && !isOwner.value ? "row idle" : "row"}>
+  <div
+    id="steps"
+    class={question.value && !isOwner.value ? "row idle" : "row"}
+    data-repeats={!resultHidden.value || undefined}
+  >
     <IconButton id="reset" name="reset" class="" label={t("run.reset")} onClick={() => seek({ updates: 0, beat: 0 })} />
     <IconButton id="back" name="back" class="" label={t("run.back")} onClick={() => step(true)} />
     <button type="button" id="next" class="primary" onClick={() => step(false)}>

@@ -1,4 +1,5 @@
 // Calls to the server, and its refusals in the reader's language.
+import { signal } from "@preact/signals";
 import type { Fault } from "./generated.ts";
 import { has, t } from "./messages.ts";
 
@@ -18,6 +19,18 @@ export function reasonOf(error: unknown): string {
   return has(`error.${type}`) ? t(`error.${type}`, ctx) : msg;
 }
 
+/** Whether the server answered the last call. */
+export const reachable = signal(true);
+
+/** False for no error, and for a failure to reach a server that has answered since. */
+export const holds = (error: unknown) =>
+  error !== null && !(error instanceof Refused && error.faults[0].type === "unreachable" && reachable.value);
+
+function unreachable() {
+  reachable.value = false;
+  return refusal("unreachable");
+}
+
 interface Options {
   method?: string;
   json?: unknown;
@@ -30,14 +43,15 @@ export async function request(path: string, { json, body, key, method, signal }:
   body ??= json === undefined ? undefined : JSON.stringify(json);
   const headers: HeadersInit = key ? { authorization: `Bearer ${key}` } : {};
   const response = await fetch(path, { method: method ?? (body ? "POST" : "GET"), body, headers, signal }).catch(() => {
-    throw refusal(signal?.aborted ? "cancelled" : "unreachable");
+    throw signal?.aborted ? refusal("cancelled") : unreachable();
   });
+  reachable.value = true;
   if (response.ok) return response;
   const answer = await response.json().catch(() => null);
-  throw Array.isArray(answer?.detail) ? new Refused(response.status, answer.detail) : refusal("unreachable");
+  throw Array.isArray(answer?.detail) ? new Refused(response.status, answer.detail) : unreachable();
 }
 
 export async function api<T>(path: string, options: Options = {}): Promise<T> {
   const response = await request(path, options);
-  return response.status === 204 ? null as T : response.json().catch(() => Promise.reject(refusal("unreachable")));
+  return response.status === 204 ? null as T : response.json().catch(() => Promise.reject(unreachable()));
 }

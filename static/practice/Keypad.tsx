@@ -4,13 +4,14 @@ import type { Seat } from "./seat.ts";
 
 export function Keypad({ seat }: { seat: Seat }) {
   const name = seat.active.value, shown = seat.text(name);
-  // A digit starts a checked value afresh; the sign and the eraser change it.
+  // Only the eraser changes a checked value. Any other key starts a new number.
   const draft = seat.drafts.value[name] ?? "";
   const key = (face: string, text: string, label?: string) => (
     <button
       key={face}
       type="button"
       aria-label={label}
+      data-repeats
       onClick={() => seat.type(name, text.slice(0, 20))}
     >
       {face}
@@ -21,7 +22,7 @@ export function Keypad({ seat }: { seat: Seat }) {
   return (
     <div class="keypad">
       {digits("123")}
-      {key("±", /^[−-]/.test(shown) ? shown.slice(1) : `−${shown}`, t("practice.student.sign"))}
+      {key("±", /^[−-]/.test(draft) ? draft.slice(1) : `−${draft}`, t("practice.student.sign"))}
       {key("⌫", shown.slice(0, -1), t("practice.student.erase"))}
       {digits("456")}
       {key(mark, pointed, t("practice.student.mark"))}

@@ -92,7 +92,7 @@ function Desk({ seat }: { seat: Seat }) {
   const old = stageOf(name) === "new" && seat.task.givens[`weight:${subjectOf(name)}`];
   return (
     <section class="desk" aria-label={t("practice.student.answer")}>
-      <div class="asked">
+      <div class="asked" data-repeats>
         <button type="button" aria-label={t("practice.student.previous")} onClick={() => seat.move(-1)}>‹</button>
         <p>
           {old && <Formula of={["row", old[0], ` = ${inFull(old[1])}`]} />}

@@ -1,7 +1,9 @@
 // The teacher's page: the link for the class, the printouts, and how the class is doing.
 import { useRef, useState } from "preact/hooks";
-import { api, reasonOf } from "../page/api.ts";
+import { api, holds, reasonOf } from "../page/api.ts";
 import { inLanguage, t } from "../page/messages.ts";
+import { unlistSet } from "../page/practiceSets.ts";
+import { once } from "../page/presses.ts";
 import { Class } from "./Class.tsx";
 import { Notice, slipWords, Top } from "./Frame.tsx";
 import { downloadResults, type PracticeSet } from "./teaching.ts";
@@ -43,7 +45,10 @@ export function Teacher({ set }: { set: PracticeSet }) {
     about = { digits, seed, count: set.links.length, values: Object.keys(set.symbols).length };
   const remove = () =>
     confirm(t("practice.teacher.confirm")) &&
-    api(`/api${page}`, { method: "DELETE", key: set.key }).then(() => setDeleted(true), setProblem);
+    api(`/api${page}`, { method: "DELETE", key: set.key }).then(
+      () => (unlistSet(set.id), setDeleted(true)),
+      setProblem,
+    );
   if (deleted) {
     return (
       <Notice>
@@ -79,12 +84,15 @@ export function Teacher({ set }: { set: PracticeSet }) {
             <div class="row">
               <a class="button" href={sheets} target="_blank">{t("practice.teacher.sheets")}</a>
               <a class="button" href={`${page}/key`} target="_blank">{t("practice.teacher.key")}</a>
-              <button type="button" onClick={() => downloadResults(set).then(() => setProblem(null), setProblem)}>
+              <button
+                type="button"
+                onClick={() => once("results", () => downloadResults(set)).then(() => setProblem(null), setProblem)}
+              >
                 {t("practice.teacher.csv")}
               </button>
               <button type="button" class="quiet problem" onClick={remove}>{t("practice.teacher.delete")}</button>
             </div>
-            {problem !== null && <p class="problem" role="alert">{reasonOf(problem)}</p>}
+            {holds(problem) && <p class="problem" role="alert">{reasonOf(problem)}</p>}
             <p class="hint">
               {t("practice.teacher.about", { ...about, seed: String(about.seed) })}
               <br />

@@ -5,6 +5,7 @@ import { inFull, readNumber } from "../page/format.ts";
 import type { Joined, Marked, Task } from "../page/generated.ts";
 import { browserToken } from "../page/memory.ts";
 import { t } from "../page/messages.ts";
+import { once } from "../page/presses.ts";
 import { slipWords } from "./Frame.tsx";
 
 export const STAGES = ["output", "delta", "new"] as const;
@@ -27,7 +28,8 @@ export class Seat {
   /** The value whose verdict is spelt out: the active one, or the one just accepted. */
   readonly told = signal("");
   readonly problem = signal<unknown>(null);
-  #checking = Promise.resolve();
+  #checking: Promise<unknown> = Promise.resolve();
+  #keystrokes = 0;
 
   constructor(readonly path: string, readonly task: Task) {
     this.names = task.blanks.map((blank) => blank.name);
@@ -69,13 +71,19 @@ export class Seat {
   }
 
   type(name: string, text: string) {
+    this.#keystrokes++;
     this.drafts.value = { ...this.drafts.value, [name]: text };
     this.problem.value = null;
   }
 
-  /** Sends all that has been typed. Checks go one at a time, so that their verdicts arrive in order. */
+  /**
+   * Sends all that has been typed. Checks go one at a time, so that their verdicts arrive in order.
+   * A second press with nothing typed in between would move on, so it counts only once the verdict could be seen.
+   */
   check() {
-    this.#checking = this.#checking.then(() => this.#send()).catch((error) => void (this.problem.value = error));
+    const earlier = this.#checking;
+    const mine = once(`check ${this.#keystrokes}`, () => earlier.then(() => this.#send()));
+    this.#checking = Promise.all([earlier, mine.catch((error) => this.problem.value = error)]);
   }
 
   async #send() {

@@ -1,5 +1,6 @@
 // The teacher's side of the server. The key travels in a header, never in an address.
-import { api, refusal, Refused } from "../page/api.ts";
+import { api, request } from "../page/api.ts";
+import { fileFrom, saveFile } from "../page/files.ts";
 import type { Overview, Reach } from "../page/generated.ts";
 import { recall, remember } from "../page/memory.ts";
 import { language, t } from "../page/messages.ts";
@@ -26,19 +27,10 @@ export async function openSet(id: string): Promise<PracticeSet> {
   return { ...overview, id, key, origins: loopback ? reach.addresses : [location.origin] };
 }
 
-async function fetchFile(id: string, key: string, name: string, query = ""): Promise<Blob> {
-  const headers: HeadersInit = key ? { authorization: `Bearer ${key}` } : {};
-  const path = `/api/practice/${id}/${name}?language=${language.value}&${query}`;
-  const response = await fetch(path, { headers }).catch(() => Promise.reject(refusal("unreachable")));
-  if (!response.ok) throw new Refused(response.status, (await response.json()).detail);
-  return response.blob();
-}
+const fetchFile = (id: string, key: string, name: string, query = "") =>
+  request(`/api/practice/${id}/${name}?language=${language.value}&${query}`, { key }).then(fileFrom);
 
-export async function downloadResults({ id, key }: PracticeSet) {
-  const href = URL.createObjectURL(await fetchFile(id, key, "results.csv"));
-  Object.assign(document.createElement("a"), { href, download: "chalknet-practice.csv" }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
+export const downloadResults = ({ id, key }: PracticeSet) => fetchFile(id, key, "results.csv").then(saveFile);
 
 /** Turns this page into the sheets or the answer key, which a plain link could not ask for. */
 export async function showPrintout(id: string, name: string) {

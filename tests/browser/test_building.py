@@ -175,17 +175,6 @@ def test_a_large_network_shows_matrices_and_the_chosen_neurons_arithmetic(visit)
     expect(you.at(0, 5)("#board .sentence")).to_contain_text("Neuron 5 of layer 1")
 
 
-def test_a_set_up_is_saved_as_a_lesson(visit, own_server):
-    you = visit(at=own_server).press("Digit5").press("ArrowRight").at(4, 0)
-    weight = you.place("p9").text_content()
-    you.menu("export")
-    you.type("#lesson-title", "Моя <i>сеть</i>")
-    expect(you("#notice")).to_contain_text("Saved")
-    other = visit(at=own_server)
-    other("#lesson").select_option(label="Моя <i>сеть</i>")
-    expect(other.place("p9")).to_have_text(weight)
-
-
 @pytest.mark.parametrize(
     "text", ["1,2\n3,4", "[1 2; 3 4]", "array([[1., 2.],\n  [3., 4.]])", "1,0, 2,0\n3,0, 4,0", "1;2\r\n3;4\r\n"]
 )

@@ -42,7 +42,7 @@ export function Builder({ figure }: { figure: Figure }) {
         const fixed = end && (!data.table || data.test_rows > 0);
         return (
           <>
-            <div style={`left:${x}px`} data-column={column}>
+            <div style={`left:${x}px`} data-column={column} data-repeats>
               {button(
                 "−",
                 t("build.fewer", { where }),

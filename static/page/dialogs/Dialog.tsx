@@ -7,7 +7,7 @@ import { dialog, type DialogName } from "../run/view.ts";
 
 export const closeDialog = () => dialog.value = null;
 
-/** A modal dialog, titled by the message `top.<name>`. Escape and a click outside close it. */
+/** A modal dialog, titled by the message `top.<name>`. Escape and a click outside close it, but not the end of a double click. */
 export function Dialog(
   { name, tools, children }: { name: DialogName; tools?: ComponentChildren; children: ComponentChildren },
 ) {
@@ -26,7 +26,7 @@ export function Dialog(
       id={`${name}-dialog`}
       aria-labelledby="dialog-title"
       onCancel={closeDialog}
-      onPointerDown={(event) => event.target === element.current && closeDialog()}
+      onMouseDown={(event) => event.target === element.current && event.detail < 2 && closeDialog()}
     >
       <div class="titled">
         <h2 id="dialog-title">{t(`top.${name}`)}</h2>

@@ -1,26 +1,37 @@
 // The worksheet of the update on screen, and everything that can be saved from a run.
 import { useEffect, useRef, useState } from "preact/hooks";
-import { api, request } from "../api.ts";
+import { request } from "../api.ts";
+import { fileFrom, saveFile } from "../files.ts";
+import { ownLessons } from "../lessons.ts";
 import { language, t } from "../messages.ts";
-import { complain, say, withProgress } from "../run/feedback.ts";
-import { runId, runKey } from "../run/session.ts";
-import { digits, isOwner, parts, updates } from "../run/shown.ts";
-import { loadLessons } from "../Header.tsx";
+import { once } from "../presses.ts";
+import { complain, withProgress } from "../run/feedback.ts";
+import { whyNot } from "../run/offer.ts";
+import { beat, digits, isOwner, numbers, parts, state, updates } from "../run/shown.ts";
 import { closeDialog, Dialog } from "./Dialog.tsx";
-import { useReach } from "./Share.tsx";
+import { SaveLesson } from "./Lessons.tsx";
 
-function fetchFile(name: string): Promise<Blob> {
-  const path =
-    `/api/runs/${runId()}/${name}?updates=${updates.value}&language=${language.value}&digits=${digits.value}`;
-  return withProgress("wait.writing", async (signal) => (await request(path, { signal })).blob());
+function fetchFile(name: string): Promise<File> {
+  const query = `updates=${updates.value}&slot=${beat.value?.slot ?? 0}&language=${language.value}`;
+  const path = `/api/runs/${state.value!.id}/${name}?${query}&digits=${digits.value}`;
+  return withProgress("wait.writing", (signal) => request(path, { signal }).then(fileFrom));
 }
 
-async function download(name: string) {
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(await fetchFile(name));
-  link.download = `chalknet-${name === "file" ? "run.json" : name.split("/").pop()}`;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+/** Makes the browser's own Print give this document in place of the page, until the returned function is called. */
+function printInstead(html: string) {
+  const sheet = new DOMParser().parseFromString(html, "text/html");
+  const screenStyles = document.querySelector<HTMLLinkElement>("link[rel=stylesheet]")!;
+  const printStyles = sheet.querySelector("style")!, printout = document.createElement("div");
+  printStyles.media = "print";
+  printStyles.append("#app { display: none; }");
+  printout.id = "printout";
+  printout.append(printStyles, ...sheet.body.children);
+  document.body.append(printout);
+  screenStyles.media = "screen";
+  return () => {
+    printout.remove();
+    screenStyles.media = "all";
+  };
 }
 
 export function Worksheet() {
@@ -28,6 +39,7 @@ export function Worksheet() {
   useEffect(() => {
     fetchFile("worksheet.html").then((file) => file.text()).then(setHtml, (error) => (closeDialog(), complain(error)));
   }, [language.value]);
+  useEffect(() => html ? printInstead(html) : undefined, [html]);
   const print = (
     <button type="button" disabled={!html} onClick={() => frame.current!.contentWindow!.print()}>
       {t("export.print")}
@@ -40,61 +52,38 @@ export function Worksheet() {
   );
 }
 
-function SaveLesson() {
-  const [title, setTitle] = useState(parts.settings.value!.about.name);
-  async function save() {
-    await api(`/api/runs/${runId()}/lesson`, { json: { title, digits: digits.value }, key: runKey() });
-    await loadLessons();
-    closeDialog();
-    say("export.lesson_saved");
-  }
+/** A button for each file that can be made; if none can, the reason. `files` has their names by message. */
+function Group({ title, files }: { title: string; files: Record<string, string> }) {
+  const possible = Object.entries(files).filter(([, name]) => !whyNot(name));
+  const download = (name: string) => once(`save ${name}`, () => fetchFile(name).then(saveFile)).catch(complain);
   return (
-    <form class="row" onSubmit={(event) => (event.preventDefault(), save().catch(complain))}>
-      <input
-        id="lesson-title"
-        required
-        maxLength={80}
-        aria-label={t("export.lesson_title")}
-        placeholder={t("export.lesson_title")}
-        value={title}
-        onInput={(event) => setTitle(event.currentTarget.value)}
-      />
-      <button type="submit">{t("export.lesson")}</button>
-    </form>
-  );
-}
-
-export function Exports() {
-  const { drawn, network } = parts.scene.value!, reach = useReach();
-  const figures = drawn ? ["forward", "backward", "after", ...network.kind === "recurrent" ? ["folded"] : []] : [];
-  const group = (title: string, files: string[][]) => (
     <div class="stack tight">
       <h3>{title}</h3>
+      {!possible.length && <p class="hint refused">{whyNot(Object.values(files)[0])}</p>}
       <div class="row">
-        {files.map(([key, name]) => (
-          <button
-            key={key}
-            type="button"
-            data-file={name}
-            onClick={() => download(name).catch(complain)}
-          >
-            {t(`export.${key}`)}
-          </button>
+        {possible.map(([key, name]) => (
+          <button key={key} type="button" data-file={name} onClick={() => download(name)}>{t(`export.${key}`)}</button>
         ))}
       </div>
     </div>
   );
+}
+
+export function Exports() {
+  const recurrent = parts.scene.value!.network.kind === "recurrent", sample = beat.value && numbers.value?.index;
+  const figures = ["forward", "backward", "after", ...recurrent ? ["folded"] : []];
   return (
     <Dialog name="export">
-      {group(t("export.update", { update: updates.value + 1 }), [
-        ["html", "worksheet.html"],
-        ["latex", "worksheet.tex"],
-        ["steps", "steps.html"],
-      ])}
-      {drawn && group(t("export.figures"), figures.map((which) => [which, `figures/${which}.svg`]))}
-      {group(t("export.run"), [["file", "file"], ["history", "history.csv"], ["script", "network.py"]])}
-      {isOwner.value && reach?.local && <h3>{t("export.as_lesson")}</h3>}
-      {isOwner.value && reach?.local && <SaveLesson />}
+      <Group
+        title={t("export.update", { update: updates.value + 1 })}
+        files={{ html: "worksheet.html", latex: "worksheet.tex", steps: "steps.html" }}
+      />
+      <Group
+        title={typeof sample === "number" ? t("export.figures_of", { sample: sample + 1 }) : t("export.figures")}
+        files={Object.fromEntries(figures.map((which) => [which, `figures/${which}.svg`]))}
+      />
+      <Group title={t("export.run")} files={{ file: "file", history: "history.csv", script: "network.py" }} />
+      {isOwner.value && ownLessons.value && <SaveLesson />}
     </Dialog>
   );
 }

@@ -1,6 +1,8 @@
 import { Digits } from "../Header.tsx";
 import { toggleProjector } from "../keyboard.ts";
+import { ownLessons } from "../lessons.ts";
 import { t } from "../messages.ts";
+import { whyNot } from "../run/offer.ts";
 import { isOwner, resultHidden, state } from "../run/shown.ts";
 import { dialog, type DialogName, settingUp } from "../run/view.ts";
 import { ask } from "../side/Question.tsx";
@@ -28,13 +30,14 @@ export function Menu() {
         <div class="narrow-only stack tight">
           <Digits />
           {action("setup", () => settingUp.value = true)}
-          {opener("worksheet", resultHidden.value)}
+          {opener("worksheet", !state.value || resultHidden.value || Boolean(whyNot("worksheet.html")))}
           {opener("share")}
         </div>
         {action("projector", toggleProjector)}
         {action("ask", ask, !state.value || !isOwner.value || resultHidden.value)}
         {opener("bookmarks")}
         {opener("runs", false)}
+        {ownLessons.value && opener("lessons", false)}
         {opener("import")}
         {opener("export", !state.value || resultHidden.value)}
         {opener("keys", false)}

@@ -3,15 +3,16 @@ import { useEffect, useState } from "preact/hooks";
 import { api } from "../api.ts";
 import { Check } from "../fields.tsx";
 import { moment } from "../format.ts";
-import { lessonTitle } from "../Header.tsx";
+import { lessonTitle } from "../lessons.ts";
 import { IconButton } from "../Icon.tsx";
 import { t } from "../messages.ts";
+import { once } from "../presses.ts";
 import { dropKey, keptKeys } from "../run/keys.ts";
 import { complain, say, withProgress } from "../run/feedback.ts";
 import { act, adopt, fork, leading, type Made, runId, startLesson } from "../run/session.ts";
 import { isOwner, state } from "../run/shown.ts";
 import { compared } from "../side/ErrorCurve.tsx";
-import { PracticeSets } from "./Share.tsx";
+import { PracticeSets } from "./Practice.tsx";
 import { closeDialog, Dialog } from "./Dialog.tsx";
 import type { HistoryPoint, Listed } from "../generated.ts";
 
@@ -109,7 +110,11 @@ export function Runs() {
             {t("runs.keep")}
           </button>
         )}
-        {now && <button type="button" id="fork" onClick={() => forkHere().catch(complain)}>{t("runs.fork")}</button>}
+        {now && (
+          <button type="button" id="fork" onClick={() => once("fork", forkHere).catch(complain)}>
+            {t("runs.fork")}
+          </button>
+        )}
         <label class="button">
           {t("runs.open_file")}
           <input

@@ -1,60 +1,19 @@
 // The link that a class follows, and the practice sets made from the run.
-import { signal } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
 import { api } from "../api.ts";
-import { Check, NumberField } from "../fields.tsx";
-import { moment } from "../format.ts";
-import { recall, remember } from "../memory.ts";
+import { Check } from "../fields.tsx";
 import { t } from "../messages.ts";
-import { complain, withProgress } from "../run/feedback.ts";
-import { act, leading, runId, runKey } from "../run/session.ts";
-import { digits, isOwner, state } from "../run/shown.ts";
+import { complain } from "../run/feedback.ts";
+import { act, leading, runId } from "../run/session.ts";
+import { isOwner, state } from "../run/shown.ts";
 import { Dialog } from "./Dialog.tsx";
-import type { OwnedSet, Reach } from "../generated.ts";
+import { Practice } from "./Practice.tsx";
+import type { Reach } from "../generated.ts";
 
-export function useReach() {
+function useReach() {
   const [reach, setReach] = useState<Reach>();
   useEffect(() => void api<Reach>("/reach").then(setReach, complain), []);
   return reach;
-}
-
-type PracticeSet = OwnedSet & { made: number };
-
-/** A practice set outlives its run, so the browser keeps its own list of those that it made. */
-export const PracticeSets = () => (
-  <>
-    {sets.value.map(({ id, key, count, made }) => (
-      <a key={id} class="practice-link" href={`/practice/${id}#key=${key}`} target="_blank" rel="noopener">
-        {t("share.open_set", { count, when: moment(made) })}
-      </a>
-    ))}
-  </>
-);
-const sets = signal(recall<PracticeSet[]>("practice.sets", []));
-const listSet = (set: OwnedSet) =>
-  remember(
-    "practice.sets",
-    sets.value = [{ ...set, made: Date.now() / 1000 }, ...recall<PracticeSet[]>("practice.sets", [])],
-  );
-
-function Practice() {
-  const [count, setCount] = useState(30), path = `/api/runs/${runId()}/practice`;
-  const json = { count, digits: Math.max(3, Math.min(digits.value, 4)) };
-  const make = () =>
-    withProgress("wait.variants", (signal) => api<OwnedSet>(path, { json, key: runKey(), signal })).then(listSet)
-      .catch(
-        complain,
-      );
-  return (
-    <section class="stack tight practice">
-      <h3>{t("share.practice")}</h3>
-      <div class="row">
-        <NumberField id="variants" label={t("share.variants")} value={count} onCommit={setCount} />
-        <button type="button" id="make-practice" onClick={make}>{t("share.make")}</button>
-        <PracticeSets />
-      </div>
-    </section>
-  );
 }
 
 export function Share() {

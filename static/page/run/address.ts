@@ -9,12 +9,12 @@ import { isOwner, lesson, parts, state } from "./shown.ts";
 import type { Lesson } from "../generated.ts";
 
 const lessonName = computed(() => parts.settings.value?.about.lesson);
-const lessons = new Map<string, Promise<Lesson | null>>();
 effect(() => {
   const name = lessonName.value;
   if (!name) return void (parts.settings.value && (lesson.value = null));
-  if (!lessons.has(name)) lessons.set(name, api<Lesson>(`/api/lessons/${encodeURIComponent(name)}`).catch(() => null));
-  lessons.get(name)!.then((found) => lessonName.value === name && (lesson.value = found));
+  // Asked for each time, since an own lesson may have been deleted and saved again.
+  api<Lesson>(`/api/lessons/${encodeURIComponent(name)}`).catch(() => null)
+    .then((found) => lessonName.value === name && (lesson.value = found));
 });
 
 /** A run that is not stored is named by the run that it was forked from, or by its lesson and place. */

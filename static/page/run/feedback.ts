@@ -1,13 +1,30 @@
 // Telling the user: of something done, of a refusal, and of a wait.
-import { reasonOf, Refused } from "../api.ts";
+import { reachable, reasonOf, Refused } from "../api.ts";
 import { t } from "../messages.ts";
+import { connected, state } from "./shown.ts";
 import { notice, waiting } from "./view.ts";
 
 export const say = (key: string, values = {}) => notice.value = { text: () => t(key, values), bad: false };
 
 export function complain(error: unknown) {
   if (!(error instanceof Refused)) throw error;
-  if (error.faults[0].type !== "cancelled") notice.value = { text: () => reasonOf(error), bad: true };
+  const cause = error.faults[0].type;
+  if (cause !== "cancelled") notice.value = { text: () => reasonOf(error), bad: true, cause };
+}
+
+/**
+ * A complaint goes when the user tries something else, and one about the connection when the server is back.
+ * With no run on screen it stays, since it is all that the page shows.
+ */
+export function clearStaleComplaints() {
+  const clear = () => state.peek() && notice.peek()?.bad && (notice.value = null);
+  addEventListener("input", clear, { capture: true });
+  addEventListener("submit", clear, { capture: true });
+  // Before a field loses the focus, so that what its value is refused for is still shown.
+  addEventListener("pointerdown", ({ target }) => (target as Element).closest("button:not(.notices *)") && clear());
+  for (const isUp of [reachable, connected]) {
+    isUp.subscribe((up) => up && ["unreachable", "interrupted"].includes(notice.peek()?.cause ?? "") && clear());
+  }
 }
 
 /** Awaits a call that may be slow, showing a way to cancel it. */

@@ -36,9 +36,18 @@ export function lights(place: string) {
   return { "data-place": place, onPointerEnter: on, onPointerLeave: off, onFocus: on, onBlur: off };
 }
 
-export type DialogName = "worksheet" | "share" | "runs" | "export" | "import" | "keys" | "bookmarks" | "menu";
+export type DialogName =
+  | "worksheet"
+  | "share"
+  | "runs"
+  | "lessons"
+  | "export"
+  | "import"
+  | "keys"
+  | "bookmarks"
+  | "menu";
 export const dialog = signal<DialogName | null>(null);
 
-export const notice = signal<{ text: () => string; bad: boolean } | null>(null);
+export const notice = signal<{ text: () => string; bad: boolean; cause?: string } | null>(null);
 /** Something slow that the page is waiting for. */
 export const waiting = signal<{ label: string; cancel(): void } | null>(null);

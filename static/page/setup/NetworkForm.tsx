@@ -215,7 +215,7 @@ export function StartForm() {
         value={parts.settings.value!.training.seed}
         onCommit={(seed) => send({ do: "change", training: { seed }, keep_weights: false })}
       />
-      <button type="button" id="redraw" onClick={redraw}>{t("setup.redraw")}</button>
+      <button type="button" id="redraw" data-repeats onClick={redraw}>{t("setup.redraw")}</button>
     </>
   );
 }

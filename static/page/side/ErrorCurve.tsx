@@ -33,7 +33,7 @@ function LastEdit() {
     ? (
       <p class="hint last-edit">
         <span>{describe(last)}</span>
-        <button type="button" id="undo" onClick={() => act({ do: "undo" })}>{t("curve.undo")}</button>
+        <button type="button" id="undo" data-repeats onClick={() => act({ do: "undo" })}>{t("curve.undo")}</button>
       </p>
     )
     : null;

@@ -115,6 +115,7 @@ function Answerer({ question }: { question: Question }) {
         {sent === null
           ? t("question.digits", { digits: question.digits })
           : t("question.sent", { value: inFull(sent) })}
+        {sent === null && question.digits > 6 && ` ${t("question.exponent")}`}
       </p>
     </form>
   );

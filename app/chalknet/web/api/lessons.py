@@ -71,7 +71,11 @@ def _goal(shown: Snapshot) -> Stop:
 def _lesson_from(shown: Snapshot, start: Snapshot, new: NewLesson) -> lessons.Lesson:
     setup, source = shown.setup, None if start.cursor.updates else unchanged_lesson(shown)
     network = setup.network_with(start.moment.state.weights)
-    spec = setup.spec.model_copy(update={"network": network, "training": shown.moment.training})
+    training = shown.moment.training
+    if start.cursor.updates and training.order == "fixed":
+        # The lesson then opens on the very update that is on screen.
+        training = training.model_copy(update={"first_sample": int(start.moment.trace.samples[0])})
+    spec = setup.spec.model_copy(update={"network": network, "training": training})
     return lessons.Lesson(
         title={ENGLISH: new.title},
         summary={ENGLISH: new.summary} if new.summary else None,

@@ -1,0 +1,97 @@
+// The teacher's own lessons: saving the set-up as one, renaming and deleting them, and the files that cannot be read.
+import { useEffect, useState } from "preact/hooks";
+import { api, reasonOf, Refused } from "../api.ts";
+import { Check } from "../fields.tsx";
+import { IconButton } from "../Icon.tsx";
+import { loadLessons, ownLessons } from "../lessons.ts";
+import { inLanguage, language, t } from "../messages.ts";
+import { once } from "../presses.ts";
+import { complain, say } from "../run/feedback.ts";
+import { goal } from "../run/goal.ts";
+import { runKey } from "../run/session.ts";
+import { digits, parts, state, updates } from "../run/shown.ts";
+import { closeDialog, Dialog } from "./Dialog.tsx";
+import type { OwnLesson } from "../generated.ts";
+
+const TITLE_LENGTH = 80;
+
+export function SaveLesson() {
+  const [title, setTitle] = useState(parts.settings.value!.about.name.slice(0, TITLE_LENGTH));
+  const [current, setCurrent] = useState(false);
+  async function save() {
+    const json = { title, digits: digits.value, weights: current ? "current" : "start", stop: goal.value };
+    await api(`/api/runs/${state.value!.id}/lesson`, { json, key: runKey() });
+    await loadLessons();
+    closeDialog();
+    say("export.lesson_saved");
+  }
+  return (
+    <form
+      class="stack tight"
+      onSubmit={(event) => (event.preventDefault(), once(`save lesson ${title}`, save).catch(complain))}
+    >
+      <h3>{t("export.as_lesson")}</h3>
+      <div class="row">
+        <input
+          id="lesson-title"
+          required
+          pattern=".*\S.*"
+          maxLength={TITLE_LENGTH}
+          aria-label={t("export.lesson_title")}
+          placeholder={t("export.lesson_title")}
+          value={title}
+          onInput={(event) => setTitle(event.currentTarget.value)}
+        />
+        <button type="submit" id="save-lesson">{t("export.lesson")}</button>
+      </div>
+      {updates.value > 0 && (
+        <Check label={t("own.current", { updates: updates.value })} on={current} onToggle={setCurrent} />
+      )}
+    </form>
+  );
+}
+
+function Row({ name, title, problem }: OwnLesson) {
+  const path = `/api/lessons/${encodeURIComponent(name)}`, label = problem ? `${name}.json` : inLanguage(title!);
+  const change = (method: string, json?: object) => api(path, { method, json }).catch(complain).then(loadLessons);
+  function rename(field: HTMLInputElement) {
+    if (field.value.trim()) change("PATCH", { title: field.value, language: language.value });
+    else field.value = label;
+  }
+  return (
+    <li data-lesson={name}>
+      {problem
+        ? (
+          <div>
+            <b>{label}</b>
+            <p class="hint problem">{reasonOf(new Refused(422, [problem]))}</p>
+          </div>
+        )
+        : (
+          <input
+            aria-label={t("export.lesson_title")}
+            defaultValue={label}
+            maxLength={TITLE_LENGTH}
+            onChange={(event) => rename(event.currentTarget)}
+          />
+        )}
+      <IconButton
+        name="bin"
+        class="quiet delete"
+        label={t("own.delete", { name: label })}
+        onClick={() => confirm(t("own.confirm", { name: label })) && change("DELETE")}
+      />
+    </li>
+  );
+}
+
+export function OwnLessons() {
+  useEffect(() => void loadLessons(), []);
+  const own = ownLessons.value ?? [];
+  return (
+    <Dialog name="lessons">
+      <p class="hint">{t(own.length ? "own.how" : "own.none")}</p>
+      <ul class="listed">{own.map((lesson) => <Row key={lesson.name} {...lesson} />)}</ul>
+    </Dialog>
+  );
+}

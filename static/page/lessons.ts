@@ -1,0 +1,23 @@
+// The lessons in the menu and, for whoever may change them, the files of her own.
+import { batch, signal } from "@preact/signals";
+import { api } from "./api.ts";
+import { inLanguage } from "./messages.ts";
+import { complain } from "./run/feedback.ts";
+import type { LessonEntry, OwnLesson, Reach } from "./generated.ts";
+
+export const lessons = signal<LessonEntry[]>([]);
+/** Null for those who may not save, rename or delete lessons. */
+export const ownLessons = signal<OwnLesson[] | null>(null);
+
+async function listOwn() {
+  return (await api<Reach>("/reach")).local ? api<OwnLesson[]>("/api/own-lessons") : null;
+}
+
+export const loadLessons = () =>
+  Promise.all([api<LessonEntry[]>("/api/lessons"), listOwn()]).then(
+    ([all, own]) => void batch(() => [lessons.value, ownLessons.value] = [all, own]),
+    complain,
+  );
+
+export const lessonTitle = (name?: string | null) =>
+  inLanguage(lessons.value.find((lesson) => lesson.name === name)?.title);

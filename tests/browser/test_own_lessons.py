@@ -1,0 +1,45 @@
+from playwright.sync_api import expect
+
+
+def save_lesson(you, title, current=False):
+    you.menu("export")
+    you("#lesson-title").fill(title)
+    if current:
+        you.page.get_by_label("Start from the weights on screen").check()
+    you("#save-lesson").dblclick()
+    expect(you("#notice")).to_contain_text("Saved")
+
+
+def test_a_lesson_is_saved_once_from_the_start_or_from_the_screen_and_is_renamed_and_deleted(visit, own_server, home):
+    you = visit(at=own_server)
+    start = you.place("p9").text_content()
+    you.press("Digit5").press("ArrowRight").at(4, 0)
+    trained = you.place("p9").text_content()
+    you.type("#goal-error", "0.05")
+    save_lesson(you, "Моя <i>сеть</i>")
+    save_lesson(you, "Trained", current=True)
+    assert start != trained and len(list((home / "lessons").iterdir())) == 2
+
+    you("#lesson").select_option(label="Моя <i>сеть</i>")
+    expect(you.at(0, 0).place("p9")).to_have_text(start)
+    expect(you("#goal-error")).to_have_value("0.05")
+    you("#lesson").select_option(label="Trained")
+    expect(you.place("p9")).to_have_text(trained)
+
+    you.menu("lessons")
+    you.type('[data-lesson="my-trained"] input', "After an epoch")
+    expect(you("#lesson option:checked")).to_have_text("After an epoch")
+    you.page.once("dialog", lambda dialog: dialog.accept())
+    you('[data-lesson="my-trained"] .delete').click()
+    expect(you("#lessons-dialog li")).to_have_count(1)
+    expect(you("#lesson")).not_to_contain_text("After an epoch")
+    you.press("Escape").press("Digit1").press("ArrowRight").at(0, 1)
+
+    (home / "lessons" / "broken.json").write_bytes(b'{"title": \xff')
+    you.open("/?lesson=or")
+    you("#lesson").select_option(label="1 lesson file cannot be read…")
+    expect(you('[data-lesson="broken"]')).to_contain_text("broken.json")
+    expect(you("#lesson")).to_have_value("or")
+    you.page.once("dialog", lambda dialog: dialog.accept())
+    you('[data-lesson="broken"] .delete').click()
+    expect(you("#lesson")).not_to_contain_text("cannot be read")
