@@ -13,7 +13,7 @@ class Visitor:
         self.server, self.faults = server, []
         self.context = browser.new_context(
             viewport={"width": size[0], "height": size[1]},
-            locale={"en": "en-GB", "ru": "ru-RU"}[language],
+            locale={"en": "en-GB", "ru": "ru-RU"}.get(language, language),
             has_touch=size == PHONE,
             is_mobile=size == PHONE,
             **{"reduced_motion": "reduce", **options},

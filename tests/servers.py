@@ -12,14 +12,14 @@ from websockets.sync.client import connect
 
 class Server:
     def __init__(self, home, *options, port=0, command=(sys.executable, "-m", "chalknet")):
-        self.home, self._options, self._command, self.port = home, options, command, port
+        self.home, self._options, self.command, self.port = home, options, command, port
         self._log = tempfile.TemporaryFile("w+", encoding="utf-8")  # noqa: SIM115 - closed by close()
         self.start()
         self.http = httpx.Client(base_url=self.url, timeout=90, trust_env=False)
 
     def start(self):
         self.process = subprocess.Popen(
-            [*self._command, "--port", str(self.port), "--no-browser", *self._options],
+            [*self.command, "--port", str(self.port), "--no-browser", *self._options],
             env={**os.environ, "CHALKNET_HOME": str(self.home)},
             stdout=subprocess.PIPE,
             stderr=self._log,

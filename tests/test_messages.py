@@ -103,3 +103,16 @@ def test_every_key_that_the_code_names_exists():
     causes += re.findall(r'\brefusal\("(\w+)"', sources("static/*/**/*.ts*"))
     assert len(named) > 100
     assert {*named, *(f"error.{cause}" for cause in causes)} - messages.catalogue("en").keys() == set()
+
+
+@pytest.mark.parametrize("language", WHOLE)
+def test_the_words_of_activations_losses_and_optimisers_are_all_in_one_file(language):
+    in_file = dict(messages.entries(language, "names.toml"))
+    names = {key.split(".")[1] for key in in_file if key.startswith(("activation.", "loss.", "optimizer."))}
+    named_after_one = re.compile(rf"(activation|loss|optimizer|beat|practice)\.(.*[._])?({'|'.join(names)})(_\w+)?")
+    assert [key for key in own_messages(language) if named_after_one.fullmatch(key) and key not in in_file] == []
+
+
+def test_a_built_in_lesson_leaves_its_words_to_the_catalogues():
+    for file in ROOT.glob("app/chalknet/teach/lessons/gallery/*.json"):
+        assert not json.loads(file.read_bytes()).keys() & {"title", "summary", "credit", "notes"}, file.name

@@ -10,7 +10,7 @@ import pytest
 from cases import EXAMPLES, set_up
 from chalknet.core.problem import at_rest
 from chalknet.core.trace import trace
-from chalknet.messages import LANGUAGES, say
+from chalknet.messages import say
 from chalknet.refusals import NotFound, Refusal
 from chalknet.spec.model import Spec
 from chalknet.spec.weights import carry_over
@@ -113,7 +113,7 @@ def test_the_gallery_lists_every_lesson_in_order_and_the_docs_list_them_too(pyte
 @pytest.mark.parametrize("name", ALL)
 def test_a_lesson_is_short_and_in_both_languages(name):
     lesson = lessons.lesson(name)
-    for language in LANGUAGES:
+    for language in ("en", "ru"):
         assert 0 < len(lesson.title[language]) < 30
         assert 0 < len(lesson.summary[language]) <= 200
         assert all(note.text[language] for note in lesson.notes)

@@ -22,7 +22,7 @@ from chalknet.web.live.hub import Hub
 router = APIRouter(include_in_schema=False, responses=RESPONSES)
 _templates = Jinja2Templates(folders.TEMPLATES)
 # The catalogues' tables that only Python speaks from.
-_SERVER_SIDE = ("handout.", "cli.")
+_SERVER_SIDE = ("handout.", "cli.", "gallery.")
 # Wrong short codes allowed to one address: a class may share it, so there is room for a burst of slips.
 _GUESS_BURST, _SECONDS_PER_GUESS = 30, 5.0
 

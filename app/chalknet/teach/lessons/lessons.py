@@ -16,6 +16,7 @@ from chalknet.refusals import NotFound, Refusal, TooLarge
 from chalknet.spec.faults import parse
 from chalknet.spec.model import Spec, Stop
 from chalknet.teach.formulas.notation import Notation
+from chalknet.teach.lessons.words import words_of
 
 FIRST = "or"
 BUILT_IN = Path(__file__).parent / "gallery"
@@ -72,7 +73,7 @@ def _parsed(path: Path, _modified: int, size: int) -> Lesson:
         written = json.loads(path.read_bytes())
     except (ValueError, RecursionError) as error:
         raise Refusal("", "json_invalid", error=str(error)) from None
-    return parse(_LESSON, written)
+    return parse(_LESSON, words_of(path.stem) | written if path.parent == BUILT_IN else written)
 
 
 def read(path: Path) -> Lesson:
