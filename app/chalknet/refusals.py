@@ -7,16 +7,25 @@ class Refusal(ValueError):
     """Input that cannot be used. `field` says where, as a dotted path; the message `error.<cause>` says why."""
 
     status = 422
+    because: "Refusal | None" = None
 
     def __init__(self, field: str, cause: str, /, **values: Value) -> None:
         super().__init__(field, cause)
         self.field, self.cause, self.values = field, cause, values
 
     def reason(self, language: Language = "en") -> str:
-        return say(language, f"error.{self.cause}", **self.values)
+        own = say(language, f"error.{self.cause}", **self.values)
+        return f"{own} {self.because.with_field(language)}" if self.because else own
+
+    def with_field(self, language: Language = "en") -> str:
+        return f"{self.field}: {self.reason(language)}" if self.field else self.reason(language)
 
     def __str__(self) -> str:
-        return f"{self.field}: {self.reason()}" if self.field else self.reason()
+        return self.with_field()
+
+
+class Invalid(Refusal):
+    """A value of the wrong type, size or range. The reason alone does not say which value."""
 
 
 class NoKey(Refusal):

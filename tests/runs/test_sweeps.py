@@ -112,7 +112,7 @@ def test_seeds_may_change_only_the_order_of_samples():
         ({"grid": {"training.rate": [1, 2, -1]}}, "grid.training.rate", "greater_than_equal"),
         ({"grid": {"training.rate": [float("nan")]}}, "grid.training.rate", "finite_number"),
         ({"grid": {"training.rate": []}}, "grid.training.rate", "grid_empty"),
-        ({"grid": {"training.rate": 1}}, "grid.training.rate", "invalid"),
+        ({"grid": {"training.rate": 1}}, "grid.training.rate", "list_type"),
         ({"grid": {"training.rate.x": [1]}}, "grid.training.rate.x", "grid_no_such_part"),
         ({"grid": {"rate": [1]}}, "grid.rate", "grid_path"),
         ({"grid": {"training.seed": [1]}}, "grid.training.seed", "grid_seed"),

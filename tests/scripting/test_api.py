@@ -80,7 +80,7 @@ def test_arrays_train_as_lists_do(tmp_path):
     ("inputs", "expected"),
     [
         (np.array([[0.0], [np.nan]]), ("data.inputs.1.0", "finite_number")),
-        (np.array([["1"], ["two"]]), ("data.inputs.1.0", "invalid")),
+        (np.array([["1"], ["two"]]), ("data.inputs.1.0", "float_type")),
         (np.zeros((2, 1, 1)), ("data.inputs.0.0", "float_type")),
         (np.zeros((0, 1)), ("data.inputs", "no_rows")),
         (np.zeros((3, 1)), ("data.targets", "unpaired_rows")),

@@ -71,8 +71,7 @@ def run(command: Callable[..., Exit], language: Language, **options: Any) -> Exi
     try:
         return command(language, **options)
     except Refusal as refusal:
-        problem = f"{refusal.field}: {refusal.reason(language)}" if refusal.field else refusal.reason(language)
-        _remark(say(language, "cli.error", problem=problem))
+        _remark(say(language, "cli.error", problem=refusal.with_field(language)))
         if refusal.status >= 500 or refusal.cause == "cannot_write_file":
             return Exit.FAILED
         return Exit.DIVERGED if refusal.cause == "diverged_before" else Exit.BAD_INPUT

@@ -18,7 +18,7 @@ from chalknet.data.importing.options import ReadOptions
 from chalknet.data.importing.table import Table, read_table
 from chalknet.refusals import Refusal, TooLarge
 from chalknet.runs import calls
-from chalknet.spec.faults import parse
+from chalknet.spec.faults import not_json, parse
 from chalknet.spec.model import Spec
 from chalknet.spec.setup import Setup, build
 from chalknet.store.database import Database
@@ -132,7 +132,7 @@ def _written(source: Source) -> Any:
     try:
         return json.loads(content)
     except (ValueError, RecursionError) as error:
-        raise Refusal("", "json_invalid", error=str(error)) from None
+        raise not_json(error) from None
 
 
 def load(source: Source, table: TableSource | None = None) -> Given:

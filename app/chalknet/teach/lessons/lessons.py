@@ -13,7 +13,7 @@ from chalknet import folders, limits
 from chalknet.data.dataset import Dataset, StoredDataset
 from chalknet.model import Model
 from chalknet.refusals import NotFound, Refusal, TooLarge
-from chalknet.spec.faults import parse
+from chalknet.spec.faults import not_json, parse
 from chalknet.spec.model import Spec, Stop
 from chalknet.teach.formulas.notation import Notation
 from chalknet.teach.lessons.words import words_of
@@ -72,7 +72,7 @@ def _parsed(path: Path, _modified: int, size: int) -> Lesson:
     try:
         written = json.loads(path.read_bytes())
     except (ValueError, RecursionError) as error:
-        raise Refusal("", "json_invalid", error=str(error)) from None
+        raise not_json(error) from None
     return parse(_LESSON, words_of(path.stem) | written if path.parent == BUILT_IN else written)
 
 
@@ -94,7 +94,9 @@ def lesson(name: str) -> Lesson:
     try:
         return read(files[name])
     except Refusal as refusal:
-        raise Refusal("lesson", "lesson_damaged", file=f"{name}.json", problem=str(refusal)) from None
+        damaged = Refusal("lesson", "lesson_damaged", file=f"{name}.json")
+        damaged.because = refusal
+        raise damaged from None
 
 
 def lesson_data(lesson: Lesson) -> Dataset | None:

@@ -11,8 +11,9 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from starlette.datastructures import MutableHeaders
 
 from chalknet import limits
-from chalknet.refusals import Forbidden, Refusal, TooLarge
+from chalknet.refusals import Forbidden, TooLarge
 from chalknet.runs.work import Halt
+from chalknet.spec.faults import not_json
 from chalknet.web.errors import RESPONSES
 from chalknet.web.live.hub import Hub
 from chalknet.web.live.live_run import Live
@@ -34,7 +35,7 @@ class _JsonRoute(APIRoute):
             try:
                 value = pydantic_core.from_json(body.removeprefix(b"\xef\xbb\xbf"))
             except ValueError as error:
-                raise Refusal("", "json_invalid", error=str(error)) from None
+                raise not_json(error) from None
             MutableHeaders(scope=request.scope)["content-type"] = "application/json"
             return await handle(_Parsed(request, body, value))
 
