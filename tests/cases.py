@@ -6,6 +6,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from chalknet.core.activations import ACTIVATIONS, ELEMENTWISE
+from chalknet.core.losses import LOSSES
 from chalknet.data.resolve import resolve
 from chalknet.spec.model import Spec
 from chalknet.spec.setup import build
@@ -14,12 +16,10 @@ EXAMPLES = {
     path.stem: json.loads(path.read_text("utf-8"))
     for path in sorted((Path(__file__).parent / "examples").glob("*.json"))
 }
-ELEMENTWISE = ["sigmoid", "tanh", "bipolar", "rational", "relu", "leaky_relu", "linear"]
-SQUARED = ["half_sse", "sse", "mse"]
 OUTPUTS_AND_LOSSES = [
-    *((activation, loss) for activation in [*ELEMENTWISE, "softmax"] for loss in SQUARED),
-    ("sigmoid", "binary_cross_entropy"),
-    ("softmax", "cross_entropy"),
+    (activation, name)
+    for name, loss in LOSSES.items()
+    for activation in ([loss.output] if loss.output else ACTIVATIONS)
 ]
 OPTIMISERS = {
     "sgd": {},

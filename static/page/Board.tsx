@@ -65,11 +65,7 @@ export function Board() {
   return (
     <section
       id="board"
-      class={training.optimizer === "adam"
-        ? "deepest"
-        : parts.scene.value!.network.kind === "recurrent"
-        ? "deeper"
-        : ""}
+      class={training.optimizer !== "sgd" ? "deepest" : parts.scene.value!.network.kind === "recurrent" ? "deeper" : ""}
       ref={board}
       aria-label={t("board.label")}
       tabIndex={0}

@@ -4,16 +4,57 @@ import subprocess
 import sys
 from dataclasses import replace
 
-import numba
 import numpy as np
 import pytest
 
-from cases import random_layered, random_recurrent, set_up
-from chalknet.core import compiled, kernel
+from cases import OPTIMISERS, OUTPUTS_AND_LOSSES, random_layered, random_recurrent, set_up
+from chalknet.core import engine, kernel
+from chalknet.core.network import layered, recurrent
+from chalknet.core.problem import Problem, at_rest
 from chalknet.core.rule import Rule
 from chalknet.core.trace import trace
 
-pytestmark = pytest.mark.skipif(numba.config.DISABLE_JIT, reason="nothing is compiled")
+try:
+    from chalknet.core.compiled import cache
+except ImportError as missing:
+    if "numba" not in str(missing).lower():
+        raise
+    pytest.skip("nothing is compiled", allow_module_level=True)
+
+
+def assert_equals_numpy(problem, start, monkeypatch):
+    """Every number of the third update, from the machine code and from the kernel's NumPy lines."""
+    compiled = trace(problem, problem.run(start, 2)[0])
+    with monkeypatch.context() as patch:
+        patch.setattr(engine, "train", kernel.train)
+        patch.setattr(engine, "evaluate", kernel.evaluate)
+        plain = trace(problem, problem.run(start, 2)[0])
+    for name in "s", "y", "delta", "errors", "errors_after":
+        np.testing.assert_allclose(getattr(compiled, name), getattr(plain, name), rtol=1e-9, atol=1e-12, err_msg=name)
+    np.testing.assert_allclose(compiled.after.numbers, plain.after.numbers, rtol=1e-9, atol=1e-12)
+
+
+@pytest.mark.parametrize("optimiser", OPTIMISERS)
+def test_each_activation_loss_and_optimiser_equals_its_numpy_line(optimiser, monkeypatch):
+    assert engine.COMPILED
+    for seed, (activation, loss) in enumerate(OUTPUTS_AND_LOSSES):
+        setup = set_up(random_layered(seed, activation, loss, **OPTIMISERS[optimiser]))
+        assert_equals_numpy(setup.problem, setup.start, monkeypatch)
+
+
+@pytest.mark.parametrize("batch", [1, 2, 3, 4, 7, 10])
+def test_products_of_every_width_equal_their_numpy_lines(batch, monkeypatch):
+    """The sizes leave every remainder of a tile and of a vector."""
+    random = np.random.default_rng(batch)
+    for size in range(1, 36):
+        other = 36 - size
+        for network in (
+            layered(size, [(other, "tanh", 0.7), (size, "sigmoid", 1.0), (other + 1, "softmax", 1.0)]),
+            recurrent(other, size, -(-size // 2), -(-size // 3), "tanh", 1.0, [1, 0.8, 0.5], "lateral"),
+        ):
+            x, d = random.normal(size=(11, network.inputs)), random.uniform(size=(11, network.outputs))
+            start = at_rest(random.normal(0, 0.3, network.parameters))
+            assert_equals_numpy(Problem(network, Rule(batch=batch), x, d), start, monkeypatch)
 
 
 def test_each_entry_point_is_compiled_once_whatever_it_is_given():
@@ -27,17 +68,21 @@ def test_each_entry_point_is_compiled_once_whatever_it_is_given():
         for x in problem.x.copy(), problem.x.astype(np.float32), np.repeat(problem.x, 2, axis=1)[:, ::2]:
             problem.error(w, x, problem.d.astype(int))
             replace(problem, x=x, rule=Rule(rate=1, momentum=0)).run(setup.start, 3)
-    assert len(kernel.train.signatures) == len(kernel.evaluate.signatures) == 1
+    assert len(engine.train.compiled.signatures) == len(engine.evaluate.compiled.signatures) == 1
 
 
 @pytest.fixture
 def start(tmp_path):
-    """Starts a process on a toy package: our decorators, an entry point, and its callee in another file."""
+    """Starts a process on a toy package: our decorator, an entry point, and its callee in another file."""
     package = tmp_path / "toy"
-    package.mkdir()
-    shutil.copy(compiled.__file__, package)
-    (package / "step.py").write_text("from toy.compiled import inlined\n@inlined\ndef step(): return 1\n")
-    (package / "top.py").write_text("from toy import compiled, step\n@compiled.entry\ndef top(): return step.step()\n")
+    (package / "compiled").mkdir(parents=True)
+    shutil.copy(cache.__file__, package / "compiled")
+    (package / "step.py").write_text(
+        "import numba.extending\n@numba.extending.register_jitable\ndef step(): return 1\n"
+    )
+    (package / "top.py").write_text(
+        "from toy import step\nfrom toy.compiled.cache import entry\n@entry\ndef top(): return step.step()\n"
+    )
     script = "import numba; from toy.top import top; print(top(), len(top.stats.cache_hits))"
 
     def started(**variables):

@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 from chalknet.core.network import layered
-from chalknet.core.problem import Problem
-from chalknet.core.rule import Rule
+from chalknet.core.predict import predict
 
 EXACT = {
     "sigmoid": lambda z: 1 / (1 + (-z).exp()),
@@ -17,10 +16,7 @@ EXACT = {
 def kernel_outputs(activation, sums):
     """One layer whose biases are these sums."""
     network = layered(1, [(len(sums), activation, 1.0)])
-    problem = Problem(network, Rule(), np.zeros((1, 1)), np.zeros((1, len(sums))))
-    work = problem.buffers(1)
-    problem.error(np.concatenate([np.zeros(len(sums)), sums]), work=work)
-    return work.y[0, 1:]
+    return predict(network, np.concatenate([np.zeros(len(sums)), sums]), np.zeros((1, 1)))[0]
 
 
 @pytest.mark.parametrize("activation", EXACT)

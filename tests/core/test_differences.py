@@ -6,6 +6,8 @@ import pytest
 from cases import EXAMPLES, OPTIMISERS, OUTPUTS_AND_LOSSES, random_layered, set_up
 from chalknet.core.differences import TOLERANCE, disagreement, error_along, measured_slope
 from chalknet.core.trace import trace
+from chalknet.runs.calls import check_gradient
+from chalknet.runs.work import finish
 
 COMBINATIONS = [(*pair, optimiser) for pair, optimiser in itertools.product(OUTPUTS_AND_LOSSES, OPTIMISERS)]
 
@@ -56,3 +58,22 @@ def test_the_error_along_a_weight_passes_through_the_traced_error_and_changes_no
     errors = error_along(found, 5, [before[5] + 1, before[5]])
     assert errors[0] != errors[1] == pytest.approx(found.errors.sum(), abs=1e-14)
     assert np.array_equal(setup.start.weights, before)
+
+
+def xor_with_relu():
+    """Its biases start at 0, so the input 0, 0 puts every hidden sum on the corner."""
+    layers = [{"size": 3, "activation": "relu"}, {"size": 1}]
+    setup = set_up({"network": {"inputs": 2, "layers": layers}, "data": {"set": "xor"}, "training": {"batch": "all"}})
+    return trace(setup.problem, setup.start)
+
+
+def test_parameters_on_a_corner_are_marked_and_do_not_fail_the_check():
+    check = finish(check_gradient(xor_with_relu()))
+    assert check.agrees
+    assert [row.path for row in check.parameters if row.on_corner] == [f"layers.0.biases.{i}" for i in range(3)]
+
+
+def test_a_corner_elsewhere_does_not_excuse_a_wrong_gradient():
+    found = xor_with_relu()
+    found.gradient[0] += 0.01
+    assert not finish(check_gradient(found)).agrees

@@ -18,7 +18,9 @@ def test_backward_deltas_forward_sensitivities_and_finite_differences_agree(seed
     network, found = setup.problem.network, trace(setup.problem, setup.start)
     outputs = network.output_units
     for p, backward in enumerate(found.gradient):
-        carried = [sensitivities(network, setup.start.weights, y, p)[outputs] for y in found.y]
+        carried = [
+            sensitivities(network, setup.start.weights, s, y, p)[outputs] for s, y in zip(found.s, found.y, strict=True)
+        ]
         assert np.sum(found.delta[:, outputs] * carried) == pytest.approx(backward, abs=1e-13)
         assert disagreement(backward, measured_slope(found, p), found.errors.sum()) < TOLERANCE
 

@@ -1,60 +1,79 @@
-"""Activation functions of z = slope·s, each beside its derivative, which is written in terms of y = f(z)."""
+"""Every activation, once. The spec, the kernel, the board, the page's menus and the exports all read this table.
 
+y = f(z) at z = slope·s. A formula is plain NumPy, and is run on three kinds of operand: on arrays it computes, on
+the board's numbers it builds a formula tree, and under Numba it writes the machine code.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import inf
 from typing import Any
 
 import numpy as np
 
-from chalknet.core.compiled import inlined
-from chalknet.core.curves import s_curve
-from chalknet.core.network import Floats
 
-NAMES = ("sigmoid", "tanh", "bipolar", "rational", "relu", "leaky_relu", "linear", "softmax")
-SIGMOID, TANH, BIPOLAR, RATIONAL, RELU, LEAKY_RELU, LINEAR, SOFTMAX = range(len(NAMES))
-LEAK = 0.01
+@dataclass(frozen=True, kw_only=True)
+class Activation:
+    f: Callable[[Any], Any]
+    derivative: Callable[[Any, Any], Any]  # dy/dz, from z and y
+    range: tuple[float, float]
+    written: Callable[[Any], Any] | None = None  # f as books write it, where computing it so would lose digits
+    corner: bool = False  # two straight lines that meet at z = 0, so f′ is stated and not worked out
 
+    @property
+    def bounded(self) -> bool:
+        return -inf < self.range[0] and self.range[1] < inf
 
-def f(kind: int, z: Any) -> Any:
-    """y = f(z), for a number or an array. Softmax needs the whole column, so `softmax` finishes it."""
-    return s_curve(kind, z) if kind <= BIPOLAR else without_exp(kind, z)
-
-
-@inlined
-def without_exp(kind: int, z: Any) -> Any:
-    if kind == RATIONAL:
-        return z / (1 + np.abs(z))
-    if kind == RELU:
-        return np.maximum(z, 0.0)
-    if kind == LEAKY_RELU:
-        return np.maximum(z, LEAK * z)
-    return z
+    @property
+    def switches_off(self) -> bool:
+        """Whether a neuron with a negative sum gives 0 and passes no delta."""
+        return self.corner and self.range[0] == 0
 
 
-@inlined
-def f_prime(kind: int, y: float) -> float:
-    """dy/dz at the point where f(z) = y."""
-    if kind == SIGMOID:
-        return y * (1 - y)
-    if kind == TANH:
-        return 1 - y * y
-    if kind == BIPOLAR:
-        return (1 - y * y) / 2
-    if kind == RATIONAL:
-        return (1 - abs(y)) * (1 - abs(y))
-    if kind == RELU:
-        return 1.0 if y > 0 else 0.0
-    if kind == LEAKY_RELU:
-        return 1.0 if y > 0 else LEAK
-    return 1.0
-
-
-@inlined
-def softmax(z: Floats) -> None:
-    """z_i ← e^z_i / Σ_j e^z_j, in place. Each z is first lowered by the largest, so that nothing overflows."""
-    top, total = z[0], 0.0
-    for i in range(len(z)):
-        top = z[i] if z[i] > top else top
-    for i in range(len(z)):
-        z[i] = np.exp(z[i] - top)
-        total += z[i]
-    for i in range(len(z)):
-        z[i] /= total
+ACTIVATIONS = {
+    "sigmoid": Activation(
+        f=lambda z: 1 / (1 + np.exp(-z)),
+        derivative=lambda z, y: y * (1 - y),
+        range=(0, 1),
+    ),
+    "tanh": Activation(
+        f=lambda z: np.tanh(z),
+        derivative=lambda z, y: 1 - y**2,
+        range=(-1, 1),
+    ),
+    "bipolar": Activation(
+        f=lambda z: np.tanh(0.5 * z),
+        written=lambda z: 2 / (1 + np.exp(-z)) - 1,
+        derivative=lambda z, y: 0.5 * (1 - y**2),
+        range=(-1, 1),
+    ),
+    "rational": Activation(
+        f=lambda z: z / (1 + np.abs(z)),
+        derivative=lambda z, y: (1 - np.abs(y)) ** 2,
+        range=(-1, 1),
+    ),
+    "relu": Activation(
+        f=lambda z: np.maximum(0, z),
+        derivative=lambda z, y: np.heaviside(y, 0),
+        range=(0, inf),
+        corner=True,
+    ),
+    "leaky_relu": Activation(
+        f=lambda z: np.maximum(0.01 * z, z),
+        derivative=lambda z, y: np.maximum(0.01, np.heaviside(y, 0)),
+        range=(-inf, inf),
+        corner=True,
+    ),
+    "linear": Activation(
+        f=lambda z: z,
+        derivative=lambda z, y: 1,
+        range=(-inf, inf),
+    ),
+    # The one activation of a whole layer: each f(z) is then divided by their sum. The derivative is by its own z.
+    "softmax": Activation(
+        f=lambda z: np.exp(z),
+        derivative=lambda z, y: y * (1 - y),
+        range=(0, 1),
+    ),
+}
+ELEMENTWISE = [name for name in ACTIVATIONS if name != "softmax"]

@@ -1,154 +1,227 @@
-"""Backpropagation, for both kinds of network. One update and a million run the same compiled `train`.
+"""Backpropagation in matrix form, for both kinds of network. One update and a million run the same `train`.
 
-w and g hold one number per parameter; s, y and delta one per unit (see network.py).
+    forward     S = b + Σ gain·Y_source·Wᵀ        Y = f(S)
+    backward    Δ = ∂E/∂Y ⊙ f′(S)                 ∂E/∂Y_source = gain·Δ·W
+    gradient    G = Σ gain·Δᵀ·Y_source
+    descent     W ← W − η·G
+
+S, Y and Δ hold a column's sums, outputs and deltas as [sample, neuron], D the targets as [sample, output], and W a
+block's weights as [to, from]. A layer has one block, and its gain is 1. A tick has two, and its gains are the decay.
+
+This is plain NumPy, and runs as it stands. Where Numba is installed, compiled/ makes machine code of this same source.
 """
 
-from typing import NamedTuple
-
 import numpy as np
-from numpy.typing import NDArray
 
-from chalknet.core.activations import BIPOLAR, SOFTMAX, f_prime, softmax, without_exp
-from chalknet.core.compiled import entry, inlined, inlined_unordered
-from chalknet.core.curves import s_curve
-from chalknet.core.losses import output_deltas, sample_error
-from chalknet.core.network import Floats
-from chalknet.core.rule import Rule, adam_step, arrange, momentum_step, penalise
-from chalknet.core.wiring import Wiring
+from chalknet.core.activations import ACTIVATIONS
+from chalknet.core.buffers import Buffers, biases, blocks, of_column, of_inputs, of_source, weights
+from chalknet.core.losses import LOSSES, Output
+from chalknet.core.network import Floats, Network, Rows
+from chalknet.core.optimisers import OPTIMISERS, Given
+from chalknet.core.rule import Rule, arrange
 
-
-class Buffers(NamedTuple):
-    """Working space. When `keep` is set, each sample of a batch has a row of its own, and that is a trace."""
-
-    s: Floats  # [row, unit]
-    y: Floats
-    delta: Floats
-    errors: Floats  # [row]; filled by `evaluate`
-    gradient: Floats  # [parameter], of the error alone; filled when `keep` is set
-    g: Floats  # [parameter]: gathers a batch's gradient, and is 0 between updates
-    order: NDArray[np.int64]
-    keep: bool
+# The forward pass
 
 
-@inlined_unordered
-def forward(net: Wiring, w: Floats, x: Floats, s: Floats, y: Floats) -> None:
-    """s_i = b_i + Σ_blocks gain·Σ_j w_ij·y_j and y_i = f(slope·s_i), column by column."""
-    for j in range(len(x)):
-        y[j] = x[j]
+def forward(net: Network, w: Floats, work: Buffers, samples: int) -> None:
+    """From the inputs, which are in `work.y`, to every sum and output, left to right."""
     for column in net.columns:
-        first, kind, slope = column.first, column.activation, column.slope
-        for i in range(column.neurons):
-            s[first + i] = w[column.biases + i]
-        for b in range(column.first_block, column.end_block):
-            block = net.blocks[b]
-            source, width, row = block.source, block.width, block.weights
-            for i in range(block.rows):
-                total = 0.0
-                for j in range(width):
-                    total += w[row + j] * y[source + j]
-                s[first + i] += block.gain * total
-                row += width
-        if kind <= BIPOLAR:  # f in two loops, or the cheap activations would pay for e^z too
-            for i in range(column.neurons):
-                y[first + i] = s_curve(kind, slope * s[first + i])
+        S, Y = of_column(work.s, column, samples), of_column(work.y, column, samples)
+        repeat_row(S, biases(w, column))
+        for block in blocks(net, column):
+            add_weighted_inputs(S, block.gain, of_source(work.y, block, samples), weights(w, block))
+        if column.softmax:
+            softmax(Y, column.slope, S)
         else:
-            for i in range(column.neurons):
-                y[first + i] = without_exp(kind, slope * s[first + i])
-        if kind == SOFTMAX:
-            softmax(y[first:])
+            activate(column.activation, Y, column.slope, S)
 
 
-@inlined
-def backward(net: Wiring, loss: int, w: Floats, d: Floats, y: Floats, delta: Floats) -> None:
-    """δ of the outputs from the loss; then, right to left, δ_j = slope·f′·Σ gain·w_ij·δ_i over the links from j."""
-    last = net.columns[len(net.columns) - 1]
-    for unit in range(net.columns[0].first, last.first + last.neurons):
-        delta[unit] = 0.0
-    output_deltas(loss, last.activation, last.slope, y[last.first :], d, delta[last.first :])
-    for c in range(len(net.columns) - 1, 0, -1):
-        column, before = net.columns[c], net.columns[c - 1]
-        for b in range(column.first_block, column.end_block):
-            block = net.blocks[b]
-            if block.hidden:
-                source, width, row = block.source, block.width, block.weights
-                for i in range(block.rows):
-                    sent = block.gain * delta[column.first + i]
-                    for j in range(width):
-                        delta[source + j] += sent * w[row + j]
-                    row += width
-        first, kind, slope = before.first, before.activation, before.slope
-        for j in range(before.neurons):
-            delta[first + j] *= slope * f_prime(kind, y[first + j])
+def repeat_row(S: Floats, b: Floats) -> None:
+    S[:] = b
 
 
-@inlined
-def add_gradient(net: Wiring, y: Floats, delta: Floats, scale: float, biases: bool, into: Floats) -> None:
-    """into += scale·∂E/∂w, where ∂E/∂w_ij = gain·δ_i·y_j and ∂E/∂b_i = δ_i. Shared weights gather every tick."""
+def add_weighted_inputs(S: Floats, gain: float, Y: Floats, W: Floats) -> None:
+    """W has no rows for the neurons of a tick that the input does not reach."""
+    S[:, : len(W)] += gain * Y.dot(W.T)
+
+
+def activate(activation: str, Y: Floats, slope: float, S: Floats) -> None:
+    Y[:] = ACTIVATIONS[activation].f(slope * S)
+
+
+def softmax(Y: Floats, slope: float, S: Floats) -> None:
+    """Each sum is first lowered by the largest, so that nothing overflows."""
+    Y[:] = np.exp(slope * (S - S.max(axis=1, keepdims=True)))
+    Y /= Y.sum(axis=1, keepdims=True)
+
+
+# The backward pass
+
+
+def backward(net: Network, rule: Rule, w: Floats, work: Buffers, samples: int) -> None:
+    """From the targets, which are in `work.d`, to every δ = ∂E/∂s, right to left. Δ holds ∂E/∂Y on the way."""
+    last = net.columns[-1]
+    Delta, Y = of_column(work.delta, last, samples), of_column(work.y, last, samples)
+    differentiate_loss(rule.loss, Delta[:, : net.outputs], Y[:, : net.outputs], work.d[:samples], net.outputs)
+    for column in net.columns[::-1]:
+        S, Y = of_column(work.s, column, samples), of_column(work.y, column, samples)
+        Delta = of_column(work.delta, column, samples)
+        if rule.cancels_derivative and column.first == last.first:
+            scale(Delta, column.slope)
+        elif column.softmax:
+            times_softmax_derivative(Delta, column.slope, Y)
+        else:
+            times_derivative(column.activation, Delta, column.slope, S, Y)
+        for block in blocks(net, column):
+            if block.from_neurons:
+                send_back(of_source(work.delta, block, samples), block.gain, Delta, weights(w, block))
+
+
+def differentiate_loss(loss: str, Delta: Floats, Y: Floats, D: Floats, outputs: int) -> None:
+    Delta[:] = LOSSES[loss].derivative(Y - D, outputs)
+
+
+def scale(Delta: Floats, slope: float) -> None:
+    Delta *= slope
+
+
+def times_derivative(activation: str, Delta: Floats, slope: float, S: Floats, Y: Floats) -> None:
+    Delta *= slope * ACTIVATIONS[activation].derivative(slope * S, Y)
+
+
+def times_softmax_derivative(Delta: Floats, slope: float, Y: Floats) -> None:
+    """Every output depends on every sum: ∂y_j/∂s_m = slope·y_j·([j = m] − y_m)."""
+    Delta[:] = slope * Y * (Delta - (Y * Delta).sum(axis=1, keepdims=True))
+
+
+def send_back(Delta_source: Floats, gain: float, Delta: Floats, W: Floats) -> None:
+    Delta_source[:] = gain * Delta.dot(W)
+
+
+# The gradient and the step
+
+
+def add_gradient(net: Network, into: Floats, factor: float, work: Buffers, samples: int, of_biases: bool) -> None:
+    """into += factor·G, summed over the samples. Weights that the ticks share gather a term from each."""
     for column in net.columns:
-        for b in range(column.first_block, column.end_block):
-            block = net.blocks[b]
-            source, width, row = block.source, block.width, block.weights
-            for i in range(block.rows):
-                factor = scale * block.gain * delta[column.first + i]
-                for j in range(width):
-                    into[row + j] += factor * y[source + j]
-                row += width
-        if biases:
-            for i in range(column.neurons):
-                into[column.biases + i] += scale * delta[column.first + i]
+        Delta = of_column(work.delta, column, samples)
+        for block in blocks(net, column):
+            add_weight_gradient(weights(into, block), factor * block.gain, Delta, of_source(work.y, block, samples))
+        if of_biases:
+            add_bias_gradient(biases(into, column), factor, Delta)
 
 
-@entry
-def evaluate(net: Wiring, rule: Rule, w: Floats, x: Floats, d: Floats, work: Buffers) -> float:
-    """The error over the samples x [sample, input] with targets d [sample, output]: their mean or their sum."""
-    total, last = 0.0, net.columns[len(net.columns) - 1]
-    for e in range(len(x)):
-        row = e if work.keep else 0
-        s, y = work.s[row], work.y[row]
-        forward(net, w, x[e], s, y)
-        work.errors[row] = sample_error(rule.loss, last.slope, s[last.first :], y[last.first :], d[e])
-        total += work.errors[row]
-    return total / len(x) if rule.mean else total
+def add_weight_gradient(G: Floats, factor: float, Delta: Floats, Y: Floats) -> None:
+    G += (factor * Delta[:, : len(G)]).T.dot(Y)
 
 
-@entry
+def add_bias_gradient(g: Floats, factor: float, Delta: Floats) -> None:
+    g += factor * np.add.reduce(Delta)
+
+
+def penalise(G: Floats, l1: float, l2: float, W: Floats) -> None:
+    G += l2 * W + l1 * np.sign(W)
+
+
+def descend(W: Floats, rate: float, G: Floats, last_step: Floats) -> None:
+    """Plain descent. The step is remembered, in case momentum is turned on, and G is left at 0 for the next batch."""
+    W -= rate * G
+    last_step[:] = -rate * G
+    G[:] = 0
+
+
+def optimise(optimiser: str, W: Floats, G: Floats, M: Floats, V: Floats, rate: float, momentum: float, n: int) -> None:
+    """The same with an optimiser's step in place of −η·G. M and V are its memories."""
+    step, *remembered = OPTIMISERS[optimiser].step(Given(G, M, V, rate, momentum, n), lambda _, value: value)
+    W += step
+    for memory, value in zip((M, V), remembered, strict=False):
+        memory[:] = value
+    G[:] = 0
+
+
+# Training
+
+
+def update(net: Network, rule: Rule, state: Floats, work: Buffers, samples: int, n: int) -> None:
+    """Update number n, on the batch that is in `work`. The state's rows are the weights and the two memories."""
+    w, g, trained = state[0], work.g, net.trained
+    forward(net, w, work, samples)
+    backward(net, rule, w, work, samples)
+    if rule.batch == 1 and rule.plain and not rule.penalised:
+        add_gradient(net, w, -rule.rate, work, 1, trained > net.weights)  # W ← W − η·G, without writing G out
+        return
+    add_gradient(net, g, 1 / samples if rule.mean else 1.0, work, samples, trained > net.weights)
+    if rule.penalised:
+        penalise(g[: net.weights], rule.l1, rule.l2, w[: net.weights])
+    W, G, M, V = w[:trained], g[:trained], state[1, :trained], state[2, :trained]
+    if rule.plain:
+        descend(W, rule.rate, G, M)
+    else:
+        optimise(rule.optimiser, W, G, M, V, rule.rate, rule.momentum, n)
+
+
 def train(
-    net: Wiring, rule: Rule, state: Floats, x: Floats, d: Floats, work: Buffers, start: int, end: int, goal: float
+    net: Network, rule: Rule, state: Floats, x: Floats, d: Floats, work: Buffers, start: int, end: int, goal: float
 ) -> tuple[int, bool]:
-    """Makes updates `start` … `end` − 1 on `state`, whose rows are the weights and the optimiser's two memories.
+    """Makes updates `start` … `end` − 1 on the inputs x [sample, input] and targets d [sample, output].
 
     Stops early after an epoch that leaves the error below `goal`. Returns the update reached, and whether it did.
     """
-    w, g, samples = state[0], work.g, len(x)
-    # Plain online descent needs no gradient array: the step goes straight into the weights, in one pass.
-    direct = rule.batch == 1 and not rule.adam and rule.momentum == 0 and rule.l1 == 0 and rule.l2 == 0
-    biases = net.trained > net.weights
-    epoch, step = divmod(start, (samples + rule.batch - 1) // rule.batch)
-    position = step * rule.batch
-    for update in range(start, end):
-        if update == start or (rule.shuffled and position == 0):
+    epoch, batches = divmod(start, (len(x) + rule.batch - 1) // rule.batch)
+    position = batches * rule.batch
+    for n in range(start, end):
+        if n == start or (rule.shuffled and position == 0):
             arrange(rule, epoch, work.order)
-        batch = rule.batch if position + rule.batch < samples else samples - position
-        share = 1 / batch if rule.mean else 1.0
-        into, scale = (w, -rule.rate) if direct else (g, share)
-        for n in range(batch):
-            e, row = work.order[position + n], n if work.keep else 0
-            s, y, delta = work.s[row], work.y[row], work.delta[row]
-            forward(net, w, x[e], s, y)
-            backward(net, rule.loss, w, d[e], y, delta)
-            add_gradient(net, y, delta, scale, biases, into)
-            if work.keep:
-                add_gradient(net, y, delta, share, True, work.gradient)
-        if not direct:
-            if rule.l1 != 0 or rule.l2 != 0:
-                penalise(rule, w, g, net.weights)
-            if rule.adam:
-                adam_step(rule, update + 1, w, state[1], state[2], g, net.trained)
-            else:
-                momentum_step(rule, w, state[1], g, net.trained)
-        position += batch
-        if position == samples:
+        rows = work.order[position : position + rule.batch]
+        take_rows(of_inputs(work.y, net, len(rows)), x, rows)
+        take_rows(work.d[: len(rows)], d, rows)
+        update(net, rule, state, work, len(rows), n + 1)
+        position += len(rows)
+        if position == len(x):
             epoch, position = epoch + 1, 0
-            if goal > 0 and evaluate(net, rule, w, x, d, work) < goal:
-                return update + 1, True
+            if goal > 0 and evaluate(net, rule, state[0], x, d, work) < goal:
+                return n + 1, True
     return end, False
+
+
+def take_rows(into: Floats, data: Floats, rows: Rows) -> None:
+    into[:] = data.take(rows, axis=0)
+
+
+# The error
+
+
+def evaluate(net: Network, rule: Rule, w: Floats, x: Floats, d: Floats, work: Buffers) -> float:
+    """The samples' errors, as their mean or their sum. It takes as many at once as `work` has room for.
+
+    The last of them stay there, with each output's share of its sample's error in the place of its δ.
+    """
+    error, last, room = 0.0, net.columns[-1], len(work.d)
+    for at in range(0, len(x), room):
+        D = d[at : at + room]
+        copy(of_inputs(work.y, net, len(D)), x[at : at + room])
+        forward(net, w, work, len(D))
+        S, Y, E = of_column(work.s, last, len(D)), of_column(work.y, last, len(D)), of_column(work.delta, last, len(D))
+        S, Y, E = S[:, : net.outputs], Y[:, : net.outputs], E[:, : net.outputs]
+        arguments(E, last.softmax, last.slope, S, Y)
+        apply_loss(rule.loss, E, Y, D, net.outputs)
+        error += total(E)
+    return error / len(x) if rule.mean else error
+
+
+def copy(into: Floats, data: Floats) -> None:
+    into[:] = data
+
+
+def arguments(Z: Floats, softmax: bool, slope: float, S: Floats, Y: Floats) -> None:
+    """Z = slope·S. Under softmax it is lowered to ln Y, which then stays finite even where Y has rounded to 0."""
+    Z[:] = slope * (S - S.max(axis=1, keepdims=True)) + np.log(Y.max(axis=1, keepdims=True)) if softmax else slope * S
+
+
+def apply_loss(loss: str, Z: Floats, Y: Floats, D: Floats, outputs: int) -> None:
+    """Replaces each z with that output's share of the error."""
+    Z[:] = LOSSES[loss].whole(LOSSES[loss].term(Output(Z, Y, D, Y - D)), outputs)
+
+
+def total(E: Floats) -> float:
+    return float(E.sum())

@@ -1,60 +1,64 @@
-"""The error of one sample, and the deltas δ = ∂E/∂s that it gives the output neurons.
+"""Every loss, once: the error of one sample, E = whole(Σ term) over its n outputs, and the derivative of that.
 
-s, y, d and delta each hold one number per output neuron.
+The formulas are run on arrays, on formula trees and by the compiler, as those of activations.py are.
 """
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from chalknet.core.activations import SOFTMAX, f_prime
-from chalknet.core.compiled import inlined
-from chalknet.core.network import Floats
 
-NAMES = ("half_sse", "sse", "mse", "binary_cross_entropy", "cross_entropy")
-HALF_SSE, SSE, MSE, BINARY_CROSS_ENTROPY, CROSS_ENTROPY = range(len(NAMES))
+class Output(NamedTuple):
+    """An output neuron beside its target."""
 
-
-@inlined
-def square_factor(loss: int, outputs: int) -> float:
-    """The c of a squared loss, E = c·Σ (y − d)²."""
-    return 0.5 if loss == HALF_SSE else 1.0 if loss == SSE else 1.0 / outputs
+    z: Any  # slope·s; under softmax, lowered so that it is ln y
+    y: Any
+    d: Any
+    miss: Any  # y − d
 
 
-@inlined
-def sample_error(loss: int, slope: float, s: Floats, y: Floats, d: Floats) -> float:
-    """E. The cross-entropies take their logarithms from the sums, and so stay finite when y rounds to 0 or 1."""
-    error = 0.0
-    if loss == BINARY_CROSS_ENTROPY:  # −Σ d·ln y + (1 − d)·ln(1 − y)
-        for m in range(len(d)):
-            z = slope * s[m]
-            error += z * ((z > 0) - d[m]) + np.log1p(np.exp(-abs(z)))
-    elif loss == CROSS_ENTROPY:  # −Σ d·ln y
-        top = 0
-        for m in range(len(d)):
-            top = m if s[m] > s[top] else top
-        log_top = np.log(y[top])  # the largest output is never small
-        for m in range(len(d)):
-            error += d[m] * (slope * (s[top] - s[m]) - log_top)
-    else:
-        for m in range(len(d)):
-            error += (y[m] - d[m]) * (y[m] - d[m])
-        error *= square_factor(loss, len(d))
-    return error
+@dataclass(frozen=True, kw_only=True)
+class Loss:
+    term: Callable[[Output], Any]
+    whole: Callable[[Any, Any], Any]  # from the terms' sum and n; linear in the sum
+    derivative: Callable[[Any, Any], Any]  # ∂E/∂y, from the miss and n; or ∂E/∂z, if `output` is set
+    output: str | None = None  # the activation that it needs, whose derivative it cancels
+    written: Callable[[Output], Any] | None = None  # the term as books write it, which fails on a saturated output
+    saturated: Callable[[float], bool] = lambda y: False
 
 
-@inlined
-def output_deltas(loss: int, activation: int, slope: float, y: Floats, d: Floats, delta: Floats) -> None:
-    """δ = a·f′·∂E/∂y. Under either cross-entropy f′ cancels and leaves a·(y − d)."""
-    if loss >= BINARY_CROSS_ENTROPY:
-        for m in range(len(d)):
-            delta[m] = slope * (y[m] - d[m])
-        return
-    scale = slope * 2 * square_factor(loss, len(d))
-    if activation == SOFTMAX:  # every output depends on every sum: ∂y_j/∂z_m = y_j·([j = m] − y_m)
-        shared = 0.0
-        for j in range(len(d)):
-            shared += y[j] * (y[j] - d[j])
-        for m in range(len(d)):
-            delta[m] = scale * y[m] * (y[m] - d[m] - shared)
-    else:
-        for m in range(len(d)):
-            delta[m] = scale * f_prime(activation, y[m]) * (y[m] - d[m])
+LOSSES = {
+    "half_sse": Loss(
+        term=lambda out: out.miss**2,
+        whole=lambda total, n: 0.5 * total,
+        derivative=lambda miss, n: miss,
+    ),
+    "sse": Loss(
+        term=lambda out: out.miss**2,
+        whole=lambda total, n: total,
+        derivative=lambda miss, n: 2 * miss,
+    ),
+    "mse": Loss(
+        term=lambda out: out.miss**2,
+        whole=lambda total, n: total / n,
+        derivative=lambda miss, n: 2 / n * miss,
+    ),
+    "binary_cross_entropy": Loss(
+        term=lambda out: np.maximum(0, out.z) - out.d * out.z + np.log1p(np.exp(-np.abs(out.z))),
+        written=lambda out: -(out.d * np.log(out.y) + (1 - out.d) * np.log(1 - out.y)),
+        saturated=lambda y: min(y, 1 - y) <= 1e-6,
+        whole=lambda total, n: total,
+        derivative=lambda miss, n: miss,
+        output="sigmoid",
+    ),
+    "cross_entropy": Loss(
+        term=lambda out: out.d * out.z,
+        written=lambda out: out.d * np.log(out.y),
+        saturated=lambda y: y <= 1e-90,
+        whole=lambda total, n: -total,
+        derivative=lambda miss, n: miss,
+        output="softmax",
+    ),
+}

@@ -17,6 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
+Rows = NDArray[np.int64]
 Bias = Literal["trained", "frozen", "none"]
 
 
@@ -29,6 +30,7 @@ class Block(NamedTuple):
     weights: int
     gain: float = 1.0
     decays: bool = False  # whether the gain is α(k)
+    from_neurons: bool = False  # whether y is a column, and so has deltas
 
     def matrix(self, parameters: Floats) -> Floats:
         return parameters[self.weights : self.weights + self.rows * self.width].reshape(self.rows, self.width)
@@ -45,6 +47,10 @@ class Column(NamedTuple):
     @property
     def units(self) -> slice:
         return slice(self.first, self.first + self.size)
+
+    @property
+    def softmax(self) -> bool:
+        return self.activation == "softmax"
 
 
 class Tensor(NamedTuple):
@@ -152,7 +158,7 @@ def layered(inputs: int, layers: Sequence[tuple[int, str, float]], bias: Bias = 
     bias_at = sum(width * size for width, (size, _, _) in zip(widths, layers, strict=False))
     columns, matrices, vectors = [], [], []
     for c, (size, activation, slope) in enumerate(layers):
-        block = Block(source, widths[c], size, weight_at)
+        block = Block(source, widths[c], size, weight_at, from_neurons=c > 0)
         columns.append(Column(source + widths[c], size, activation, slope, bias_at, (block,)))
         matrices.append(Tensor("weights", c, weight_at, (size, widths[c])))
         vectors.append(Tensor("biases", c, bias_at, (size,)))
@@ -176,7 +182,7 @@ def recurrent(
     columns = []
     for k, gain in enumerate(alpha):
         held = Block(0, inputs, fed, 0)
-        lateral = Block(inputs + k * neurons, neurons, neurons, v)
+        lateral = Block(inputs + k * neurons, neurons, neurons, v, from_neurons=k > 0)
         if on == "input":
             held = held._replace(gain=gain, decays=True)
         else:

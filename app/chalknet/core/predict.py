@@ -1,33 +1,38 @@
-"""The forward pass for many inputs at once, as one matrix product per block: for maps and predictions."""
+"""The kernel's forward pass on any inputs x [sample, input], for maps and predictions."""
 
 import numpy as np
 
-from chalknet.core import activations
+from chalknet.core import engine
+from chalknet.core.buffers import Buffers, buffers_for, by_unit, of_column, samples_at_once
 from chalknet.core.network import Floats, Network
+from chalknet.core.rule import Rule
 
-_CHUNK_VALUES = 2_000_000
+
+def _forward(network: Network, w: Floats, x: Floats, work: Buffers) -> None:
+    no_targets = engine.read_only(work.d[: len(x)])
+    engine.evaluate(network, Rule(), engine.read_only(w), engine.read_only(x), no_targets, work)
+
+
+def sums_and_outputs(network: Network, w: Floats, x: Floats) -> tuple[Floats, Floats]:
+    """Every unit's s and y, each [unit, sample]."""
+    work = buffers_for(network, len(x))
+    _forward(network, w, x, work)
+    return by_unit(work.s, network, len(x)), by_unit(work.y, network, len(x))
 
 
 def activate(network: Network, w: Floats, x: Floats) -> Floats:
-    """Every unit's output, [unit, sample], for inputs x [sample, input]."""
-    y = np.zeros((network.units, len(x)))
-    y[: network.inputs] = x.T
-    with np.errstate(all="ignore"):
-        for column in network.columns:
-            s = y[column.units]
-            s += w[column.biases : column.biases + column.size, None]
-            for block in column.blocks:
-                s[: block.rows] += (block.gain * block.matrix(w)) @ y[block.source : block.source + block.width]
-            s[:] = activations.f(activations.NAMES.index(column.activation), column.slope * s)
-            if column.activation == "softmax":
-                np.exp(s - s.max(axis=0), out=s)
-                s /= s.sum(axis=0)
-    return y
+    """Every unit's output, [unit, sample]."""
+    work = buffers_for(network, len(x))
+    _forward(network, w, x, work)
+    return by_unit(work.y, network, len(x))
 
 
 def predict(network: Network, w: Floats, x: Floats) -> Floats:
     """The network's answers, [sample, output]."""
-    answers, chunk = np.empty((len(x), network.outputs)), max(1, _CHUNK_VALUES // network.units)
-    for at in range(0, len(x), chunk):
-        answers[at : at + chunk] = activate(network, w, x[at : at + chunk])[network.output_units].T
+    answers, room = np.empty((len(x), network.outputs)), samples_at_once(network, len(x))
+    work = buffers_for(network, room)
+    for at in range(0, len(x), room):
+        some = x[at : at + room]
+        _forward(network, w, some, work)
+        answers[at : at + room] = of_column(work.y, network.columns[-1], len(some))[:, : network.outputs]
     return answers

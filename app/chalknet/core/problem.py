@@ -8,15 +8,13 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from chalknet.core import kernel
-from chalknet.core.compiled import quietly
+from chalknet.core import engine
+from chalknet.core.buffers import Buffers, aligned_zeros, buffers_for, samples_at_once
 from chalknet.core.network import Floats, Network
 from chalknet.core.pace import Pace, pace_of
 from chalknet.core.rule import Rule
-from chalknet.core.wiring import Wiring, wire
 
 Outcome = Literal["limit", "converged", "diverged"]
-_WIDE = 256
 
 
 class State(NamedTuple):
@@ -36,13 +34,6 @@ def at_rest(weights: Floats) -> State:
     return State(0, numbers)
 
 
-def _as_data(array: Floats) -> Floats:
-    """A contiguous read-only view. Each other kind of array would have the kernel compiled again."""
-    view = np.ascontiguousarray(array, np.float64).view()
-    view.flags.writeable = False
-    return view
-
-
 @dataclass(frozen=True, eq=False)
 class Problem:
     network: Network
@@ -51,14 +42,8 @@ class Problem:
     d: Floats  # [sample, output]
 
     @cached_property
-    def wiring(self) -> Wiring:
-        return wire(self.network)
-
-    @cached_property
-    def _typed(self) -> tuple[Rule, Floats, Floats]:
-        """The rule and the data in the types that the kernel is compiled for, even if a rate was given as 1."""
-        rule = Rule._make(type(default)(value) for default, value in zip(Rule(), self.rule, strict=True))
-        return rule, _as_data(self.x), _as_data(self.d)
+    def _data(self) -> tuple[Floats, Floats]:
+        return engine.read_only(self.x), engine.read_only(self.d)
 
     @property
     def per_epoch(self) -> int:
@@ -68,7 +53,7 @@ class Problem:
     @cached_property
     def _training_pace(self) -> Pace:
         rule = self.rule
-        return pace_of(self.network, rule.batch, rule.adam, rule.momentum != 0, rule.l1 != 0 or rule.l2 != 0)
+        return pace_of(self.network, rule.batch, rule.optimiser, rule.plain, rule.penalised)
 
     @cached_property
     def _answering_pace(self) -> Pace:
@@ -94,46 +79,31 @@ class Problem:
         """The samples in an update; an epoch's last batch may be short."""
         return min(self.rule.batch, len(self.x) - update % self.per_epoch * self.rule.batch)
 
-    def _zeros(self, rows: int, length: int) -> Floats:
-        """Rows of at least this length. For a wide network each starts on a cache line, which is a third faster."""
-        if self.network.parameters < _WIDE:
-            return np.zeros((rows, length))
-        length += -length % 8
-        spare = np.zeros(rows * length + 7)
-        skip = -spare.ctypes.data // 8 % 8
-        return spare[skip : skip + rows * length].reshape(rows, length)
-
-    def buffers(self, keep: int = 0) -> kernel.Buffers:
-        """Working space that keeps the values of `keep` samples."""
-        rows, units, parameters = max(keep, 1), self.network.units, self.network.parameters
-        values = self._zeros(3, rows * units)[:, : rows * units].reshape(3, rows, units)
-        sums, order = self._zeros(2, parameters)[:, :parameters], np.empty(len(self.x), np.int64)
-        return kernel.Buffers(values[0], values[1], values[2], np.zeros(rows), sums[0], sums[1], order, keep > 0)
+    def _room(self, samples: int) -> int:
+        """Training and `error` add up the same samples at a time, so that they agree on when a goal is met."""
+        return min(samples, max(self.rule.batch, samples_at_once(self.network, samples)))
 
     def error(
-        self, weights: Floats, x: Floats | None = None, d: Floats | None = None, work: kernel.Buffers | None = None
+        self, weights: Floats, x: Floats | None = None, d: Floats | None = None, work: Buffers | None = None
     ) -> float:
         """The error over the training samples, or over x and d."""
-        rule, own_x, own_d = self._typed
-        x, d = (own_x, own_d) if x is None or d is None else (_as_data(x), _as_data(d))
-        w = self._zeros(1, len(weights))[0]
-        w[: len(weights)] = weights
+        x, d = self._data if x is None or d is None else (engine.read_only(x), engine.read_only(d))
+        work = work or buffers_for(self.network, self._room(len(x)))
         began = time.perf_counter()
-        with quietly():
-            error = float(kernel.evaluate(self.wiring, rule, w, x, d, work or self.buffers()))
+        error = engine.evaluate(self.network, self.rule, engine.read_only(weights), x, d, work)
         self._answering_pace.note(len(x), began)
         return error
 
-    def run(self, state: State, end: int, goal: float = 0.0, work: kernel.Buffers | None = None) -> tuple[State, bool]:
+    def run(self, state: State, end: int, goal: float = 0.0, work: Buffers | None = None) -> tuple[State, bool]:
         """The kernel's state after `end` updates, finite or not, and whether it stopped early at the goal."""
-        (rule, x, d), parameters, work = self._typed, self.network.parameters, work or self.buffers()
-        numbers, span = self._zeros(3, parameters), (int(state.updates), int(end))
-        numbers[:, :parameters] = state.numbers
+        network, (x, d) = self.network, self._data
+        work = work or buffers_for(network, self._room(len(x)) if goal else self.rule.batch, len(x))
+        numbers = aligned_zeros(3, network.parameters)
+        numbers[:, : network.parameters] = state.numbers
         began = time.perf_counter()
-        with quietly():
-            reached, met = kernel.train(self.wiring, rule, numbers, x, d, work, *span, float(goal))
+        reached, met = engine.train(network, self.rule, numbers, x, d, work, int(state.updates), int(end), float(goal))
         self._training_pace.note(self._samples_before(reached) - self._samples_before(state.updates), began)
-        return State(reached, np.ascontiguousarray(numbers[:, :parameters])), met
+        return State(reached, np.ascontiguousarray(numbers[:, : network.parameters])), met
 
     def is_finite(self, state: State) -> bool:
         """Whether the state's numbers, and the error that they give, are all finite."""

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from chalknet.core import activations
+from chalknet.core.activations import ACTIVATIONS
 from chalknet.core.network import Floats, Network
 
 
-def sensitivities(network: Network, w: Floats, y: Floats, parameter: int) -> Floats:
-    """∂s/∂p of every unit, for one sample whose outputs are y [unit]:
+def sensitivities(network: Network, w: Floats, s: Floats, y: Floats, parameter: int) -> Floats:
+    """∂s/∂p of every unit, for one sample whose sums and outputs are s and y [unit]:
 
     ∂s_m/∂p = direct term + Σ_i gain·w_mi·f′(s_i)·∂s_i/∂p, over the links into m.
 
@@ -22,7 +22,6 @@ def sensitivities(network: Network, w: Floats, y: Floats, parameter: int) -> Flo
             for block in column.blocks:
                 carried = block.matrix(w) @ dy[block.source : block.source + block.width]
                 ds[column.first : column.first + block.rows] += block.gain * carried
-            kind = activations.NAMES.index(column.activation)
-            slopes = [column.slope * activations.f_prime(kind, output) for output in y[column.units]]
-            dy[column.units] = ds[column.units] * slopes
+            derivative = ACTIVATIONS[column.activation].derivative(column.slope * s[column.units], y[column.units])
+            dy[column.units] = column.slope * derivative * ds[column.units]
     return ds

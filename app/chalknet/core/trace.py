@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from chalknet.core.network import Floats
+from chalknet.core import kernel
+from chalknet.core.buffers import Buffers, buffers_for, by_unit, of_column
+from chalknet.core.network import Floats, Rows
 from chalknet.core.problem import Problem, State
 
 
@@ -16,7 +17,7 @@ class Trace:
     problem: Problem
     before: State
     after: State
-    samples: NDArray[np.int64]  # the batch's rows in the data
+    samples: Rows  # the batch's rows in the data
     s: Floats
     y: Floats
     delta: Floats
@@ -32,18 +33,28 @@ class Trace:
         return all(np.isfinite(array).all() for array in arrays)
 
 
+def _errors(problem: Problem, w: Floats, x: Floats, d: Floats, work: Buffers) -> Floats:
+    """Each sample's error. Their sums and outputs stay in `work`."""
+    problem.error(w, x, d, work)
+    network = problem.network
+    errors: Floats = np.add.reduce(of_column(work.delta, network.columns[-1], len(x))[:, : network.outputs], axis=1)
+    return errors
+
+
+@np.errstate(all="ignore")
 def trace(problem: Problem, state: State) -> Trace:
     """The update that follows `state`, then the same samples once more with the new weights."""
-    batch = problem.batch_size(state.updates)
-    work, check = problem.buffers(batch), problem.buffers(batch)
+    network, batch = problem.network, problem.batch_size(state.updates)
+    work = buffers_for(network, batch, len(problem.x))
     after, _ = problem.run(state, state.updates + 1, work=work)
+    s, y, delta = (by_unit(values, network, batch).T for values in (work.s, work.y, work.delta))
+    gradient = np.zeros(network.parameters)
+    kernel.add_gradient(network, gradient, 1 / batch if problem.rule.mean else 1.0, work, batch, of_biases=True)
+
     position = state.updates % problem.per_epoch * problem.rule.batch
     samples = work.order[position : position + batch].copy()
     x, d = problem.x[samples], problem.d[samples]
-    problem.error(state.weights, x, d, check)
-    errors = check.errors.copy()
-    problem.error(after.weights, x, d, check)
-    return Trace(
-        problem, state, after, samples, work.s, work.y, work.delta, errors, work.gradient,
-        check.s, check.y, check.errors,
-    )  # fmt: skip
+    errors = _errors(problem, state.weights, x, d, work)
+    errors_after = _errors(problem, after.weights, x, d, work)
+    s_after, y_after = (by_unit(values, network, batch).T for values in (work.s, work.y))
+    return Trace(problem, state, after, samples, s, y, delta, errors, gradient, s_after, y_after, errors_after)

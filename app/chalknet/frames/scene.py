@@ -7,7 +7,10 @@ from typing import Literal
 
 import numpy as np
 
+from chalknet.core.activations import ELEMENTWISE
+from chalknet.core.losses import LOSSES
 from chalknet.core.network import Floats, Network
+from chalknet.core.optimisers import OPTIMISERS
 from chalknet.data.dataset import Dataset
 from chalknet.data.sources import BuiltinData, TableData
 from chalknet.frames.numbers import packed
@@ -15,7 +18,8 @@ from chalknet.frames.view import Screen
 from chalknet.runs.rows import TYPED_ROWS
 from chalknet.runs.timeline import FEW_ROWS
 from chalknet.spec import weights
-from chalknet.spec.network import Layered, Recurrent
+from chalknet.spec.model import Loss, Optimiser
+from chalknet.spec.network import Elementwise, Layered, Recurrent
 from chalknet.spec.setup import Setup
 from chalknet.teach import scores
 from chalknet.teach.figures import layout, maps
@@ -86,6 +90,24 @@ class Tensor:
 
 
 @dataclass(frozen=True)
+class Choices:
+    """What the menus offer."""
+
+    activations: list[Elementwise]  # for any layer; softmax is for the last alone
+    losses: list[Loss]
+    optimizers: list[Optimiser]
+    with_momentum: list[Optimiser]
+
+
+_CHOICES = Choices(
+    ELEMENTWISE,
+    list(LOSSES),
+    list(OPTIMISERS),
+    [name for name, optimiser in OPTIMISERS.items() if optimiser.takes_momentum],
+)
+
+
+@dataclass(frozen=True)
 class Scene:
     network: Layered | Recurrent  # without its weights
     inputs: int
@@ -100,6 +122,7 @@ class Scene:
     ranks: list[int]
     symbols: list[Markup]
     data: Data
+    choices: Choices
 
 
 def plane_of(data: Dataset) -> maps.Plane | None:
@@ -178,4 +201,5 @@ def scene(screen: Screen) -> Scene:
         ranks=_ranks(network) if drawn else [],
         symbols=[symbols.parameter(p) for p in range(network.parameters)] if drawn else [],
         data=_data(setup),
+        choices=_CHOICES,
     )

@@ -177,6 +177,7 @@ class CheckedParameter(BaseModel):
     backpropagated: float
     measured: float
     disagreement: float
+    on_corner: bool = Field(description="The nudge crosses a corner, such as ReLU's, so it does not count in `worst`.")
 
 
 class GradientCheck(BaseModel):
@@ -197,10 +198,15 @@ def check_gradient(found: Trace, halt: Halt = never) -> Work[GradientCheck]:
         computed, measured = found.gradient.item(p), differences.measured_slope(found, p)
         gap = differences.disagreement(computed, measured, error)
         path = weights.path_to(network, p)
-        rows.append(CheckedParameter(path=path, backpropagated=computed, measured=measured, disagreement=gap))
+        on_corner = gap >= differences.TOLERANCE and differences.on_corner(found, p)
+        rows.append(
+            CheckedParameter(
+                path=path, backpropagated=computed, measured=measured, disagreement=gap, on_corner=on_corner
+            )
+        )
         if halt():
             break
-    worst = max(row.disagreement for row in rows)
+    worst = max((row.disagreement for row in rows if not row.on_corner), default=0.0)
     return GradientCheck(
         agrees=worst < differences.TOLERANCE, tolerance=differences.TOLERANCE, worst=worst, parameters=rows
     )

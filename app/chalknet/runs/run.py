@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from chalknet import limits
+from chalknet.core.optimisers import OPTIMISERS
 from chalknet.data.sources import BuiltinData
 from chalknet.refusals import Refusal, TooLarge, Unavailable
 from chalknet.runs import commands, keys
@@ -158,7 +159,7 @@ class Run:
             values |= weights.assignments(network, path, value, f"weights.{path}")
         if not values and command.training == Tuning():
             raise Refusal("weights", "empty_edit")
-        if command.training.momentum and self.timeline.setup.problem.rule.adam:
+        if command.training.momentum and not OPTIMISERS[self.timeline.setup.problem.rule.optimiser].takes_momentum:
             raise Refusal("training.momentum", "adam_momentum")
         earlier = [edit for edit in self.timeline.edits if edit.updates <= updates]
         if (

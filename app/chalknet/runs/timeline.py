@@ -99,7 +99,7 @@ class Timeline:
             if edit.updates == state.updates:
                 numbers = state.numbers.copy()
                 numbers[0, list(edit.weights)] = list(edit.weights.values())
-                if edit.training.momentum == 0 and not self.setup.problem.rule.adam:
+                if edit.training.momentum == 0 and self.setup.problem.rule.optimiser == "sgd":
                     numbers[1] = 0  # so that momentum, if it comes back, starts from rest
                 state = State(state.updates, numbers)
         return state

@@ -6,13 +6,16 @@ from pydantic import Field, GetPydanticSchema, model_validator
 from pydantic_core import core_schema
 
 from chalknet import limits
+from chalknet.core.losses import LOSSES
+from chalknet.core.optimisers import OPTIMISERS
 from chalknet.data.sources import DataSpec
-from chalknet.model import Model
+from chalknet.model import Model, one_of
 from chalknet.refusals import Refusal
 from chalknet.spec.network import NetworkSpec, Number
 
-Loss = Literal["half_sse", "sse", "mse", "binary_cross_entropy", "cross_entropy"]
-OUTPUT_FOR_LOSS = {"binary_cross_entropy": "sigmoid", "cross_entropy": "softmax"}
+Loss = Annotated[str, one_of(LOSSES)]
+Optimiser = Annotated[str, one_of(OPTIMISERS)]
+OUTPUT_FOR_LOSS = {name: loss.output for name, loss in LOSSES.items() if loss.output}
 Count = Annotated[int, Field(ge=0, le=limits.UPDATES, strict=True)]
 Rate = Annotated[Number, Field(ge=0, le=1e12)]
 Momentum = Annotated[Number, Field(ge=0, lt=1)]
@@ -36,14 +39,14 @@ class Training(Model):
     momentum: Momentum = 0.0
     l1: Penalty = 0.0
     l2: Penalty = 0.0
-    optimizer: Literal["sgd", "adam"] = "sgd"
+    optimizer: Optimiser = "sgd"
     order: Literal["fixed", "shuffled"] = "fixed"
     first_sample: Count = 0
     seed: Seed = 0
 
     @model_validator(mode="after")
-    def _adam_has_its_own_momentum(self) -> Self:
-        if self.optimizer == "adam" and self.momentum:
+    def _momentum_is_taken(self) -> Self:
+        if self.momentum and not OPTIMISERS[self.optimizer].takes_momentum:
             raise Refusal("momentum", "adam_momentum")
         return self
 

@@ -6,11 +6,12 @@ from pydantic import Discriminator, Field, Tag, model_validator
 
 from chalknet import limits
 from chalknet.core import network as core
-from chalknet.model import Model
+from chalknet.core.activations import ACTIVATIONS, ELEMENTWISE
+from chalknet.model import Model, one_of
 from chalknet.refusals import Refusal
 
-Elementwise = Literal["sigmoid", "tanh", "bipolar", "rational", "relu", "leaky_relu", "linear"]
-Activation = Literal[Elementwise, "softmax"]
+Activation = Annotated[str, one_of(ACTIVATIONS)]
+Elementwise = Annotated[str, one_of(ELEMENTWISE)]
 Size = Annotated[int, Field(ge=1, le=limits.NEURONS, strict=True)]
 Number = Annotated[float, Field(strict=True)]
 Slope = Annotated[Number, Field(gt=0, le=1e6, description="The activation is applied to slope·s.")]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from chalknet import limits
-from chalknet.core import losses, starts
+from chalknet.core import starts
 from chalknet.core.network import Floats, Network
 from chalknet.core.problem import Problem, State, at_rest
 from chalknet.core.rule import Rule
@@ -38,13 +38,13 @@ class Setup:
 def _rule(training: Training, samples: int) -> Rule:
     return Rule(
         rate=float(training.rate),
-        loss=losses.NAMES.index(training.loss),
+        loss=training.loss,
         batch=samples if training.batch == "all" else min(training.batch, samples),
         mean=training.reduce == "mean",
         momentum=float(training.momentum),
         l1=float(training.l1),
         l2=float(training.l2),
-        adam=training.optimizer == "adam",
+        optimiser=training.optimizer,
         shuffled=training.order == "shuffled",
         first_sample=training.first_sample,
         seed=training.seed,

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from chalknet.core import losses
+from chalknet.core.activations import ACTIVATIONS
+from chalknet.core.optimisers import OPTIMISERS
 from chalknet.core.problem import Problem
 from chalknet.teach.formulas import backward, descent, forward
 from chalknet.teach.formulas.line import Line, Printed, print_line
@@ -89,12 +90,12 @@ def _sentence(update: Update, spot: Spot, lines: list[Line]) -> tuple[str, dict[
             name = "output_delta" if place < network.outputs else "unused_delta"
             if name == "output_delta" and activation in ("linear", "softmax"):
                 name = f"{activation}_delta"
-            name = "plain_delta" if rule.loss >= losses.BINARY_CROSS_ENTROPY and place < network.outputs else name
+            name = "plain_delta" if rule.cancels_derivative and place < network.outputs else name
         elif spot.phase == "check":
             name = "again"
         if (
             spot.kind == "delta"
-            and activation == "relu"
+            and ACTIVATIONS[activation].switches_off
             and name != "unused_delta"
             and not update.trace.y[spot.slot, spot.subject]
         ):
@@ -107,17 +108,17 @@ def _sentence(update: Update, spot: Spot, lines: list[Line]) -> tuple[str, dict[
         change = lines[-1].result.value
         name = ("batch_" if spot.kind == "change" else "") + ("fell" if change < 0 else "rose" if change else "same")
     elif spot.kind == "error":
-        name = "error_" + losses.NAMES[rule.loss]
+        name = "error_" + rule.loss
     elif spot.kind == "gradient" and network.recurrent:
         name = "gradient_ticks"
     elif spot.kind == "total":
         name = "total_mean" if rule.mean else "total_sum"
     elif spot.kind == "update":
-        if rule.adam or rule.momentum:
-            name = "update_adam" if rule.adam else "update_momentum"
+        if not rule.plain:
+            name = "update_momentum" if rule.momentum else f"update_{rule.optimiser}"
         elif spot.subject >= network.weights:
             name = "update_" + update.notation.bias
-        elif rule.l1 or rule.l2:
+        elif rule.penalised:
             name = "update_penalty"
         elif lines[-2].result.value == 0:
             name = "update_zero"
@@ -194,5 +195,6 @@ def page_size(problem: Problem) -> int:
     """How many beats to explain at a time, so that one page of them takes a few milliseconds."""
     columns = problem.network.columns
     fan_in = max(sum(block.width for block in column.blocks) for column in columns)
-    terms = max(fan_in, *(column.size for column in columns), problem.rule.batch, len(columns), 6 * problem.rule.adam)
+    step_terms = 3 * len(OPTIMISERS[problem.rule.optimiser].memories)
+    terms = max(fan_in, *(column.size for column in columns), problem.rule.batch, len(columns), step_terms)
     return max(1, 120 // terms)

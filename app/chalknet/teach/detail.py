@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from chalknet.core import activations
+from chalknet.core.activations import ACTIVATIONS
 from chalknet.core.differences import error_along
 from chalknet.core.network import Link, Network
 from chalknet.core.sensitivity import sensitivities
@@ -80,7 +80,8 @@ def chain_lines(sample: Sample, link: Link) -> list[Line]:
 def forward_route(sample: Sample, p: int) -> tuple[list[list[Line]], Line]:
     """∂s/∂p of each neuron, tick by tick, and the ∂E/∂p that the last tick gives."""
     update, network = sample.update, sample.update.network
-    values = update.sign(p) * sensitivities(network, update.trace.before.weights, update.trace.y[sample.slot], p)
+    s, y = update.trace.s[sample.slot], update.trace.y[sample.slot]
+    values = update.sign(p) * sensitivities(network, update.trace.before.weights, s, y, p)
     direct = {link.target: link for link in network.copies(p)}
     worked = network.links <= _ROUTE_TERMS
 
@@ -151,11 +152,11 @@ def neuron_detail(sample: Sample, unit: int, digits: int) -> Detail:
     reach = max(5 / column.slope, 1.2 * abs(s.value)) if abs(s.value) < 1e100 else 5.0
     x = np.linspace(-reach, reach, 2 * _CURVE_POINTS - 1)
     with np.errstate(all="ignore"):
-        if column.activation == "softmax":  # with the other sums held, it is a sigmoid moved along s
+        if column.softmax:  # with the other sums held, it is a sigmoid moved along s
             others = np.delete(np.array(sample.values[0][column.units]), unit - column.first)
-            curve = activations.f(activations.SIGMOID, column.slope * x - np.logaddexp.reduce(column.slope * others))
+            curve = ACTIVATIONS["sigmoid"].f(column.slope * x - np.logaddexp.reduce(column.slope * others))
         else:
-            curve = activations.f(activations.NAMES.index(column.activation), column.slope * x)
+            curve = ACTIVATIONS[column.activation].f(column.slope * x)
     slope = derived(derivative(y_symbol, s_symbol, True), backward.activation_slope(sample, unit) or Leaf(1.0))
     lines = [forward.sum_line(sample, unit), forward.output_line(sample, unit), slope]
     graph = Curve(s_symbol, y_symbol, x.tolist(), curve.tolist(), (s.value, y.value), slope.result.value)

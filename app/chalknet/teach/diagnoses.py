@@ -7,14 +7,13 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from chalknet.core import activations, losses
+from chalknet.core.activations import ACTIVATIONS
 from chalknet.core.network import Column, Floats, Network
-from chalknet.core.predict import activate
+from chalknet.core.predict import activate, sums_and_outputs
 from chalknet.core.problem import Problem, State
 
 _ROWS = 2_000
 _VALUES = 2_000_000  # outputs held at once
-_STEEPEST = {"sigmoid": 0.25, "tanh": 1.0, "bipolar": 0.5, "rational": 1.0}
 _FLAT = 0.02  # of the activation's steepest slope
 _STALL_GAIN = 0.05
 Flags = NDArray[np.bool_]
@@ -41,14 +40,17 @@ def _units(flags: Flags) -> list[int]:
     return np.flatnonzero(flags).tolist()
 
 
-def _flat(problem: Problem, y: Floats) -> Flags:
+def _flat(problem: Problem, s: Floats, y: Floats) -> Flags:
     """[unit, sample]: whether the neuron sits where its activation is all but flat, and so passes no delta."""
     flat, columns = np.zeros(y.shape, bool), problem.network.columns
     # Cross-entropy cancels the output's f′, so a flat output still learns.
-    for column in columns[:-1] if losses.NAMES[problem.rule.loss] == "binary_cross_entropy" else columns:
-        if column.activation in _STEEPEST:
-            slope = activations.f_prime(activations.NAMES.index(column.activation), y[column.units])  # type: ignore[arg-type]
-            flat[column.units] = slope < _FLAT * _STEEPEST[column.activation]
+    for column in columns[:-1] if problem.rule.cancels_derivative else columns:
+        activation = ACTIVATIONS[column.activation]
+        if activation.bounded and not column.softmax:
+            steepest = activation.derivative(0.0, activation.f(0.0))
+            flat[column.units] = (
+                activation.derivative(column.slope * s[column.units], y[column.units]) < _FLAT * steepest
+            )
     return flat
 
 
@@ -57,7 +59,7 @@ def _dead(problem: Problem, w: Floats, y: Floats) -> list[int]:
     network, step = problem.network, y.shape[1]
     silent = np.zeros(network.units, bool)
     for column in network.columns:
-        if column.activation == "relu":
+        if ACTIVATIONS[column.activation].switches_off:
             silent[column.units] = ~y[column.units].any(axis=1)
     # A row that was not drawn may be the one that wakes a neuron.
     for at in range(0, len(problem.x), step) if step < len(problem.x) else ():
@@ -119,14 +121,14 @@ def diagnose(
     """
     network, w = problem.network, state.weights
     rows = _checked(len(problem.x), _rows_at_once(network))
-    y, d = activate(network, w, problem.x[rows]), problem.d[rows]
+    (s, y), d = sums_and_outputs(network, w, problem.x[rows]), problem.d[rows]
     with np.errstate(all="ignore"):
         tolerance = 0.35 * gap if gap else 0.2 * (float(np.ptp(d)) or 1.0)
         wrong = ~(np.abs(y[network.output_units] - d.T) <= tolerance).all(axis=0)
     failing = np.count_nonzero(wrong) > 0.1 * len(d)
     unmet = failing if goal is None else error >= goal
     stalled = unmet and _stopped_falling(problem, state.updates, error, earlier)
-    flat = _flat(problem, y) if failing else np.zeros((network.units, 0), bool)
+    flat = _flat(problem, s, y) if failing else np.zeros((network.units, 0), bool)
     found = []
     if twins := _twins(network, w):
         found.append(Diagnosis("symmetric", twins))

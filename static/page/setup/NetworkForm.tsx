@@ -8,7 +8,7 @@ import { send } from "../run/session.ts";
 import { parts } from "../run/shown.ts";
 import type { Init, Layer, Layered, Recurrent } from "../generated.ts";
 
-const ACTIVATIONS = ["sigmoid", "tanh", "bipolar", "rational", "relu", "leaky_relu", "linear"] as const;
+const activations = () => parts.scene.value!.choices.activations;
 
 function Layers({ network }: { network: Layered }) {
   const { layers } = network,
@@ -42,7 +42,9 @@ function Layers({ network }: { network: Layered }) {
         <tbody>
           {layers.map(({ size, activation, slope }, n) => {
             const of = (key: string) => `${t(key)}, ${t("figure.layer", { column: n + 1 })}`;
-            const options = n === layers.length - 1 && size > 1 ? [...ACTIVATIONS, "softmax" as const] : ACTIVATIONS;
+            const options = n === layers.length - 1 && size > 1
+              ? [...activations(), "softmax" as const]
+              : activations();
             return (
               <tr key={n}>
                 <th scope="row">{n + 1}</th>
@@ -75,7 +77,7 @@ function Layers({ network }: { network: Layered }) {
           id="hidden-activation"
           label={t("setup.hidden")}
           words="activation"
-          options={shared ? ACTIVATIONS : ["mixed" as const, ...ACTIVATIONS]}
+          options={shared ? activations() : ["mixed" as const, ...activations()]}
           value={shared ?? "mixed"}
           onChoose={(activation) =>
             activation !== "mixed" &&
@@ -129,7 +131,7 @@ function TicksForm({ network }: { network: Recurrent }) {
       <Choice
         label={t("setup.activation")}
         words="activation"
-        options={ACTIVATIONS}
+        options={activations()}
         value={network.activation}
         onChoose={(activation) => setNetwork({ activation })}
       />

@@ -13,12 +13,6 @@ import { DataForm } from "./DataForm.tsx";
 import { NetworkForm, StartForm } from "./NetworkForm.tsx";
 import { WeightsForm } from "./WeightsForm.tsx";
 
-const CHOICES = {
-  loss: ["half_sse", "sse", "mse", "binary_cross_entropy", "cross_entropy"],
-  optimizer: ["sgd", "adam"],
-  reduce: ["mean", "sum"],
-  order: ["fixed", "shuffled"],
-};
 const NOTATION = {
   delta: ["plus", "minus"],
   bias: ["bias", "threshold"],
@@ -41,12 +35,14 @@ function TrainingForm() {
     if (!Number.isInteger(sample) || sample < 1 || sample > rows) throw refusal("sample_number", { rows });
     return setTraining({ first_sample: sample - 1 });
   }
-  const choice = (name: keyof typeof CHOICES) => (
+  const { losses, optimizers, with_momentum } = parts.scene.value!.choices;
+  const options = { loss: losses, optimizer: optimizers, reduce: ["mean", "sum"], order: ["fixed", "shuffled"] };
+  const choice = (name: keyof typeof options) => (
     <Choice
       id={name}
       label={t(`setup.${name}`)}
       words={name}
-      options={CHOICES[name]}
+      options={options[name]}
       value={training[name]}
       onChoose={(to) => setTraining({ [name]: to })}
     />
@@ -56,7 +52,7 @@ function TrainingForm() {
       {number("rate")}
       {choice("loss")}
       {choice("optimizer")}
-      {training.optimizer === "sgd" && number("momentum")}
+      {with_momentum.includes(training.optimizer) && number("momentum")}
       <Field label={t("setup.batch")}>
         <NumberInput
           id="batch"

@@ -47,7 +47,7 @@ def supports(problem):
     """FANN has no recurrent network, ReLU, mini-batch or Adam."""
     network, rule = problem.network, problem.rule
     known = all(column.activation in ACTIVATIONS for column in network.columns)
-    return known and not network.recurrent and rule.batch == 1 and not rule.adam
+    return known and not network.recurrent and rule.batch == 1 and rule.optimiser == "sgd"
 
 
 def trainer(problem, start):

@@ -30,7 +30,7 @@ def recurrent(network, tensors, x):
 
 
 def move(rule, t, w, m, v, g):
-    if rule.adam:
+    if rule.optimiser == "adam":
         m, v = 0.9 * m + 0.1 * g, 0.999 * v + 0.001 * g * g
         return w - rule.rate * (m / (1 - 0.9**t)) / (jnp.sqrt(v / (1 - 0.999**t)) + 1e-8), m, v
     if rule.momentum:

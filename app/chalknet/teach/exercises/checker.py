@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
-from chalknet.core import activations
+from chalknet.core.activations import ACTIVATIONS
 from chalknet.teach.exercises.exercise import Exercise, Variant
 from chalknet.teach.exercises.formulas import Formulas, kind_of, subject_of
 from chalknet.teach.exercises.rounding import Span, span_of
@@ -36,7 +36,8 @@ class Reading:
         if kind == "slope":
             shape, unit = self._exercise.shape, subject_of(name)
             y, _ = self._read(self._formulas.update.sample(0).output(unit))
-            value = activations.f_prime(activations.NAMES.index(shape.columns[shape.locate(unit)[0]].activation), y)
+            activation = ACTIVATIONS[shape.columns[shape.locate(unit)[0]].activation]
+            value = float(activation.derivative(y, y))  # on either side of a corner, y has the sign of z
         return self._worked.get(name) or (value, Span(value, value))
 
     def _work(self, tree: Expression) -> tuple[float, Span]:

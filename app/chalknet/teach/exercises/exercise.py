@@ -6,7 +6,6 @@ from typing import Literal
 import numpy as np
 
 from chalknet import limits
-from chalknet.core import losses
 from chalknet.core.network import Network
 from chalknet.core.problem import Problem, at_rest
 from chalknet.core.rule import Rule
@@ -14,7 +13,7 @@ from chalknet.core.trace import trace
 from chalknet.model import Model
 from chalknet.refusals import TooLarge
 from chalknet.spec import weights
-from chalknet.spec.model import Loss, Training
+from chalknet.spec.model import Loss, Optimiser, Training
 from chalknet.spec.network import NetworkSpec, Recurrent
 from chalknet.spec.setup import Setup
 from chalknet.teach.formulas.notation import Notation
@@ -23,7 +22,7 @@ from chalknet.teach.outline import parameter_groups
 
 # A smaller rate hides the steps in the rounding, and a rate of 1 hides whether it was used.
 _RATES, _RATE = (0.3, 0.9), 0.8
-Simplification = Literal["batch", "adam", "momentum", "penalties", "rate"]
+Simplification = Literal["batch", "momentum", "penalties", "rate"] | Optimiser
 
 
 class Variant(Model):
@@ -63,7 +62,7 @@ class Exercise(Model):
         return 10.0**-self.digits
 
     def problem(self, inputs: list[float], targets: list[float]) -> Problem:
-        rule = Rule(self.rate, losses.NAMES.index(self.loss))
+        rule = Rule(self.rate, self.loss)
         return Problem(self.shape, rule, np.array([inputs], float), np.array([targets], float))
 
     def update(self, variant: Variant) -> Update:
@@ -92,7 +91,7 @@ def exercise_from(setup: Setup, training: Training, notation: Notation, digits: 
     keeps_rate = _RATES[0] <= training.rate <= _RATES[1] and round(training.rate, 2) == training.rate
     differs: dict[Simplification, object] = {
         "batch": setup.trained_by(training).rule.batch > 1,
-        "adam": training.optimizer == "adam",
+        training.optimizer: training.optimizer != "sgd",
         "momentum": training.momentum,
         "penalties": training.l1 or training.l2,
         "rate": not keeps_rate,

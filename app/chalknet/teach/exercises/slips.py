@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Iterator
 
-from chalknet.core import losses
 from chalknet.teach.exercises.formulas import Formulas, kind_of, subject_of
 from chalknet.teach.formulas import backward
 from chalknet.teach.formulas.expression import Expression, Leaf, evaluate, product
@@ -40,7 +39,7 @@ def _delta(formulas: Formulas, name: str, right: Expression) -> Slipped:
     update, unit = formulas.update, subject_of(name)
     sample = update.sample(formulas.slot)
     yield "sign", -right
-    if backward.is_direct(update, unit) and update.rule.loss >= losses.BINARY_CROSS_ENTROPY:
+    if backward.is_direct(update, unit) and update.rule.cancels_derivative:
         twice_sloped, slope = product(backward.activation_slope(sample, unit), right), update.slope(-1)
         yield "extra_derivative", twice_sloped / slope if slope else twice_sloped
     else:

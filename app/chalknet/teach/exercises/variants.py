@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Generator
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
 
+from chalknet.core.activations import ACTIVATIONS
 from chalknet.core.network import Floats
 from chalknet.core.problem import at_rest
 from chalknet.core.trace import Trace, trace
@@ -19,8 +21,8 @@ from chalknet.teach.formulas.expression import evaluate
 # No 0 and no 1: with those, a forgotten factor or term changes nothing.
 _INPUTS = [sign * n / 10 for sign in (1, -1) for n in (5, 6, 7, 8, 9, 12, 15)]
 _PARAMETERS = [sign * n / 10 for sign in (1, -1) for n in (2, 3, 4, 5, 6, 7, 8, 9, 11, 12, 13, 14, 15)]
-_TARGETS = {"sigmoid": (0, 1), "relu": (0.5, 1.5, 2), "leaky_relu": (0.5, 1.5, 2), "linear": (-1, -0.5, 0.5, 1, 2)}
-_BIPOLAR_TARGETS = (-0.8, 0.8)
+# By the range of the outputs.
+_TARGETS = {(0, 1): (0, 1), (-1, 1): (-0.8, 0.8), (0, inf): (0.5, 1.5, 2), (-inf, inf): (-1, -0.5, 0.5, 1, 2)}
 _NUDGES, _TRIES = 600, 40
 _TRY_SECONDS = 0.005
 
@@ -55,7 +57,7 @@ def _targets(exercise: Exercise, random: np.random.Generator) -> list[float]:
     outputs, activation = exercise.shape.outputs, exercise.shape.columns[-1].activation
     if activation == "softmax":
         return [float(m == 0) for m in random.permutation(outputs)]
-    return [float(d) for d in random.choice(_TARGETS.get(activation, _BIPOLAR_TARGETS), outputs)]
+    return [float(d) for d in random.choice(_TARGETS[ACTIVATIONS[activation].range], outputs)]
 
 
 def _draw(exercise: Exercise, random: np.random.Generator, moving: tuple[Floats, Floats]) -> Variant | None:

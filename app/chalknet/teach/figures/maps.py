@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from chalknet.core.activations import ACTIVATIONS
 from chalknet.core.network import Floats, Network
 from chalknet.core.predict import activate, predict
 from chalknet.data.dataset import Dataset
@@ -79,7 +80,7 @@ class Plane:
         """[unit, grid point]: a sigmoid's 0 … 1 fills the scale, and a unit that passes ±1 is shrunk to fit."""
         y = activate(network, w, self._coarse)
         for column in network.columns:
-            if column.activation in ("sigmoid", "softmax"):
+            if ACTIVATIONS[column.activation].range == (0, 1):
                 y[column.units] = 2 * y[column.units] - 1
         with np.errstate(all="ignore"):
             return _quantise(y / np.maximum(1, np.abs(y).max(axis=1, keepdims=True)))

@@ -1,33 +1,28 @@
 """The formulas of the backward pass: deltas, and the gradients that they give."""
 
-from chalknet.core import activations, losses
+from chalknet.core.activations import ACTIVATIONS
+from chalknet.core.losses import LOSSES
 from chalknet.core.network import Link
-from chalknet.teach.formulas.expression import Expression, Leaf, call, product, total
-from chalknet.teach.formulas.forward import MOST_TERMS, folded, joined
+from chalknet.teach.formulas.expression import Expression, Leaf, evaluate, product, total
+from chalknet.teach.formulas.forward import MOST_TERMS, argument, folded, joined
 from chalknet.teach.formulas.line import Line
 from chalknet.teach.formulas.markup import letter, row
 from chalknet.teach.formulas.quantities import Sample, Update, derived
 
 
 def activation_slope(sample: Sample, unit: int) -> Expression | None:
-    """∂y/∂s in terms of y; None where it is simply 1."""
+    """∂y/∂s; None where it is simply 1."""
     update = sample.update
     c, _ = update.network.locate(unit)
-    y, activation = sample.output(unit), update.network.columns[c].activation
-    formula: Expression | None = None
-    match activation:
-        case "sigmoid" | "softmax":
-            formula = y * (1 - y)
-        case "tanh":
-            formula = 1 - y**2
-        case "bipolar":
-            formula = Leaf(0.5, "½", given=True) * (1 - y**2)
-        case "rational":
-            formula = (1 - call("abs", y)) ** 2
-        case "relu" | "leaky_relu":
-            value = activations.f_prime(activations.NAMES.index(activation), update.trace.y.item(sample.slot, unit))
-            symbol = row(letter("f", prime=True), "(", update.symbols.sum(unit), ")")
-            formula = Leaf(value, symbol, f"slope:{unit}", f"s{unit}", given=True)
+    activation = ACTIVATIONS[update.network.columns[c].activation]
+    z, y = argument(sample, unit), sample.output(unit)
+    if activation.corner:
+        value = activation.derivative(evaluate(z), update.trace.y.item(sample.slot, unit))
+        symbol = row(letter("f", prime=True), "(", update.symbols.sum(unit), ")")
+        formula: Expression | None = Leaf(float(value), symbol, f"slope:{unit}", f"s{unit}", given=True)
+    else:
+        formula = activation.derivative(z, y)
+        formula = None if formula == 1 else formula
     slope = update.slope(c)
     return product(slope, formula) if slope or formula else None
 
@@ -38,25 +33,22 @@ def _miss(sample: Sample, m: int) -> Expression:
     return y - d if sample.update.notation.delta == "plus" else d - y
 
 
-def _square_factor(update: Update) -> Expression | None:
-    """What differentiating c·Σ (y − d)² leaves in front: 2c."""
-    if update.rule.loss == losses.HALF_SSE:
-        return None
-    two = Leaf(2.0, given=True)
-    return two / update.network.outputs if update.rule.loss == losses.MSE and update.network.outputs > 1 else two
+def _loss_derivative(sample: Sample, m: int) -> Expression:
+    outputs = Leaf(sample.update.network.outputs, given=True) if sample.update.network.outputs > 1 else 1
+    return LOSSES[sample.update.rule.loss].derivative(_miss(sample, m), outputs)  # type: ignore[no-any-return]
 
 
 def is_direct(update: Update, unit: int) -> bool:
     """Whether the unit's δ comes from the loss in one piece, and not as ∂E/∂y times ∂y/∂s."""
     last = update.network.columns[-1]
-    return unit >= last.first and (update.rule.loss >= losses.BINARY_CROSS_ENTROPY or last.activation == "softmax")
+    return unit >= last.first and (update.rule.cancels_derivative or last.softmax)
 
 
 def error_by_output(sample: Sample, unit: int) -> Expression:
     """∂E/∂y, with δ's sign: the miss of an output, or the next column's deltas sent back along the links."""
     update, last = sample.update, sample.update.network.columns[-1]
     if unit >= last.first:
-        return product(_square_factor(update), _miss(sample, unit - last.first))
+        return _loss_derivative(sample, unit - last.first)
     links = list(update.network.outgoing(unit))
     sent = total(folded([sample.delta(link.target) * sample.weight(link.parameter) for link in links]))
     return product(update.gain(links[0].block, links[0].column), sent)
@@ -69,12 +61,11 @@ def delta_line(sample: Sample, unit: int) -> Line:
         return Line(sample.delta(unit))
     if not is_direct(update, unit):
         return Line(sample.delta(unit), product(activation_slope(sample, unit), error_by_output(sample, unit)))
-    if update.rule.loss >= losses.BINARY_CROSS_ENTROPY:
-        return Line(sample.delta(unit), product(slope, _miss(sample, m)))
-    shared = total(folded([sample.output(unit - m + j) * _miss(sample, j) for j in range(network.outputs)]))
-    return Line(
-        sample.delta(unit), product(_square_factor(update), slope, sample.output(unit), _miss(sample, m) - shared)
-    )
+    if update.rule.cancels_derivative:
+        return Line(sample.delta(unit), product(slope, _loss_derivative(sample, m)))
+    by_output = [_loss_derivative(sample, j) for j in range(network.outputs)]
+    shared = total(folded([sample.output(unit - m + j) * each for j, each in enumerate(by_output)]))
+    return Line(sample.delta(unit), product(slope, sample.output(unit), by_output[m] - shared))
 
 
 def link_gradient(sample: Sample, link: Link) -> Expression:

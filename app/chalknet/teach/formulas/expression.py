@@ -4,15 +4,21 @@ import math
 import operator
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
-from chalknet.teach.formulas.markup import Markup, row
+from chalknet.teach.formulas.markup import Markup, plain, row
 from chalknet.teach.formulas.numbers import MINUS
 
 
 class Expression:
-    """Python's operators build trees: `y * (1 - y)`."""
+    """Python's operators and NumPy's functions build trees: `y * (1 - y)`, `np.exp(-z)`."""
 
     __slots__ = ()
+
+    def __array_ufunc__(self, function: Any, method: str, *operands: "Operand") -> "Expression":
+        if function.__name__ == "log1p":
+            return call("ln", 1 + self)
+        return call(_FROM_NUMPY[function.__name__], *operands)
 
     def __add__(self, other: "Operand") -> "Expression":
         return Operation("sum", (*_parts(self, "sum"), _wrap(other)))
@@ -33,10 +39,10 @@ class Expression:
         return Operation("product", (*_parts(self, "product"), *_parts(_wrap(other), "product")))
 
     def __rmul__(self, other: float) -> "Expression":
-        return _wrap(other) * self
+        return (_HALF if other == 0.5 else _wrap(other)) * self
 
     def __truediv__(self, other: "Operand") -> "Expression":
-        return Operation("fraction", (self, _wrap(other)))
+        return self if other == 1 else Operation("fraction", (self, _wrap(other)))
 
     def __rtruediv__(self, other: float) -> "Expression":
         return _wrap(other) / self
@@ -67,6 +73,10 @@ class Leaf(Expression):
 class Operation(Expression):
     kind: str
     operands: tuple[Expression, ...]
+
+
+_HALF = Leaf(0.5, "½", given=True)
+_FROM_NUMPY = {"exp": "exp", "log": "ln", "tanh": "tanh", "absolute": "abs", "sqrt": "root", "maximum": "max"}
 
 
 def _wrap(operand: Operand) -> Expression:
@@ -146,6 +156,7 @@ def typeset(
         shown = ("at", expression.place, text) if expression.place else text
         negative = isinstance(text, str) and text.startswith(MINUS)
         compound = level == _BASE and isinstance(text, str) and (negative or "e" in text)
+        compound |= level == _BASE and "/" in plain(text)
         return row("(", shown, ")") if compound or (negative and not first) else shown
     assert isinstance(expression, Operation)
     kind, operands = expression.kind, expression.operands

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from chalknet.core import losses
-from chalknet.core.activations import LEAK
+from chalknet.core.activations import ACTIVATIONS
+from chalknet.core.losses import LOSSES, Output
 from chalknet.teach.formulas.expression import Expression, Leaf, call, evaluate, product, total
 from chalknet.teach.formulas.line import Line
 from chalknet.teach.formulas.markup import letter
@@ -14,8 +14,6 @@ MOST_TERMS = 45
 _KEPT_TERMS = 20
 _REST = "Σ(…)"
 LONG_SUM = 24  # past this many terms, those whose input is 0 are left out
-# Nearer to 0 or 1 than this, an output's logarithm is taken from its sum, as the kernel takes it.
-_SATURATED = 1e-6
 
 
 def folded(terms: Sequence[Expression]) -> list[Expression]:
@@ -53,14 +51,15 @@ def sum_line(sample: Sample, unit: int) -> Line:
     return Line(sample.sum(unit), total(terms))
 
 
-def _argument(sample: Sample, unit: int) -> Expression:
+def argument(sample: Sample, unit: int) -> Expression:
+    """z = slope·s."""
     return product(sample.update.slope(sample.update.network.locate(unit)[0]), sample.sum(unit))
 
 
 def _softmax_arguments(sample: Sample, shift: bool) -> list[Expression]:
     """slope·s of each output; less the largest, when e to that power could be out of a calculator's range."""
     units = range(sample.update.network.units)[sample.update.network.output_units]
-    arguments = [_argument(sample, unit) for unit in units]
+    arguments = [argument(sample, unit) for unit in units]
     if shift or max(abs(evaluate(z)) for z in arguments) > 100:
         top = max(arguments, key=evaluate)
         return [z - top for z in arguments]
@@ -70,58 +69,33 @@ def _softmax_arguments(sample: Sample, shift: bool) -> list[Expression]:
 def output_line(sample: Sample, unit: int) -> Line:
     """y = f(slope·s)."""
     c, i = sample.update.network.locate(unit)
-    z = formula = _argument(sample, unit)
-    match sample.update.network.columns[c].activation:
-        case "sigmoid":
-            formula = 1 / (1 + call("exp", -z))
-        case "tanh":
-            formula = call("tanh", z)
-        case "bipolar":
-            formula = 2 / (1 + call("exp", -z)) - 1
-        case "rational":
-            formula = z / (1 + call("abs", z))
-        case "relu":
-            formula = call("max", 0, z)
-        case "leaky_relu":
-            formula = call("max", LEAK * z, z)
-        case "softmax":
-            powers = [call("exp", z) for z in _softmax_arguments(sample, False)]
-            formula = powers[i] / total(folded(powers))
-    return Line(sample.output(unit), formula)
+    column = sample.update.network.columns[c]
+    activation = ACTIVATIONS[column.activation]
+    f = activation.written or activation.f
+    if column.softmax:
+        powers = [f(z) for z in _softmax_arguments(sample, False)]
+        return Line(sample.output(unit), powers[i] / total(folded(powers)))
+    return Line(sample.output(unit), f(argument(sample, unit)))
 
 
-def _binary_cross_entropy(sample: Sample, unit: int, d: Leaf) -> Expression:
-    y, z = sample.output(unit), _argument(sample, unit)
-    if min(y.value, 1 - y.value) > _SATURATED:
-        return -(d * call("ln", y) + (1 - d) * call("ln", 1 - y))
-    return call("max", 0, z) - d * z + call("ln", 1 + call("exp", -call("abs", z)))
-
-
-def _cross_entropy(sample: Sample, pairs: list[tuple[Leaf, Leaf]]) -> Expression:
-    """−Σ d·ln y, without the terms whose target is 0."""
-    wanted = [(m, y, d) for m, (y, d) in enumerate(pairs) if d.value]
-    if min(y.value for _, y, _ in wanted) > 1e-90:
-        return -total(d * call("ln", y) for _, y, d in wanted)
-    z = _softmax_arguments(sample, True)
-    return -total(d * (z[m] - call("ln", total(folded([call("exp", each) for each in z])))) for m, _, d in wanted)
+def _error_term(sample: Sample, m: int) -> Expression:
+    """One output's term of the error: as books write it, unless a saturated y would lose its digits."""
+    update, last = sample.update, sample.update.network.columns[-1]
+    loss, y, d = LOSSES[update.rule.loss], sample.output(last.first + m), sample.target(m)
+    out = Output(argument(sample, last.first + m), y, d, y - d if update.notation.delta == "plus" else d - y)
+    if loss.written and not loss.saturated(y.value):
+        return loss.written(out)  # type: ignore[no-any-return]
+    if loss.written and last.softmax:
+        lowered = _softmax_arguments(sample, True)
+        out = out._replace(z=lowered[m] - call("ln", total(folded([call("exp", z) for z in lowered]))))
+    return loss.term(out)  # type: ignore[no-any-return]
 
 
 def error_line(sample: Sample) -> Line:
-    network, loss = sample.update.network, sample.update.rule.loss
-    first = network.output_units.start
-    pairs = [(sample.output(first + m), sample.target(m)) for m in range(network.outputs)]
-    if loss == losses.BINARY_CROSS_ENTROPY:
-        formula = total(folded([_binary_cross_entropy(sample, first + m, d) for m, (_, d) in enumerate(pairs)]))
-    elif loss == losses.CROSS_ENTROPY:
-        formula = _cross_entropy(sample, pairs)
-    else:
-        flipped = sample.update.notation.delta == "minus"
-        formula = total(folded([(d - y if flipped else y - d) ** 2 for y, d in pairs]))
-        if loss == losses.HALF_SSE:
-            formula = Leaf(0.5, "½", given=True) * formula
-        elif loss == losses.MSE and len(pairs) > 1:
-            formula = formula / len(pairs)
-    return Line(sample.error(), formula)
+    """Of cross-entropy's terms, those whose target is 0 are left out."""
+    outputs, loss = sample.update.network.outputs, LOSSES[sample.update.rule.loss]
+    counted = [m for m in range(outputs) if loss.output != "softmax" or sample.target(m).value]
+    return Line(sample.error(), loss.whole(total(folded([_error_term(sample, m) for m in counted])), outputs))
 
 
 def joined(update: Update, parts: Sequence[Leaf], values: Sequence[float]) -> Expression:

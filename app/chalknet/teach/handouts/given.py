@@ -1,6 +1,5 @@
 """What a worked solution starts from, in words: the network, its training and the notation."""
 
-from chalknet.core import losses
 from chalknet.messages import say
 from chalknet.teach.formulas.markup import derivative, letter, row
 from chalknet.teach.formulas.numbers import in_full
@@ -39,7 +38,7 @@ def _activations(subject: Subject) -> Text:
 
 def _training(subject: Subject) -> Text:
     rule, language = subject.update.rule, subject.language
-    method = say(language, "optimizer.adam" if rule.adam else "optimizer.sgd")
+    method = say(language, f"optimizer.{rule.optimiser}")
     texts = [phrase(language, "given.method", method=method, rate=_setting("η", rule.rate))]
     if rule.momentum:
         texts.append(phrase(language, "given.momentum", momentum=_setting("μ", rule.momentum)))
@@ -82,7 +81,7 @@ def facts(subject: Subject) -> Facts:
     if (decay := update.decay) and decay.constant:
         law = phrase(language, f"given.{decay.law}", constant=_setting("β", decay.constant))
         found["decay"] = listed([law, phrase(language, f"given.on_{decay.on}", alpha=Maths(letter("α")))])
-    found["loss"] = [say(language, f"loss.{losses.NAMES[update.rule.loss]}")]
+    found["loss"] = [say(language, f"loss.{update.rule.loss}")]
     found |= {"training": _training(subject), "step": _step(subject), "notation": _notation(subject)}
     return Facts([(say(language, f"handout.fact.{name}"), text) for name, text in found.items()])
 

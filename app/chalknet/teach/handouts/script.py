@@ -1,25 +1,20 @@
 """A trained network as a standalone NumPy script."""
 
+import inspect
 import textwrap
 from collections.abc import Iterable
 
-from chalknet.core.activations import LEAK
+from chalknet.core.activations import ACTIVATIONS
 from chalknet.core.network import Floats
 from chalknet.data.encoding import Feature, Variable
 from chalknet.refusals import Refusal
 from chalknet.spec.setup import Setup
 from chalknet.teach.handouts.environment import render
 
-_ACTIVATIONS = {
-    "sigmoid": "return np.exp(-np.logaddexp(0, -z))  # 1 / (1 + e^-z), without overflow",
-    "tanh": "return np.tanh(z)",
-    "bipolar": "return np.tanh(z / 2)  # 2 / (1 + e^-z) - 1",
-    "rational": "return z / (1 + np.abs(z))",
-    "relu": "return np.maximum(z, 0)",
-    "leaky_relu": f"return np.maximum(z, {LEAK} * z)",
-    "linear": "return z",
-    "softmax": "e = np.exp(z - z.max(axis=1, keepdims=True))\n    return e / e.sum(axis=1, keepdims=True)",
-}
+
+def _numpy_line(activation: str) -> str:
+    """The activation's own definition, which stands on one line as `f=lambda z: …,`."""
+    return inspect.getsource(ACTIVATIONS[activation].f).partition(":")[2].strip().removesuffix(",")
 
 
 def _wrapped(numbers: Iterable[float], indent: str) -> str:
@@ -65,6 +60,6 @@ def numpy_script(setup: Setup, weights: Floats, title: str = "") -> str:
             for tensor in tensors
             if tensor.name != "biases" or network.bias != "none"
         },
-        activations={column.activation: _ACTIVATIONS[column.activation] for column in network.columns},
+        activations={column.activation: _numpy_line(column.activation) for column in network.columns},
         alpha=_wrapped([gain for each in gains for gain in each], "    "),
     )

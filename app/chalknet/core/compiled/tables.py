@@ -1,0 +1,60 @@
+"""A network and a rule as compiled code can read them: the same fields, with a number in place of each name."""
+
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from chalknet.core.activations import ACTIVATIONS
+from chalknet.core.losses import LOSSES
+from chalknet.core.network import Network
+from chalknet.core.optimisers import OPTIMISERS
+from chalknet.core.rule import Rule
+
+_NAMES = {"activation": list(ACTIVATIONS), "loss": list(LOSSES), "optimiser": list(OPTIMISERS)}
+
+
+def _record(whole: str, real: str, flags: str) -> np.dtype[Any]:
+    kinds = (whole, np.int64), (real, np.float64), (flags, np.bool_)
+    return np.dtype([(name, kind) for names, kind in kinds for name in names.split()], align=True)
+
+
+_COLUMN = _record("first size biases activation first_block end_block", "slope", "softmax")
+_BLOCK = _record("source width rows weights", "gain", "from_neurons")
+_RULE = _record(
+    "loss optimiser batch first_sample seed", "rate momentum l1 l2", "mean shuffled plain penalised cancels_derivative"
+)
+
+
+def _row(source: object, record: np.dtype[Any], **others: Any) -> tuple[Any, ...]:
+    values = {name: others[name] if name in others else getattr(source, name) for name in record.names or ()}
+    return tuple(_NAMES[name].index(value) if name in _NAMES else value for name, value in values.items())
+
+
+class NetworkTables(NamedTuple):
+    columns: Any
+    blocks: Any
+    inputs: int
+    outputs: int
+    weights: int
+    trained: int
+
+
+@lru_cache(maxsize=256)
+def network_tables(network: Network) -> NetworkTables:
+    columns: list[tuple[Any, ...]] = []
+    blocks: list[tuple[Any, ...]] = []
+    for column in network.columns:
+        columns.append(_row(column, _COLUMN, first_block=len(blocks), end_block=len(blocks) + len(column.blocks)))
+        blocks += [_row(block, _BLOCK) for block in column.blocks]
+    sizes = network.inputs, network.outputs, network.weights, network.trained
+    return NetworkTables(np.array(columns, _COLUMN), np.array(blocks, _BLOCK), *sizes)
+
+
+@lru_cache(maxsize=256)
+def rule_record(rule: Rule) -> Any:
+    return np.array([_row(rule, _RULE)], _RULE)[0]
+
+
+def blocks(network: NetworkTables, column: Any) -> Any:
+    return network.blocks[column.first_block : column.end_block]
