@@ -74,7 +74,6 @@ export const WholeError = () => <Formula of={["row", ["i", "E"], ["sub", t("run.
 
 function setGoal(name: "error" | "epochs", value: number | null) {
   if (value !== null && value <= 0) throw refusal("greater_than", { gt: 0 });
-  if (name === "epochs" && !Number.isInteger(value ?? 0)) throw refusal("int_type");
   goal.value = { ...goal.value, [name]: value };
 }
 
@@ -84,6 +83,7 @@ export function Playing() {
       id={`goal-${name}`}
       label={t(`run.goal_${name}`)}
       placeholder="—"
+      whole={name === "epochs"}
       value={goal.value[name]}
       onCommit={(to) => setGoal(name, to)}
       onEmpty={() => setGoal(name, null)}

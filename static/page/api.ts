@@ -11,12 +11,24 @@ export class Refused extends Error {
 
 /** A refusal that the page makes itself; `error.<cause>` is its message. */
 export const refusal = (cause: string, ctx: Fault["ctx"] = {}) =>
-  new Refused(0, [{ loc: [], field: "", msg: cause, type: cause, ctx }]);
+  new Refused(0, [{ loc: [], field: "", msg: cause, type: cause, ctx, general: false }]);
 
-export function reasonOf(error: unknown): string {
+function nameOf({ field, loc }: Fault): string {
+  const key = `field.${loc.findLast((part) => typeof part === "string")}`;
+  return has(key) ? t(key) : field;
+}
+
+function worded(fault: Fault, label = fault.general ? nameOf(fault) : ""): string {
+  const { type, ctx, msg, because } = fault;
+  const own = has(`error.${type}`) ? t(`error.${type}`, ctx) : msg;
+  const reason = because ? `${own} ${worded(because, because.field)}` : own;
+  return label ? t("field.named", { field: label, reason }) : reason;
+}
+
+/** `label` is that of the control whose value was refused. */
+export function reasonOf(error: unknown, label?: string): string {
   if (!(error instanceof Refused)) throw error;
-  const { type, ctx, msg } = error.faults[0];
-  return has(`error.${type}`) ? t(`error.${type}`, ctx) : msg;
+  return worded(error.faults[0], label);
 }
 
 /** Whether the server answered the last call. */

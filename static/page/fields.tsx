@@ -3,13 +3,16 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { refusal } from "./api.ts";
 import { inFull, readNumber } from "./format.ts";
-import { t } from "./messages.ts";
+import { language, t } from "./messages.ts";
 import { complain } from "./run/feedback.ts";
+import { marks } from "./wording.ts";
 
 interface NumberProps {
   value: number | null | undefined;
   label: string;
   onCommit(value: number): unknown;
+  /** Only whole numbers will do, so 10,000 is ten thousand in any language. */
+  whole?: boolean;
   /** With this, the field may be emptied. */
   onEmpty?(): unknown;
   /** Takes over when several numbers are pasted at once. */
@@ -22,43 +25,64 @@ interface NumberProps {
   focused?: boolean;
 }
 
+/** What a field holds while it is being typed in. `began` is the text that it was entered with. */
+interface Draft {
+  text: string;
+  began: string;
+  escaped?: boolean;
+}
+
 export function NumberInput(
-  { value, label, onCommit, onEmpty, onPasteMany, onDone, brief, focused, ...rest }: NumberProps,
+  { value, label, onCommit, whole, onEmpty, onPasteMany, onDone, brief, focused, ...rest }: NumberProps,
 ) {
   const input = useRef<HTMLInputElement>(null), full = value == null ? "" : inFull(value);
-  const [draft, setDraft] = useState<{ text: string; began: string } | null>(null);
+  const [draft, setDraft] = useState<Draft | null>(null);
   const [bad, setBad] = useState(false);
-  const failed = useRef(false);
   const pending = useRef<string | null>(null);
   useLayoutEffect(() => void (focused && input.current!.focus()), []);
-  useLayoutEffect(() => void (draft && draft.text === draft.began && input.current!.select()), [draft?.began]);
 
+  /** Selects the text now. A render could come after the next key, and select that too. */
+  function begin(escaped = false) {
+    input.current!.value = full;
+    input.current!.select();
+    setDraft({ text: full, began: full, escaped });
+  }
   function finish() {
     setDraft(null);
-    setBad(failed.current = false);
+    setBad(false);
     onDone?.();
   }
-  async function attempt(action: () => unknown) {
+  /** Whether the field is done with. It is not if the value was refused, or if typing went on during the wait. */
+  async function attempt(action: () => unknown): Promise<boolean> {
+    const sent = input.current!.value;
     try {
       await action();
-      finish();
     } catch (error) {
-      setBad(failed.current = true);
-      complain(error);
+      setBad(true);
+      complain(error, label);
+      return false;
     }
+    if (input.current && input.current.value !== sent) return false;
+    finish();
+    return true;
   }
-  async function commit() {
+  function take(text: string) {
+    if (text === draft!.began) return;
+    if (!text && onEmpty) return onEmpty();
+    const number = readNumber(text, whole ? ",." : marks(language.value).group);
+    if (number === null) throw text ? refusal("not_a_number", { text }) : refusal("float_type");
+    if (whole && !Number.isInteger(number)) throw refusal("int_type");
+    return onCommit(number);
+  }
+  async function commit(): Promise<boolean> {
     // A field that is being removed loses the focus too.
-    const text = input.current?.value.trim() ?? "", number = readNumber(text);
-    if (!draft || !input.current || pending.current === text) return;
-    if (text === draft.began) return finish();
+    if (!draft || !input.current) return true;
+    const text = input.current.value.trim();
+    if (pending.current === text) return false;
     pending.current = text;
-    await attempt(() => {
-      if (!text && onEmpty) return onEmpty();
-      if (number === null) throw refusal("not_a_number", { text });
-      return onCommit(number);
-    });
+    const done = await attempt(() => take(text));
     pending.current = null;
+    return done;
   }
 
   return (
@@ -72,7 +96,7 @@ export function NumberInput(
       autocomplete="off"
       spellcheck={false}
       value={draft?.text ?? brief ?? full}
-      onFocus={() => setDraft(draft ?? { text: full, began: full })}
+      onFocus={() => draft && (bad || pending.current !== null) ? input.current!.select() : begin()}
       onInput={(event) => setDraft({ began: draft?.began ?? full, text: event.currentTarget.value })}
       onBlur={commit}
       onPaste={(event) => {
@@ -83,12 +107,12 @@ export function NumberInput(
       }}
       onKeyDown={(event) => {
         // Once a value is taken the field is left, so that the arrow keys step again.
-        if (event.key === "Enter") {commit().then(() =>
-            failed.current || document.activeElement !== input.current || input.current?.blur()
-          );}
-        if (event.key === "Escape" && draft) {
+        if (event.key === "Enter") commit().then((done) => done && input.current?.blur());
+        // The first Esc takes the typing back; a second is the page's.
+        if (event.key === "Escape" && !draft?.escaped) {
           event.stopPropagation();
           finish();
+          begin(true);
         }
       }}
     />
@@ -124,7 +148,7 @@ export function Select<Option extends string>({ value, options, words, label, on
       await onChoose(select.value as Option);
     } catch (error) {
       select.value = value;
-      complain(error);
+      complain(error, label);
     }
   }
   return (

@@ -25,11 +25,7 @@ export const count = (value: number) => writeNumber(value, language.value);
 export const percent = (share: number) =>
   share.toLocaleString(language.value, { style: "percent", maximumFractionDigits: 1 });
 
-/** A typed number: 0,5 and −1e-3 are understood. Null if it is not one. */
-export function readNumber(text: string): number | null {
-  const plain = text.trim().replace(/[−–—]\s*/g, "-").replace(",", ".");
-  return /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(plain) && Number.isFinite(Number(plain)) ? Number(plain) : null;
-}
+export { readNumber } from "./typed.ts";
 
 /** A date and time, from seconds since 1970. */
 export const moment = (seconds: number) =>

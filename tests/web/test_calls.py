@@ -57,7 +57,7 @@ def spoiled(path, value):
         ("training.loss", "cross_entropy", "training.loss", "needs softmax"),
         ("training.first_sample", 4, "training.first_sample", "no sample 4"),
         ("data.inputs.2", [1], "data.inputs.2", "2"),
-        ("data.targets", [[0, 0]] * 4, "data.targets", "1 outputs"),
+        ("data.targets", [[0, 0]] * 4, "data.targets", "1 output,"),
         ("data", {"table": "gone"}, "data.table", "no such table"),
         ("stop", {}, "stop", "when to stop"),
     ],

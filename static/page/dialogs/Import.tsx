@@ -47,6 +47,7 @@ function Reading(
         : choice("separator", ["comma", "semicolon", "tab", "bar", "space"])}
       {choice("decimal", ["point", "comma"])}
       <NumberField
+        whole
         label={t("import.skip")}
         value={options.skip as number}
         onCommit={(skip) => overrule({ skip })}

@@ -64,7 +64,7 @@ function Row({ name, title, problem }: OwnLesson) {
         ? (
           <div>
             <b>{label}</b>
-            <p class="hint problem">{reasonOf(new Refused(422, [problem]))}</p>
+            <p class="hint problem">{reasonOf(new Refused(422, [problem]), problem.field)}</p>
           </div>
         )
         : (

@@ -50,7 +50,7 @@ export function Practice() {
       <div class="row">
         {!refused && (
           <>
-            <NumberField id="variants" label={t("share.variants")} value={count} onCommit={setCount} />
+            <NumberField whole id="variants" label={t("share.variants")} value={count} onCommit={setCount} />
             <button type="button" id="make-practice" onClick={() => once("make practice", make).catch(complain)}>
               {t("share.make")}
             </button>

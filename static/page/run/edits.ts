@@ -1,7 +1,9 @@
 // Turns what a user types or clicks into commands that change the run.
+import { refusal } from "../api.ts";
+import { change } from "./changes.ts";
 import { readMatrix } from "./matrices.ts";
 import { act, send } from "./session.ts";
-import { parts, playing, updates } from "./shown.ts";
+import { parts, playing, state, updates } from "./shown.ts";
 import type { Layered, Recurrent, Tensor, Training } from "../generated.ts";
 
 const scene = () => parts.scene.value!;
@@ -16,22 +18,48 @@ export function locate(parameter: number): { tensor: Tensor; at: number[] } {
 
 const signOf = (tensor: Tensor) => tensor.name === "biases" ? scene().bias_sign : 1;
 
-/** `value` is as the page prints it, so a threshold is turned back into a bias. */
-export function setParameter(parameter: number, value: number) {
+function pathOf(parameter: number): string {
   const { tensor, at } = locate(parameter);
-  return send({ do: "edit", ...when(), weights: { [[tensor.path, ...at].join(".")]: signOf(tensor) * value } });
+  return [tensor.path, ...at].join(".");
 }
 
-/** Pasted text as a whole matrix, as one of its rows, or as all of a layer's biases. */
+/** `value` is as the page prints it, so a threshold is turned back into a bias. */
+export const setParameter = (parameter: number, value: number) =>
+  send({ do: "edit", ...when(), weights: { [pathOf(parameter)]: signOf(locate(parameter).tensor) * value } });
+
+/** Whether a matrix is written with a row for each sender, as "from, to" indices have it. */
+export const rowsAreSenders = () => parts.settings.value!.about.notation.indices === "from_to";
+
+/** A tensor's parameters, laid out as the notation writes them. Biases are one row. */
+export function gridOf({ shape, first }: Tensor): number[][] {
+  const [receivers, senders] = shape, range = (length: number) => [...Array(length).keys()];
+  if (!senders) return [range(receivers).map((to) => first + to)];
+  return rowsAreSenders()
+    ? range(senders).map((from) => range(receivers).map((to) => first + to * senders + from))
+    : range(receivers).map((to) => range(senders).map((from) => first + to * senders + from));
+}
+
+/** Pasted text as the whole of a tensor's grid, or as its row `row`. Biases may also come as a column. */
 export function pasteMatrix(tensor: Tensor, row: number, text: string) {
-  const [rows, width] = tensor.shape;
-  const whole = (cells: number[][]) =>
-    width ? cells.length === rows && cells.every((each) => each.length === width) : cells.flat().length === rows;
-  const oneRow = (cells: number[][]) => cells.length === 1 && cells[0].length === width;
-  const cells = readMatrix(text, (each) => whole(each) || oneRow(each));
-  const weights = !whole(cells) && oneRow(cells)
-    ? { [`${tensor.path}.${row}`]: cells[0] }
-    : { [tensor.path]: width ? cells : cells.flat().map((value) => signOf(tensor) * value) };
+  const grid = gridOf(tensor), [rows, columns] = [grid.length, grid[0].length], isVector = tensor.shape.length === 1;
+  const hasRows = (count: number, cells: number[][]) =>
+    cells.length === count && cells.every((each) => each.length === columns);
+  const whole = (cells: number[][]) => isVector ? cells.flat().length === columns : hasRows(rows, cells);
+  const cells = readMatrix(text, (each) => whole(each) || hasRows(1, each));
+  if (whole(cells)) {
+    const transposed = () => cells[0].map((_, to) => cells.map((each) => each[to]));
+    const values = isVector
+      ? cells.flat().map((each) => signOf(tensor) * each)
+      : rowsAreSenders()
+      ? transposed()
+      : cells;
+    return send({ do: "edit", ...when(), weights: { [tensor.path]: values } });
+  }
+  if (!hasRows(1, cells)) {
+    const odd = cells.find((each) => each.length !== columns) ?? cells[0];
+    throw refusal("pasted_shape", { wanted: `${rows}×${columns}`, got: `${cells.length}×${odd?.length ?? 0}` });
+  }
+  const weights = Object.fromEntries(grid[row].map((parameter, n) => [pathOf(parameter), cells[0][n]]));
   return send({ do: "edit", ...when(), weights });
 }
 
@@ -39,13 +67,15 @@ const TUNABLE = ["rate", "momentum", "l1", "l2"];
 
 export function setTraining(training: Partial<Training>) {
   const tunable = Object.keys(training).every((name) => TUNABLE.includes(name));
-  return send(tunable ? { do: "edit", ...when(), training } : { do: "change", training });
+  if (!tunable) return change({ training });
+  // No setting brings overflowed weights back, so after divergence it applies from the start.
+  return send({ do: "edit", ...(state.value!.status === "diverged" ? { updates: 0 } : when()), training });
 }
 
 export const setNetwork = (network: Partial<Layered> | Partial<Recurrent>, keep_weights = true) =>
-  send({ do: "change", network: { ...scene().network, ...network }, keep_weights });
+  change({ network: { ...scene().network, ...network }, keep_weights });
 
-export const setData = (data: object) => send({ do: "change", data });
+export const setData = (data: object) => change({ data });
 
 export const redraw = () =>
   act({ do: "change", training: { seed: (parts.settings.value!.training.seed + 1) % 2 ** 32 }, keep_weights: false });

@@ -6,10 +6,10 @@ import { notice, waiting } from "./view.ts";
 
 export const say = (key: string, values = {}) => notice.value = { text: () => t(key, values), bad: false };
 
-export function complain(error: unknown) {
+export function complain(error: unknown, label?: string) {
   if (!(error instanceof Refused)) throw error;
   const cause = error.faults[0].type;
-  if (cause !== "cancelled") notice.value = { text: () => reasonOf(error), bad: true, cause };
+  if (cause !== "cancelled") notice.value = { text: () => reasonOf(error, label), bad: true, cause };
 }
 
 /**

@@ -4,7 +4,8 @@ import { readNumber } from "../format.ts";
 
 /** A comma may be a decimal mark or part two cells, and a semicolon may part cells or rows. */
 function readings(text: string): string[][][] {
-  const bare = text.replace(/,?\s*dtype=\w+/, "").replace(/[a-z.]*(array|tensor)/gi, "").replace(/([−–])\s+/g, "$1")
+  const bare = text.replace(/(\d)[\u00a0\u202f](?=\d{3}\b)/g, "$1") // a spreadsheet's mark between thousands
+    .replace(/,?\s*dtype=\w+/, "").replace(/[a-z.]*(array|tensor)/gi, "").replace(/([−–])\s+/g, "$1")
     .replace(/\]\s*,?\s*\[/g, "\n").replace(/[[\]()]/g, " ");
   return [/[\r\n]+/, /[\r\n;]+/].flatMap((rows) =>
     [/,?[\s;]+|,$/, /[\s;,]+/].map((cells) =>
@@ -13,7 +14,7 @@ function readings(text: string): string[][][] {
   );
 }
 
-/** `fits` says which shapes will do. If none does, the likeliest reading is returned, for the server to name its fault. */
+/** `fits` says which shapes will do. If none does, the likeliest reading is returned, so that its shape can be named. */
 export function readMatrix(text: string, fits: (rows: number[][]) => boolean): number[][] {
   const all = readings(text), numeric = all.filter((rows) => rows.flat().every((cell) => readNumber(cell) !== null));
   if (!numeric.length) {

@@ -66,6 +66,7 @@ export function DataForm() {
         NUMBERS.filter((option) => option in about.options).map((option) => (
           <NumberField
             key={option}
+            whole={option !== "noise" && option !== "test"}
             id={`data-${option}`}
             label={t(`data.${option}`)}
             value={value(option) as number}

@@ -2,41 +2,43 @@
 import { NumberInput } from "../fields.tsx";
 import { show } from "../format.ts";
 import { t } from "../messages.ts";
-import { pasteMatrix, setParameter } from "../run/edits.ts";
+import { gridOf, pasteMatrix, rowsAreSenders, setParameter } from "../run/edits.ts";
 import { complain } from "../run/feedback.ts";
 import { digits, parts, weights } from "../run/shown.ts";
 import type { Tensor } from "../generated.ts";
 
 function Grid({ tensor, title }: { tensor: Tensor; title: string }) {
-  const [rows, width] = tensor.shape.length === 2 ? tensor.shape : [1, tensor.shape[0]];
   const paste = (row: number) => (text: string) => pasteMatrix(tensor, row, text);
   if (!parts.scene.value!.drawn) {
     return (
       <input
         aria-label={title}
-        placeholder={t("weights.paste", { shape: tensor.shape.join("×") })}
+        placeholder={t("weights.paste", {
+          shape: (rowsAreSenders() ? tensor.shape.toReversed() : tensor.shape).join("×"),
+        })}
         onPaste={async (event) => {
           event.preventDefault();
           try {
             await paste(0)(event.clipboardData!.getData("text"));
           } catch (error) {
-            complain(error);
+            complain(error, title);
           }
         }}
       />
     );
   }
+  const grid = gridOf(tensor), width = grid[0].length;
   return (
     <div class="weight-grid" data-path={tensor.path} style={`grid-template-columns:repeat(${width},minmax(58px,84px))`}>
-      {Array.from({ length: rows * width }, (_, n) => {
-        const value = weights.value.old[tensor.first + n], row = Math.floor(n / width);
+      {grid.flat().map((parameter, n) => {
+        const value = weights.value.old[parameter], row = Math.floor(n / width);
         return (
           <NumberInput
-            key={n}
+            key={parameter}
             value={value}
             brief={show(value, digits.value)}
             label={`${title}: ${row + 1}, ${n % width + 1}`}
-            onCommit={(typed) => setParameter(tensor.first + n, typed)}
+            onCommit={(typed) => setParameter(parameter, typed)}
             onPasteMany={paste(row)}
           />
         );
@@ -52,7 +54,7 @@ export function WeightsForm() {
   );
   return (
     <>
-      <p class="hint">{t("weights.hint")}</p>
+      <p class="hint">{t(rowsAreSenders() ? "weights.hint_from_to" : "weights.hint")}</p>
       {used.toSorted((a, b) => (a.layer ?? 0) - (b.layer ?? 0)).map((tensor) => {
         const name = t(`weights.${tensor.name === "biases" && bias_sign < 0 ? "thresholds" : tensor.name}`);
         const title = tensor.layer === null ? name : `${t("figure.layer", { column: tensor.layer + 1 })} · ${name}`;
