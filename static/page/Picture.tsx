@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { paint } from "./colours.ts";
+import { paint, palette } from "./colours.ts";
 
 interface Props {
   bytes: ArrayLike<number>;
@@ -12,6 +12,11 @@ interface Props {
 /** Bytes on the colour scale, one pixel each, stretched by CSS. */
 export function Picture({ bytes, width, byClass, strength, style }: Props) {
   const canvas = useRef<HTMLCanvasElement>(null);
-  useLayoutEffect(() => paint(canvas.current!, bytes, width, byClass, strength), [bytes, width, byClass]);
+  useLayoutEffect(() => paint(canvas.current!, bytes, width, byClass, strength), [
+    bytes,
+    width,
+    byClass,
+    palette.value,
+  ]);
   return <canvas ref={canvas} class="picture" style={style} aria-hidden="true" />;
 }

@@ -1,25 +1,38 @@
-// One blue–orange scale for sign, and a palette for classes. Bytes run from 0 (most negative) to 255.
+// Maps' colours: one scale for sign, and one colour for each class. Bytes run from 0 (most negative) to 255.
+import { signal } from "@preact/signals";
+
 type Rgb = number[];
-const MINUS = [222, 119, 34], ZERO = [248, 246, 240], PLUS = [36, 110, 190];
-const CLASSES = [[222, 119, 34], [36, 110, 190], [46, 150, 100], [150, 90, 180], [200, 60, 90], [130, 110, 60], [
-  90,
-  170,
-  200,
-], [110, 110, 110]];
+const CLASSES = 8;
+
+/** The palette as the theme in force has it, and the tables of pixels made from it so far. */
+function readPalette() {
+  const style = getComputedStyle(document.documentElement);
+  const read = (name: string) => style.getPropertyValue(`--${name}`).match(/\w\w/g)!.map((hex) => parseInt(hex, 16));
+  return {
+    minus: read("map-minus"),
+    zero: read("map-zero"),
+    plus: read("map-plus"),
+    classes: Array.from({ length: CLASSES }, (_, n) => read(`class-${n}`)),
+    tables: new Map<string, Uint32Array>(),
+  };
+}
+
+export const palette = signal(readPalette());
+export const repaint = () => palette.value = readPalette();
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", repaint);
 
 const mix = (from: Rgb, to: Rgb, share: number) => from.map((value, n) => Math.round(value + share * (to[n] - value)));
 
 function rgb(byte: number, byClass: boolean, strength: number): Rgb {
-  if (byClass) return mix(ZERO, CLASSES[byte % CLASSES.length], strength);
-  return mix(ZERO, byte < 128 ? MINUS : PLUS, strength * Math.abs(byte / 127.5 - 1));
+  const { minus, zero, plus, classes } = palette.value;
+  if (byClass) return mix(zero, classes[byte % CLASSES], strength);
+  return mix(zero, byte < 128 ? minus : plus, strength * Math.abs(byte / 127.5 - 1));
 }
 
 export const colour = (byte: number, byClass = false) => `rgb(${rgb(byte, byClass, 1)})`;
 
 /** The byte for a value on a scale whose ends are ±`top`. */
 export const byteOf = (value: number, top: number) => 127.5 + 127.5 * Math.max(-1, Math.min(1, value / (top || 1)));
-
-const tables = new Map<string, Uint32Array>();
 
 export function paint(
   canvas: HTMLCanvasElement,
@@ -28,7 +41,7 @@ export function paint(
   byClass = false,
   strength = 1,
 ) {
-  const key = `${byClass} ${strength}`;
+  const key = `${byClass} ${strength}`, { tables } = palette.value;
   if (!tables.has(key)) {
     const channels = Array.from({ length: 256 }, (_, byte) => [...rgb(byte, byClass, strength), 255]);
     tables.set(key, new Uint32Array(new Uint8Array(channels.flat()).buffer));

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from chalknet.frames.view import Screen
 from chalknet.teach import scores
 from chalknet.teach.figures.layout import is_drawn
+from chalknet.teach.figures.style import link_widths
 
 SINGLE_DIGITS = 4  # the most that four-byte floats can be trusted to print
 _RACING_CURVE_POINTS = 100
@@ -24,15 +25,17 @@ class Weights:
     wide: bool
     old: bytes
     new: bytes | None  # after the update that comes next; None while the run races
+    widths: bytes  # of the links, by parameter, in tenths of the figure's pen: for `old`, and then for `new`
 
 
 def weights(screen: Screen) -> Weights:
     moment, network = screen.shown.moment, screen.network
     wide = is_drawn(network) and (screen.view.digits > SINGLE_DIGITS or not screen.racing)
-    old = packed(screen.notation.parameters(network, moment.state.weights), wide)
-    if screen.racing:
-        return Weights(wide, old, None)
-    return Weights(wide, old, packed(screen.notation.parameters(network, moment.trace.after.weights), wide))
+    old = screen.notation.parameters(network, moment.state.weights)
+    new = None if screen.racing else screen.notation.parameters(network, moment.trace.after.weights)
+    widths = link_widths(old if new is None else [old, new]) if is_drawn(network) else np.zeros(0)
+    tenths = np.rint(10 * widths).astype(np.uint8).tobytes()
+    return Weights(wide, packed(old, wide), None if new is None else packed(new, wide), tenths)
 
 
 @dataclass(frozen=True)

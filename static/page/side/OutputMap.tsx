@@ -41,8 +41,8 @@ const Cloud = memo(({ plane }: { plane: Plane }) => {
             ink = colour(shade, plane.by_class),
             square = plane.by_class ? shade % 2 === 0 : shade < 128;
           const paint = points === plane.train
-            ? { fill: ink, stroke: "#fff", "stroke-width": r / 4 }
-            : { fill: "#fff", stroke: ink, "stroke-width": r / 2 };
+            ? { fill: ink, stroke: "var(--sheet)", "stroke-width": r / 4 }
+            : { fill: "var(--sheet)", stroke: ink, "stroke-width": r / 2 };
           return (
             <rect
               key={n}

@@ -25,7 +25,7 @@ def labels(svg):
 
 
 def links(drawing):
-    return [mark for mark in drawing.marks if isinstance(mark, Stroke) and mark.colour in ("positive", "negative")]
+    return [mark for mark in drawing.marks if isinstance(mark, Stroke) and mark.colour in ("plus", "minus")]
 
 
 def test_the_three_figures_carry_the_textbooks_numbers():
@@ -43,7 +43,7 @@ def test_arrows_turn_round_and_signs_show_without_colour():
     assert all(link.points[0][0] > link.head[0][0] for link in backward)
     weights = [w for layer in OR["network"]["layers"] for row in layer["weights"] for w in row]
     assert [(link.colour, link.dashed) for link in forward] == [
-        ("negative", True) if w < 0 else ("positive", False) for w in weights
+        ("minus", True) if w < 0 else ("plus", False) for w in weights
     ]
     widths = [link.width for _, link in sorted(zip(map(abs, weights), forward, strict=True))]
     assert widths == sorted(widths) and widths[-1] > 2 * widths[0]

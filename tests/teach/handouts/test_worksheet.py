@@ -5,7 +5,7 @@ from axe_playwright_python.sync_playwright import Axe
 
 from cases import EXAMPLES, OPTIMISERS, OUTPUTS_AND_LOSSES, random_layered, random_recurrent
 from chalknet.refusals import Refusal, TooLarge
-from chalknet.teach.handouts.document import Picture, Step, Table
+from chalknet.teach.handouts.document import Picture, Table, Working
 from chalknet.teach.handouts.latex import latex
 from chalknet.teach.handouts.mathhtml import to_html
 from chalknet.teach.handouts.solution import solution
@@ -70,7 +70,7 @@ def test_every_beat_is_written_once_and_in_order(seed):
     optimiser = list(OPTIMISERS.values())[seed % len(OPTIMISERS)]
     layered = random_layered(seed, *OUTPUTS_AND_LOSSES[seed], **optimiser)
     subject = subject_of(layered if seed % 3 else random_recurrent(seed, **optimiser), (PLAIN, OTHER)[seed % 2], 2)
-    steps = [block.lines for block in solution(subject) if isinstance(block, Step)]
+    steps = [block.lines for block in solution(subject) if isinstance(block, Working)]
     assert steps == [beat.lines for beat in subject.beats()]
     assert worksheet(subject).count('class="line maths"') == sum(map(len, steps))
 

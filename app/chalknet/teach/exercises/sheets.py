@@ -27,7 +27,7 @@ def _delta_box(node: Node, figure: Figure, digits: int) -> list[Mark]:
     """Larger than a printed number, to take a handwritten one."""
     x, y, _, dy = node.box
     box = Box(x + 6, y + dy + 15, value_width(figure.font, digits) / 2 + 5, 11)
-    name = Label((box.x - box.dx - 8, box.y), letter("δ"), figure.font, "delta", backed="paper")
+    name = Label((box.x - box.dx - 8, box.y), letter("δ"), figure.font, "delta", backed="sheet")
     return [name, Shape(box, False, outline="delta")]
 
 

@@ -84,6 +84,7 @@ class Figure:
     width: float
     height: float
     font: int
+    pen: float  # the width of the thinnest link
     round: bool  # neurons are circles, as in a textbook; or else small plates
     nodes: list[Node]
     edges: list[Edge]

@@ -165,7 +165,8 @@ def _figure(network: Network, notation: Notation, room: Room, folded: bool, larg
     footer = (min(width - 4, left + grid.step * len(columns) + grid.dx + grid.right), height - 12)
     if grid.round and not (grid.narrow or folded):  # close under the outputs
         footer = (footer[0], min(footer[1], nodes[-1].box.y + grid.dy + 3.2 * grid.line))
-    figure = Figure(width, height, grid.font, grid.round, nodes, edges, headings, footer, grid.narrow, wires=wires)
+    pen = grid.font / 15 if grid.round else 0.6 if len(edges) > 100 else 0.85
+    figure = Figure(width, height, grid.font, pen, grid.round, nodes, edges, headings, footer, grid.narrow, wires=wires)
     spelled = len(symbols.letters["sum"]) - 1  # "net" takes more room than "s"
     crowded = grid.step < 2 * value_width(grid.font, room.digits) + (3.2 + spelled) * grid.font
     figure.terse = crowded and bool(spelled or not grid.round)

@@ -46,7 +46,7 @@ class Facts:
 
 
 @dataclass(frozen=True)
-class Step:
+class Working:
     """One beat: a `label` where a layer or a tick begins, a sentence where it says something new, and any note."""
 
     kind: ClassVar = "step"
@@ -82,4 +82,4 @@ class Picture:
     drawing: Drawing
 
 
-Block = Heading | Paragraph | Facts | Step | Table | Picture
+Block = Heading | Paragraph | Facts | Working | Table | Picture

@@ -9,6 +9,7 @@ from chalknet.messages import say
 from chalknet.refusals import Refusal, TooLarge
 from chalknet.teach.figures.figure import Edge, Figure, Node, Point
 from chalknet.teach.figures.layout import Room, is_drawn, lay_out
+from chalknet.teach.figures.style import link_widths
 from chalknet.teach.formulas.expression import Leaf
 from chalknet.teach.formulas.markup import Markup, letter
 from chalknet.teach.formulas.numbers import show
@@ -47,7 +48,7 @@ class Pen:
     @property
     def _backing(self) -> Colour | None:
         """In a crowded figure, links pass behind a neuron's captions."""
-        return None if self.figure.all_labels else "paper"
+        return None if self.figure.all_labels else "sheet"
 
     def _letter(self, quantity: Literal["sum", "output", "target", "bias"], after: bool = False) -> Markup:
         return letter(self.subject.update.symbols.letters[quantity], prime=after)
@@ -57,26 +58,26 @@ class Pen:
         weight = self.subject.update.weight(edge.parameter, after)
         ends = (edge.end, edge.start) if backward else (edge.start, edge.end)
         if weight.place in self.blank or not abs(weight.value) > 0:
-            return _arrow(ends, "faint", 0.8)
-        width = round(0.8 + (2.8 if self.figure.round else 1.6) * math.tanh(abs(weight.value)), 1)
-        return _arrow(ends, "positive" if weight.value > 0 else "negative", width, weight.value < 0)
+            return _arrow(ends, "soft", 0.8)
+        width = round(self.figure.pen * link_widths(weight.value).item(), 1)
+        return _arrow(ends, "plus" if weight.value > 0 else "minus", width, weight.value < 0)
 
     def frame(self) -> Iterator[Mark]:
         """Headings, feedback wires and empty nodes."""
         figure, size = self.figure, min(self.figure.font, 17)
         for heading in figure.headings:
             words = say(self.subject.language, heading.key, column=heading.column)
-            yield Label(heading.at, words, size, "faint", words=True)
+            yield Label(heading.at, words, size, "soft", words=True)
             if heading.decay is not None:
                 alpha = equation(letter("α"), show(heading.decay, self.subject.digits))
-                yield Label((heading.at[0], heading.at[1] + 17), alpha, 14, "faint")
-        yield from (_arrow(tuple(wire), "faint", 1) for wire in figure.wires)
+                yield Label((heading.at[0], heading.at[1] + 17), alpha, 14, "soft")
+        yield from (_arrow(tuple(wire), "soft", 1) for wire in figure.wires)
         yield from map(self.shape, figure.nodes)
 
     def shape(self, node: Node, fill: Colour | None = None) -> Shape:
         neuron = node.role == "neuron"
-        fill = fill or ("paper" if neuron else "given")
-        return Shape(node.box, self.figure.round, fill, "ink" if neuron else "faint")
+        fill = fill or ("sheet" if neuron else "panel")
+        return Shape(node.box, self.figure.round, fill, "ink" if neuron else "soft")
 
     def name(self, node: Node, after: bool = False) -> Iterator[Label]:
         """Above the value; or under an input too small for that, if nothing is in the way."""
@@ -84,9 +85,9 @@ class Pen:
         symbol = self.subject.update.symbols.output(node.unit, after and node.role == "neuron")
         under = box._replace(y=box.y + box.dy + 0.65 * font, dy=0.6 * font)
         if node.named:
-            yield Label((box.x, box.y - 0.62 * font), symbol, 0.9 * font, "faint")
+            yield Label((box.x, box.y - 0.62 * font), symbol, 0.9 * font, "soft")
         elif node.role != "neuron" and not any(under.meets(other.box) for other in self.figure.nodes):
-            yield Label(under[:2], symbol, 0.9 * font, "faint")
+            yield Label(under[:2], symbol, 0.9 * font, "soft")
 
     def inside(self, node: Node, value: Leaf, colour: Colour = "ink") -> Label:
         """Left blank, the node is its own empty box."""
@@ -96,7 +97,7 @@ class Pen:
     def sum(self, node: Node, value: Leaf, after: bool) -> Iterator[Label]:
         for at in node.below[:1]:
             text = self._value(value, self._letter("sum", after))
-            yield Label(at, text, 0.9 * self.figure.font, "faint", backed=self._backing)
+            yield Label(at, text, 0.9 * self.figure.font, "soft", backed=self._backing)
 
     def delta(self, node: Node, value: Leaf, line: int = 0) -> Label:
         """Under the neuron; or in it, in place of its output, where the figure has no room there."""
@@ -105,7 +106,7 @@ class Pen:
         text = self._value(value, letter("δ"))
         return Label(node.below[line], text, 0.95 * self.figure.font, "delta", backed=self._backing)
 
-    def weight(self, edge: Edge, after: bool, back: bool = False, backed: Colour = "paper") -> Label:
+    def weight(self, edge: Edge, after: bool, back: bool = False, backed: Colour = "sheet") -> Label:
         value = self._value(self.subject.update.weight(edge.parameter, after))
         return Label(
             edge.back_label if back else edge.label, value, self.figure.font, backed=backed, framed=self.figure.framed
@@ -119,7 +120,7 @@ class Pen:
     def bias_arrow(self, node: Node) -> Iterator[Stroke]:
         if node.bias_at and node.bias_always and self.figure.round:
             x, y = node.bias_at
-            yield _arrow(((x, y + 0.5 * self.figure.font), (x, node.box.y - node.box.dy)), "faint", 0.6)
+            yield _arrow(((x, y + 0.5 * self.figure.font), (x, node.box.y - node.box.dy)), "soft", 0.6)
 
     def target(self, node: Node, slot: int) -> Iterator[Label]:
         if node.target is not None and node.target_at:

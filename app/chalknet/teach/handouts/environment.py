@@ -6,6 +6,7 @@ import jinja2
 
 from chalknet import folders
 from chalknet.messages import say
+from chalknet.teach.figures.style import COLOURS
 from chalknet.teach.handouts.mathhtml import to_html
 from chalknet.teach.handouts.typeset import stages
 
@@ -18,7 +19,7 @@ ENVIRONMENT = jinja2.Environment(
     keep_trailing_newline=True,
     auto_reload=False,
 )
-ENVIRONMENT.globals.update(say=say, stages=stages)
+ENVIRONMENT.globals.update(say=say, colours=COLOURS, stages=stages)
 ENVIRONMENT.filters.update(maths=to_html, python=repr)
 
 

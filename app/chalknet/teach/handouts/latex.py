@@ -1,12 +1,14 @@
 """The worked solution as one LaTeX file, for pdflatex."""
 
 import textwrap
+from typing import get_args
 
 from chalknet import folders
 from chalknet.messages import Language, say
+from chalknet.teach.figures.style import COLOURS
 from chalknet.teach.formulas.line import Printed
-from chalknet.teach.handouts.document import Block, Facts, Grid, Heading, Paragraph, Picture, Step, Table, Text
-from chalknet.teach.handouts.marks import COLOURS
+from chalknet.teach.handouts.document import Block, Facts, Grid, Heading, Paragraph, Picture, Table, Text, Working
+from chalknet.teach.handouts.marks import Colour
 from chalknet.teach.handouts.mathtex import tex_text, to_tex
 from chalknet.teach.handouts.solution import solution
 from chalknet.teach.handouts.subject import Subject, legible
@@ -30,7 +32,7 @@ def _line(line: Printed, language: Language) -> str:
     return f"\\{command}{{{joined}\\Then {sign} \\Result{{{result}}}}}"
 
 
-def _step(step: Step, language: Language) -> str:
+def _step(step: Working, language: Language) -> str:
     between = "\n" if step.paired else "\\newline\n"
     lines = [f"\\Sentence{{{tex_text(step.sentence)}}}"] if step.sentence else []
     lines += [f"\\begin{{Step}}{{{tex_text(step.label)}}}", between.join(_line(line, language) for line in step.lines)]
@@ -61,7 +63,7 @@ def _block(block: Block, language: Language) -> str:
             return textwrap.fill(_text(text, language), 120, break_long_words=False, break_on_hyphens=False)
         case Facts(facts):
             return "\n".join(f"\\Fact{{{tex_text(name)}}}{{{_text(text, language)}}}" for name, text in facts)
-        case Step():
+        case Working():
             return _step(block, language)
         case Table(caption, grids):
             return "\n".join(_grid(grid, tex_text(caption) * (n == 0), language) for n, grid in enumerate(grids))
@@ -75,7 +77,7 @@ def latex(subject: Subject) -> str:
     preamble = (folders.TEMPLATES / "handouts" / "preamble.tex").read_text("utf-8")
     return "\n\n".join([
         preamble.replace("LANGUAGE", say(language, "language.latex")).strip(),
-        "\n".join(f"\\definecolor{{{name}}}{{HTML}}{{{code}}}" for name, code in COLOURS.items()),
+        "\n".join(f"\\definecolor{{{name}}}{{HTML}}{{{COLOURS[name].upper()}}}" for name in get_args(Colour)),
         f"\\begin{{document}}\n\\Title{{{tex_text(subject.heading)}}}",
         *body,
         *[f"\\Credit{{{tex_text(credit)}}}"] * bool(credit),

@@ -6,18 +6,10 @@ from typing import Literal, NamedTuple
 from chalknet.teach.figures.figure import Box, Point
 from chalknet.teach.formulas.markup import Markup
 
-Colour = Literal["ink", "faint", "positive", "negative", "delta", "paper", "given", "lit", "glow"]
-COLOURS: dict[Colour, str] = {
-    "ink": "1C1E21",
-    "faint": "5B6068",
-    "positive": "2166AC",
-    "negative": "C95F0A",
-    "delta": "8A1C5C",
-    "paper": "FFFFFF",
-    "given": "F0F1F3",
-    "lit": "FFF3C4",
-    "glow": "FFDF70",
-}
+# The names, in templates/palette.css, that figures use.
+Colour = Literal[
+    "ink", "soft", "faint", "sheet", "panel", "mark", "plus", "minus", "signal", "sum", "delta", "target", "error"
+]
 
 
 class Stroke(NamedTuple):
@@ -33,7 +25,7 @@ class Stroke(NamedTuple):
 class Shape(NamedTuple):
     box: Box
     round: bool
-    fill: Colour = "paper"
+    fill: Colour = "sheet"
     outline: Colour | None = "ink"
 
 

@@ -7,7 +7,7 @@ from chalknet.messages import say
 from chalknet.teach.beats import Beat
 from chalknet.teach.figures.layout import is_drawn
 from chalknet.teach.handouts import given, tables
-from chalknet.teach.handouts.document import Block, Grid, Heading, Paragraph, Picture, Step, Table, phrase
+from chalknet.teach.handouts.document import Block, Grid, Heading, Paragraph, Picture, Table, Working, phrase
 from chalknet.teach.handouts.drawing import Which, draw, paper_figure
 from chalknet.teach.handouts.subject import Subject
 from chalknet.teach.outline import Phase
@@ -83,7 +83,7 @@ class _Writer:
                 # The updates' sentences name no weight, so they stand together above all of them.
                 sentence = self._sentence(beats if beat is beats[0] and beat.phase == "update" else [beat])
                 paired = beat.kind == "sample" or (beat.unit is None and len(beat.lines) == 2)
-                self.blocks.append(Step(label, sentence, beat.lines, subject.note(beat), paired))
+                self.blocks.append(Working(label, sentence, beat.lines, subject.note(beat), paired))
 
 
 def _given(writer: _Writer) -> None:

@@ -69,11 +69,11 @@ class _Scenes:
 
         edges = [*filter(is_active, figure.edges)]
         nodes = [node for node in figure.nodes if node.unit == unit or node.bias == parameter is not None]
-        labels: list[Mark] = [pen.weight(edge, after, backward, "lit") for edge in edges]
-        labels += [label for node in nodes if not backward for label in pen.bias(node, after, "lit")]
+        labels: list[Mark] = [pen.weight(edge, after, backward, "mark") for edge in edges]
+        labels += [label for node in nodes if not backward for label in pen.bias(node, after, "mark")]
         return [
-            (_GLOW, self._svg(*(Stroke((edge.start, edge.end), "glow", 9) for edge in edges))),
-            (_ACTIVE, self._svg(*(pen.shape(node, "lit") for node in nodes))),
+            (_GLOW, self._svg(*(Stroke((edge.start, edge.end), "mark", 9) for edge in edges))),
+            (_ACTIVE, self._svg(*(pen.shape(node, "mark") for node in nodes))),
             (_ON_TOP, self._svg(*labels)),
         ]
 

@@ -6,9 +6,10 @@ import markupsafe
 
 from chalknet.messages import Language
 from chalknet.teach.figures.figure import Box, Point, value_width
+from chalknet.teach.figures.style import COLOURS
 from chalknet.teach.formulas.markup import plain
 from chalknet.teach.handouts.environment import render
-from chalknet.teach.handouts.marks import COLOURS, Drawing, Label, Mark, Shape, Stroke
+from chalknet.teach.handouts.marks import Drawing, Label, Mark, Shape, Stroke
 from chalknet.teach.handouts.typeset import pieces
 
 _SCRIPT = 0.7
@@ -80,7 +81,7 @@ def _label(label: Label, language: Language) -> str:
     left = x - (width + box) * {"start": 0, "middle": 0.5, "end": 1}[anchor]
     under = ""
     if box:
-        under = _shape(Shape(Box(left + width + box / 2, y, box / 2, 0.6 * size), False, outline="faint"))
+        under = _shape(Shape(Box(left + width + box / 2, y, box / 2, 0.6 * size), False, outline="soft"))
         x, anchor = left + width, "end"
     elif label.backed:
         under = _shape(
@@ -88,7 +89,7 @@ def _label(label: Label, language: Language) -> str:
                 Box(left + width / 2, y, width / 2 + 3, 0.56 * size),
                 False,
                 label.backed,
-                "faint" if label.framed else None,
+                "soft" if label.framed else None,
             )
         )
     form = f' fill="#{COLOURS[label.colour]}"' * (label.colour != "ink")
