@@ -64,6 +64,12 @@ ACTIVATIONS = {
         range=(-inf, inf),
         corner=True,
     ),
+    "softplus": Activation(
+        f=lambda z: np.maximum(0, z) + np.log1p(np.exp(-np.abs(z))),
+        written=lambda z: np.log(1 + np.exp(z)),
+        derivative=lambda z, y: 1 / (1 + np.exp(-z)),
+        range=(0, inf),
+    ),
     "linear": Activation(
         f=lambda z: z,
         derivative=lambda z, y: 1,

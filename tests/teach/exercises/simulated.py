@@ -41,6 +41,7 @@ class Student:
             "rational": lambda z: z / (1 + abs(z)),
             "relu": lambda z: max(z, 0),
             "leaky_relu": lambda z: z if z > 0 else z / 100,
+            "softplus": lambda z: math.log(1 + self.small(math.exp(z))),
             "linear": lambda z: z,
         }[layer["activation"]]
         return [self.step(f(z)) for z in zs]
@@ -53,6 +54,7 @@ class Student:
             "rational": [self.times(1 - abs(y), 1 - abs(y))],
             "relu": [float(y > 0)],
             "leaky_relu": [1 if y > 0 else 0.01],
+            "softplus": [1 - self.small(math.exp(-y))],
             "linear": [],
         }[layer["activation"]]
         return [] if self.slip == "no_derivative" else [layer["slope"], *factors]

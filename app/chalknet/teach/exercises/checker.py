@@ -31,7 +31,7 @@ class Reading:
             # The calculator may still hold any number that rounds to what was typed.
             value, half = self._answers[name], self._exercise.unit / 2
             return value, Span(value - half, value + half)
-        if name not in self._worked and kind in ("output", "delta") and (tree := self._formulas.tree(name)):
+        if name not in self._worked and kind in ("sum", "output", "delta") and (tree := self._formulas.tree(name)):
             self._worked[name] = self._work(tree)
         if kind == "slope":
             shape, unit = self._exercise.shape, subject_of(name)
