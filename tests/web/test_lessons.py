@@ -123,9 +123,11 @@ def test_a_figure_is_of_the_sample_at_the_cursor(host):
     assert run.get("/figures/forward.svg", slot=4).status_code == 422
 
 
-@pytest.mark.parametrize("lesson", ["or", "recurrent-xor", "spiral", "digits"])
+@pytest.mark.parametrize("lesson", ["or", "recurrent-xor", "spiral", "digits", "large-rate"])
 def test_the_offer_is_exactly_what_is_not_refused(host, lesson):
     run = host.run(lesson)
+    if lesson == "large-rate":
+        assert run.do("train", epochs=100)["status"] == "diverged"
     offer = run.get("/exports").json()
     for name in [*offer["possible"], *offer["refused"]]:
         if name == "practice":

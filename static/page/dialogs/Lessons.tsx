@@ -31,6 +31,9 @@ export function SaveLesson() {
       onSubmit={(event) => (event.preventDefault(), once(`save lesson ${title}`, save).catch(complain))}
     >
       <h3>{t("export.as_lesson")}</h3>
+      {updates.value > 0 && (
+        <Check label={t("own.current", { updates: updates.value })} on={current} onToggle={setCurrent} />
+      )}
       <div class="row">
         <input
           id="lesson-title"
@@ -44,9 +47,6 @@ export function SaveLesson() {
         />
         <button type="submit" id="save-lesson">{t("export.lesson")}</button>
       </div>
-      {updates.value > 0 && (
-        <Check label={t("own.current", { updates: updates.value })} on={current} onToggle={setCurrent} />
-      )}
     </form>
   );
 }
@@ -64,7 +64,10 @@ function Row({ name, title, problem }: OwnLesson) {
         ? (
           <div>
             <b>{label}</b>
-            <p class="hint problem">{reasonOf(new Refused(422, [problem]), problem.field)}</p>
+            <p class="hint problem">
+              {problem.field && `${problem.field}: `}
+              {reasonOf(new Refused(422, [problem]), problem.field)}
+            </p>
           </div>
         )
         : (

@@ -80,6 +80,8 @@ const ownAnswer = (question: Question) => {
 
 function Answerer({ question }: { question: Question }) {
   const [sent, setSent] = useState(ownAnswer(question)), [text, setText] = useState(sent === null ? "" : inFull(sent));
+  // A phone's numeric keyboard has no e, and nobody should have to count ten zeros.
+  const long = question.digits > 9;
   const post = (value: number) => call("PUT", "/answer", { question: question.id, token: browserToken(), value });
   // The server keeps answers only in memory, so after a lost connection the answer is sent again.
   useEffect(() => void (connected.value && sent !== null && post(sent).catch(() => {})), [connected.value]);
@@ -103,7 +105,7 @@ function Answerer({ question }: { question: Question }) {
         </button>
         <input
           id="answer"
-          inputMode="decimal"
+          inputMode={long ? "text" : "decimal"}
           autocomplete="off"
           aria-label={t("question.your")}
           value={text}
@@ -115,7 +117,7 @@ function Answerer({ question }: { question: Question }) {
         {sent === null
           ? t("question.digits", { digits: question.digits })
           : t("question.sent", { value: inFull(sent) })}
-        {sent === null && question.digits > 6 && ` ${t("question.exponent")}`}
+        {sent === null && long && ` ${t("question.exponent")}`}
       </p>
     </form>
   );

@@ -161,10 +161,7 @@ def draw(subject: Subject, which: Which, slot: int = 0, blank: Collection[str] =
     """One of the textbook's figures, for the batch's sample number `slot`. See `Pen` for `blank`."""
     if which not in get_args(Which):
         raise Refusal("which", "no_such_figure", known=", ".join(get_args(Which)))
-    if which == "folded" and not subject.update.network.recurrent:
-        raise Refusal("which", "not_folded")
-    if not 0 <= slot < subject.update.batch:
-        raise Refusal("slot", "figure_slot", slot=slot, last=subject.update.batch - 1)
+    subject.check_figure(which == "folded", slot)
     figure, after = paper_figure(subject, which == "folded"), which == "after"
     pen = Pen(subject, figure, frozenset(blank))
     marks: list[Mark] = [pen.link(edge, after, which == "backward") for edge in figure.edges]

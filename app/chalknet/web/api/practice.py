@@ -26,6 +26,7 @@ from chalknet.teach.formulas.markup import Markup
 from chalknet.teach.formulas.notation import Letters
 from chalknet.teach.handouts.document import Text
 from chalknet.web import pages
+from chalknet.web.api.downloads import download
 from chalknet.web.api.routing import CallerLeft, GivenKey, OwnRun, TheHub, api_router
 from chalknet.web.live.hub import deadline
 
@@ -112,8 +113,8 @@ def practice_progress_so_far(found: OwnSet, database: TheDatabase) -> practice_p
 @_api.get("/practice/{id}/results.csv", response_class=Response, responses={200: {"content": {"text/csv": {}}}})
 def practice_results(found: OwnSet, database: TheDatabase, language: Language = "en") -> Response:
     """In Russian it has semicolons and decimal commas, as Excel expects there."""
-    headers = {"content-disposition": 'attachment; filename="chalknet-practice.csv"'}
-    return Response(practice_progress.results_csv(database, found, language), headers=headers, media_type="text/csv")
+    results = practice_progress.results_csv(database, found, language)
+    return download(results, "text/csv", found.title(language), "practice.csv")
 
 
 @_api.get("/practice/{id}/sheets.html", response_class=HTMLResponse)
