@@ -1,14 +1,12 @@
 // Messages that float over the page: a lost connection, a wait, a refusal, and why training is going badly.
 import { computed, signal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
-import { inFull } from "./format.ts";
 import { IconButton } from "./Icon.tsx";
 import { t } from "./messages.ts";
-import { redraw } from "./run/edits.ts";
 import { goal } from "./run/goal.ts";
 import { say } from "./run/feedback.ts";
 import { act } from "./run/session.ts";
-import { connected, diagnoses, parts, resultHidden, state } from "./run/shown.ts";
+import { connected, diagnoses, resultHidden, state } from "./run/shown.ts";
 import { notice, settingUp, waiting } from "./run/view.ts";
 
 const NOTICE_MS = 5000;
@@ -60,7 +58,7 @@ export function Notices() {
 const dismissed = signal("");
 const troubleKey = computed(() => `${state.value?.id} ${diagnoses.value[0]?.kind}`);
 
-/** The first diagnosis, with a way out. The neurons concerned are tagged on the diagram. */
+/** The first diagnosis, with the remedies that the server has tried. The neurons concerned are tagged on the diagram. */
 export function Trouble() {
   const [first] = diagnoses.value;
   // On a phone, Train is further down the page than this is.
@@ -68,28 +66,17 @@ export function Trouble() {
   if (!first || resultHidden.value || dismissed.value === troubleKey.value || state.value!.status === "converged") {
     return null;
   }
-  const rate = Number((parts.settings.value!.training.rate / 10).toPrecision(12));
-  const { init } = parts.scene.value!.network, flat = init.kind === "zeros" || init.kind === "constant";
-  const restart = () =>
-    flat
-      ? act({ do: "change", network: { ...parts.scene.value!.network, init: { kind: "xavier" } }, keep_weights: false })
-      : redraw();
   return (
-    <div id="trouble" role="status" data-kind={first.kind}>
+    <div id="trouble" role="status" class={first.mild ? "mild" : ""} data-kind={first.kind}>
       <p>{t(`diagnosis.${first.kind}`, first.values)}</p>
       <div class="row">
-        {(first.kind === "diverged" || first.kind === "saturated" || first.kind === "dead") && (
-          <button
-            type="button"
-            id="smaller-rate"
-            onClick={() => act({ do: "edit", updates: 0, training: { rate } })}
-          >
-            {t("notice.smaller_rate", { rate: inFull(rate) })}
+        {first.remedies.map(({ kind, values, command }) => (
+          <button key={kind} type="button" data-remedy={kind} onClick={() => act(command as { do: string })}>
+            {t(`remedy.${kind}`, values)}
           </button>
-        )}
-        {first.kind !== "diverged" && <button type="button" id="way-out" onClick={restart}>{t("setup.redraw")}</button>}
-        {first.kind === "stall" && !settingUp.value && (
-          <button type="button" onClick={() => settingUp.value = true}>{t("notice.add_neurons")}</button>
+        ))}
+        {!first.mild && !first.remedies.length && !settingUp.value && (
+          <button type="button" onClick={() => settingUp.value = true}>{t("top.setup")}</button>
         )}
         <IconButton name="close" label={t("top.close")} onClick={() => dismissed.value = troubleKey.value} />
       </div>

@@ -108,12 +108,13 @@ export function NumberInput(
       onKeyDown={(event) => {
         // Once a value is taken the field is left, so that the arrow keys step again.
         if (event.key === "Enter") commit().then((done) => done && input.current?.blur());
-        // The first Esc takes the typing back; a second is the page's.
-        if (event.key === "Escape" && !draft?.escaped) {
-          event.stopPropagation();
-          finish();
-          begin(true);
-        }
+        if (event.key !== "Escape") return;
+        // The first Esc takes the typing back. A second leaves the field, and closes its dialog if it is in one.
+        if (draft?.escaped) return input.current!.blur();
+        event.stopPropagation();
+        event.preventDefault();
+        finish();
+        begin(true);
       }}
     />
   );

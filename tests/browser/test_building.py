@@ -145,7 +145,7 @@ def test_divergence_is_explained_and_a_smaller_rate_offered(visit, server):
     expect(you("#trouble")).to_have_attribute("data-kind", "diverged")
     you.press("Digit3").press("ArrowRight", 4)
     assert not re.search("NaN|undefined|Infinity", you("#app").inner_text())
-    you("#smaller-rate").click()
+    you("[data-remedy=smaller_rate]").click()
     you.at(0, 0)
     expect(you(".last-edit")).to_contain_text("0.1")
 
@@ -155,7 +155,7 @@ def test_a_stall_is_named_on_its_neurons(visit):
     you("#train").click()
     expect(you("#trouble")).to_have_attribute("data-kind", "stall")
     expect(you("#figure .tag").first).to_have_text("stuck")
-    you("#way-out").click()
+    you("[data-remedy=new_weights]").click()
     expect(you("#trouble")).to_have_count(0)
 
 

@@ -43,10 +43,11 @@ def test_xor_with_no_hidden_layer_stalls_with_no_neuron_to_blame():
     assert after(layered([{"size": 1}], rate=0.5), 1000) == [Diagnosis("stall", [], {"wrong": 4, "rows": 4})]
 
 
-def test_a_good_fit_has_stalled_only_if_its_goal_is_out_of_reach():
+def test_a_good_fit_has_never_stalled_though_its_goal_may_be_out_of_reach():
     noisy_plane = layered([{"size": 1, "activation": "linear"}], {"set": "plane", "noise": 0.05}, rate=0.001)
     assert after(noisy_plane, 100) == after(noisy_plane, 100, goal=0.01) == []
-    assert after(noisy_plane, 100, goal=1e-6) == [Diagnosis("stall", [], {"wrong": 0, "rows": 300})]
+    settled = Diagnosis("settled", [], {"close": 300, "rows": 300, "goal": 1e-6}, mild=True)
+    assert after(noisy_plane, 100, goal=1e-6) == [settled]
 
 
 def test_a_line_through_a_wave_stalls():

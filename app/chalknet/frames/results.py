@@ -7,6 +7,7 @@ from chalknet.frames.scene import plane_of
 from chalknet.frames.view import Screen
 from chalknet.runs.snapshot import Snapshot
 from chalknet.teach.diagnoses import Diagnosis, diagnose
+from chalknet.teach.remedies import with_remedies
 from chalknet.teach.scores import Score, gradient_sizes, score
 
 
@@ -18,13 +19,22 @@ class Insight:
     diagnoses: list[Diagnosis]
 
 
-def _diagnoses(shown: Snapshot) -> list[Diagnosis]:
+def _symptoms(shown: Snapshot) -> list[Diagnosis]:
     if shown.status == "diverged":
         return [Diagnosis("diverged")]
     moment, levels = shown.moment, shown.setup.data.levels
     halfway = max(updates for updates in shown.history if updates <= moment.state.updates // 2)
     gap = levels[1] - levels[0] if levels else None
     return diagnose(moment.problem, moment.state, moment.errors[0], shown.history[halfway][0], gap, shown.goal)
+
+
+def _diagnoses(shown: Snapshot) -> list[Diagnosis]:
+    moment, start = shown.moment, shown.setup.start.weights.copy()
+    for edit in shown.edits:
+        if edit.updates == 0:
+            start[list(edit.weights)] = list(edit.weights.values())
+    edited = any(0 < edit.updates <= moment.state.updates for edit in shown.edits)
+    return with_remedies(_symptoms(shown), shown.setup, moment.training, start, moment.state, edited)
 
 
 def insight(screen: Screen) -> Insight:

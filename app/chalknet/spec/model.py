@@ -24,7 +24,8 @@ Seed = Annotated[int, Field(ge=0, lt=2**32, strict=True)]
 _BATCH = core_schema.union_schema(
     [core_schema.int_schema(ge=1, le=limits.ROWS, strict=True), core_schema.literal_schema(["all"])],
     custom_error_type="batch",
-    custom_error_message=f'Input should be a whole number from 1 to {limits.ROWS}, or "all"',
+    custom_error_message="error.batch",
+    custom_error_context={"limit": limits.ROWS},
 )
 Batch = Annotated[int | Literal["all"], GetPydanticSchema(lambda _type, _handler: _BATCH)]
 

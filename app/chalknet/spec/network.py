@@ -118,6 +118,6 @@ NetworkSpec = Annotated[
     Discriminator(
         _kind,
         custom_error_type="network_kind",
-        custom_error_message='Input should be an object whose kind is "layered" or "recurrent"',
+        custom_error_message="error.network_kind",
     ),
 ]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,10 +21,19 @@ Flags = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
+class Remedy:
+    kind: str  # `remedy.<kind>` in the message catalogues
+    values: dict[str, float]
+    command: dict[str, Any]  # carries it out
+
+
+@dataclass(frozen=True)
 class Diagnosis:
     kind: str  # `diagnosis.<kind>` in the message catalogues
     units: list[int] = field(default_factory=list)
     values: dict[str, float] = field(default_factory=dict)
+    mild: bool = False  # worth knowing, but the answers are close to their targets all the same
+    remedies: list[Remedy] = field(default_factory=list)
 
 
 @lru_cache(maxsize=16)
@@ -34,6 +44,10 @@ def _checked(rows: int, most: int) -> NDArray[np.int64] | slice:
 
 def _rows_at_once(network: Network) -> int:
     return min(_ROWS, max(1, _VALUES // network.units))
+
+
+def checked_rows(problem: Problem) -> NDArray[np.int64] | slice:
+    return _checked(len(problem.x), _rows_at_once(problem.network))
 
 
 def _units(flags: Flags) -> list[int]:
@@ -120,23 +134,25 @@ def diagnose(
     left alone: its error has a right to settle, and its saturated neurons are just confident ones.
     """
     network, w = problem.network, state.weights
-    rows = _checked(len(problem.x), _rows_at_once(network))
+    rows = checked_rows(problem)
     (s, y), d = sums_and_outputs(network, w, problem.x[rows]), problem.d[rows]
     with np.errstate(all="ignore"):
-        tolerance = 0.35 * gap if gap else 0.2 * (float(np.ptp(d)) or 1.0)
+        tolerance = 0.35 * gap if gap else min(0.2 * float(np.ptp(d)), float(d.std())) or 0.2
         wrong = ~(np.abs(y[network.output_units] - d.T) <= tolerance).all(axis=0)
-    failing = np.count_nonzero(wrong) > 0.1 * len(d)
+    failing = bool(np.count_nonzero(wrong) > 0.1 * len(d))
     unmet = failing if goal is None else error >= goal
     stalled = unmet and _stopped_falling(problem, state.updates, error, earlier)
     flat = _flat(problem, s, y) if failing else np.zeros((network.units, 0), bool)
     found = []
     if twins := _twins(network, w):
-        found.append(Diagnosis("symmetric", twins))
-    if stalled:
-        stuck = _units(flat[:, wrong].mean(axis=1) >= 0.5) if failing else []
+        found.append(Diagnosis("symmetric", twins, mild=not failing))
+    if stalled and failing:
+        stuck = _units(flat[:, wrong].mean(axis=1) >= 0.5)
         found.append(Diagnosis("stall", stuck, {"wrong": int(wrong.sum()), "rows": len(d)}))
+    elif stalled and goal:
+        found.append(Diagnosis("settled", [], {"close": int((~wrong).sum()), "rows": len(d), "goal": goal}, mild=True))
     if saturated := _units(np.count_nonzero(flat, axis=1) > 0.95 * len(d)):
         found.append(Diagnosis("saturated", saturated))
     if dead := _dead(problem, w, y):
-        found.append(Diagnosis("dead", dead))
+        found.append(Diagnosis("dead", dead, mild=not failing))
     return found

@@ -73,7 +73,8 @@ export function jumpToBookmark(back: boolean) {
 let stalled = false;
 // Training for an error that it will never reach is paused once it is seen to have stalled.
 shown.diagnoses.subscribe((found) => {
-  const playing = shown.state.value?.playing, fresh = found.some(({ kind }) => kind === "stall") && !stalled;
-  stalled = found.some(({ kind }) => kind === "stall");
+  const stopped = found.some(({ kind }) => ["stall", "settled", "overshoot"].includes(kind));
+  const playing = shown.state.value?.playing, fresh = stopped && !stalled;
+  stalled = stopped;
   if (fresh && shown.isOwner.value && playing?.until.error && !playing.until.epochs) act({ do: "pause" });
 });

@@ -2,9 +2,9 @@
 import { addLayer, resize } from "../diagram/Builder.tsx";
 import { Choice, NumberField, NumberInput, Select } from "../fields.tsx";
 import { t } from "../messages.ts";
+import { change } from "../run/changes.ts";
 import { redraw, setNetwork } from "../run/edits.ts";
-import { complain, say } from "../run/feedback.ts";
-import { send } from "../run/session.ts";
+import { complain } from "../run/feedback.ts";
 import { parts } from "../run/shown.ts";
 import type { Init, Layer, Layered, Recurrent } from "../generated.ts";
 
@@ -12,17 +12,13 @@ const activations = () => parts.scene.value!.choices.activations;
 
 function Layers({ network }: { network: Layered }) {
   const { layers } = network,
-    set = (n: number, change: Partial<Layer>) => setNetwork({ layers: layers.with(n, { ...layers[n], ...change }) });
-  async function setActivation(n: number, activation: Layer["activation"]) {
-    const paired = n === layers.length - 1 && parts.settings.value!.training.loss.endsWith("cross_entropy");
-    await set(n, { activation });
-    if (paired) say("notice.loss_follows");
-  }
+    set = (n: number, given: Partial<Layer>) => setNetwork({ layers: layers.with(n, { ...layers[n], ...given }) });
   const hidden = layers.slice(0, -1),
     shared = new Set(hidden.map((layer) => layer.activation)).size === 1 ? hidden[0].activation : null;
   return (
     <>
       <NumberField
+        whole
         id="setup-inputs"
         label={t("setup.inputs")}
         value={network.inputs}
@@ -50,6 +46,7 @@ function Layers({ network }: { network: Layered }) {
                 <th scope="row">{n + 1}</th>
                 <td>
                   <NumberInput
+                    whole
                     label={of("setup.size")}
                     value={size}
                     onCommit={(typed) => resize(network, n + 1, typed)}
@@ -61,7 +58,7 @@ function Layers({ network }: { network: Layered }) {
                     words="activation"
                     options={options}
                     value={activation}
-                    onChoose={(to) => setActivation(n, to)}
+                    onChoose={(to) => set(n, { activation: to })}
                   />
                 </td>
                 <td>
@@ -115,13 +112,14 @@ function TicksForm({ network }: { network: Recurrent }) {
   // T and L cannot be above M; and when every neuron was fed, every neuron stays fed.
   const setNeurons = (to: number) =>
     setNetwork({ neurons: to, fed: fed === neurons ? to : Math.min(fed, to), outputs: Math.min(outputs, to) });
-  const setDecay = (change: object) => setNetwork({ decay: { ...decay, ...change } });
+  const setDecay = (given: object) => setNetwork({ decay: { ...decay, ...given } });
   return (
     <>
-      <NumberField id="neurons" label={t("setup.neurons")} value={neurons} onCommit={setNeurons} />
+      <NumberField whole id="neurons" label={t("setup.neurons")} value={neurons} onCommit={setNeurons} />
       {(["inputs", "fed", "outputs", "ticks"] as const).map((name) => (
         <NumberField
           key={name}
+          whole
           id={`setup-${name}`}
           label={t(`setup.${name}`)}
           value={network[name]}
@@ -165,7 +163,7 @@ function setKind(kind: string) {
   const network = kind === "layered"
     ? { kind, inputs, init, layers: [{ size: 2, activation: "tanh" }, { size: outputs, activation: "tanh" }] }
     : { kind, inputs, outputs, neurons: Math.max(3, outputs), ticks: 3, init: { kind: "uniform" } };
-  return send({ do: "change", network, training: kind === "layered" ? {} : { rate: 0.1 } });
+  return change({ network, training: kind === "layered" ? {} : { rate: 0.1 } });
 }
 
 export function NetworkForm() {
@@ -192,7 +190,7 @@ const INIT_FIELDS: Partial<Record<Init["kind"], ("low" | "high" | "value")[]>> =
 
 export function StartForm() {
   const { init } = parts.scene.value!.network,
-    set = (change: Partial<Init>) => setNetwork({ init: { ...init, ...change } }, false);
+    set = (given: Partial<Init>) => setNetwork({ init: { ...init, ...given } }, false);
   const fields = INIT_FIELDS[init.kind] ?? [];
   return (
     <>
@@ -213,9 +211,10 @@ export function StartForm() {
         />
       ))}
       <NumberField
+        whole
         label={t("setup.seed")}
         value={parts.settings.value!.training.seed}
-        onCommit={(seed) => send({ do: "change", training: { seed }, keep_weights: false })}
+        onCommit={(seed) => change({ training: { seed }, keep_weights: false })}
       />
       <button type="button" id="redraw" data-repeats onClick={redraw}>{t("setup.redraw")}</button>
     </>

@@ -32,11 +32,13 @@ function TrainingForm() {
   );
   function setFirst(sample: number) {
     const { rows } = parts.scene.value!.data;
-    if (!Number.isInteger(sample) || sample < 1 || sample > rows) throw refusal("sample_number", { rows });
+    if (sample < 1 || sample > rows) throw refusal("sample_number", { rows });
     return setTraining({ first_sample: sample - 1 });
   }
   const { losses, optimizers, with_momentum } = parts.scene.value!.choices;
-  const options = { loss: losses, optimizer: optimizers, reduce: ["mean", "sum"], order: ["fixed", "shuffled"] };
+  // The recurrent network has no softmax, which cross-entropy needs.
+  const loss = losses.filter((name) => name !== "cross_entropy" || parts.scene.value!.network.kind === "layered");
+  const options = { loss, optimizer: optimizers, reduce: ["mean", "sum"], order: ["fixed", "shuffled"] };
   const choice = (name: keyof typeof options) => (
     <Choice
       id={name}
@@ -55,6 +57,7 @@ function TrainingForm() {
       {with_momentum.includes(training.optimizer) && number("momentum")}
       <Field label={t("setup.batch")}>
         <NumberInput
+          whole
           id="batch"
           label={t("setup.batch")}
           placeholder={t("setup.all")}
@@ -67,6 +70,7 @@ function TrainingForm() {
       {choice("order")}
       {training.order === "fixed" && (
         <NumberField
+          whole
           label={t("setup.first_sample")}
           value={training.first_sample + 1}
           onCommit={setFirst}
