@@ -71,12 +71,22 @@ export function Trouble() {
       <p>{t(`diagnosis.${first.kind}`, first.values)}</p>
       <div class="row">
         {first.remedies.map(({ kind, values, command }) => (
-          <button key={kind} type="button" data-remedy={kind} onClick={() => act(command as { do: string })}>
+          <button
+            key={kind}
+            type="button"
+            data-remedy={kind}
+            onClick={() => act(command as { do: string })}
+          >
             {t(`remedy.${kind}`, values)}
           </button>
         ))}
         {!first.mild && !first.remedies.length && !settingUp.value && (
-          <button type="button" onClick={() => settingUp.value = true}>{t("top.setup")}</button>
+          <button
+            type="button"
+            onClick={() => settingUp.value = true}
+          >
+            {t("top.setup")}
+          </button>
         )}
         <IconButton name="close" label={t("top.close")} onClick={() => dismissed.value = troubleKey.value} />
       </div>

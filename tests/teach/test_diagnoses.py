@@ -84,7 +84,7 @@ def test_a_relu_is_dead_only_if_no_sample_wakes_it():
 def test_one_row_among_thousands_keeps_a_relu_alive():
     data = {"inputs": [[x] for x in range(20_000)], "targets": [[0.5]] * 20_000}
     hidden = {"size": 3, "activation": "relu", "weights": [[1], [-1], [-1]], "biases": [-19_998.5, 0.5, 0]}
-    assert after(layered([hidden, {"size": 1, "weights": [[0, 0, 0]]}], data, 1)) == [Diagnosis("dead", [3])]
+    assert after(layered([hidden, {"size": 1, "weights": [[0, 0, 0]]}], data, 1)) == [Diagnosis("dead", [3], mild=True)]
 
 
 def test_a_recurrent_relu_is_dead_only_if_silent_on_every_tick():

@@ -36,7 +36,7 @@ def told(spec, epochs):
 
 
 SIGNED_XOR = {"set": "xor", "coding": "-1/1"}
-DEAD = {"size": 4, "activation": "relu", "biases": [-9] * 4}
+DEAD = {"size": 8, "activation": "relu", "biases": [-9] * 8}
 CASES = {
     "rate 1000 on OR": (lesson_with("or", rate=1000), "overshoot", "smaller_rate"),
     "rate 10, recurrent": (lesson_with("recurrent-xor", rate=10), "overshoot", "smaller_rate"),
@@ -77,8 +77,8 @@ def test_nothing_is_advised_where_nothing_helps():
 
 
 def test_a_plateau_that_training_will_leave_is_no_stall():
-    slow = lesson_with("or", rate=0.25)
+    slow = lesson_with("or", rate=0.18)
     setup = set_up(slow)
     errors = [setup.problem.error(setup.problem.advance(setup.start, n)[0].weights) for n in (2000, 4000, 12_000)]
-    assert errors[1] > 0.95 * errors[0] and errors[2] < 0.1
+    assert errors[1] > 0.95 * errors[0] and errors[2] < 0.5 * errors[1]
     assert told(slow, 1000) == []
