@@ -43,3 +43,12 @@ def test_a_lesson_is_saved_once_from_the_start_or_from_the_screen_and_is_renamed
     you.page.once("dialog", lambda dialog: dialog.accept())
     you('[data-lesson="broken"] .delete').click()
     expect(you("#lesson")).not_to_contain_text("cannot be read")
+
+
+def test_an_edited_lesson_is_marked_as_changed_and_shows_no_credit(visit, server):
+    run = server.run("mazur")
+    you = visit(f"/r/{run.id}")
+    expect(you("#board .credit")).to_contain_text("Mazur")
+    run.do("edit", training={"rate": 0.1})
+    expect(you("#lesson option:checked")).to_contain_text("(changed)")
+    expect(you("#board .credit")).to_have_count(0)

@@ -114,10 +114,8 @@ function Answerer({ question }: { question: Question }) {
         <button type="submit" class="primary">{t("question.send")}</button>
       </div>
       <p class="hint" role="status" id="answer-status">
-        {sent === null
-          ? t("question.digits", { digits: question.digits })
-          : t("question.sent", { value: inFull(sent) })}
-        {sent === null && long && ` ${t("question.exponent")}`}
+        {t("question.digits", { digits: question.digits })} {long && t("question.exponent")}{" "}
+        {sent === null ? t("question.anonymous") : t("question.sent", { value: inFull(sent) })}
       </p>
     </form>
   );
