@@ -29,6 +29,12 @@ def aligned_zeros(rows: int, length: int) -> Floats:
     return spare[skip : skip + rows * length].reshape(rows, length)
 
 
+def aligned_copy(w: Floats) -> Floats:
+    copy: Floats = aligned_zeros(1, len(w))[0]
+    copy[: len(w)] = w
+    return copy
+
+
 def samples_at_once(network: Network, samples: int) -> int:
     """How many of these samples a forward pass should take at a time."""
     return max(1, min(samples, max(16, _VALUES_AT_ONCE // network.units)))
@@ -36,9 +42,8 @@ def samples_at_once(network: Network, samples: int) -> int:
 
 def buffers_for(network: Network, samples: int, rows: int = 0) -> Buffers:
     """Room for so many samples at once, and for training on so many rows."""
-    units = network.units
-    values = aligned_zeros(3 * units, samples) if samples > 1 else np.zeros((3 * units, 1))
-    s, y, delta = values[:units], values[units : 2 * units], values[2 * units :]
+    units, room = network.units, 1 if samples == 1 else samples + -samples % _LINE
+    s, y, delta = aligned_zeros(3, units * room)[:, : units * room].reshape(3, units, room)
     g = aligned_zeros(1, network.parameters)[0] if rows else np.zeros(0)
     return Buffers(s, y, delta, np.zeros((samples, network.outputs)), g, np.empty(rows, np.int64))
 
@@ -57,6 +62,10 @@ def of_column(values: Floats, column: Column, samples: int) -> Floats:
 
 def of_source(values: Floats, block: Block, samples: int) -> Floats:
     return view(values, block.source * values.shape[1], samples, block.width)
+
+
+def targets(work: Buffers, samples: int) -> Floats:
+    return view(work.d, 0, samples, work.d.shape[1])
 
 
 def weights(parameters: Floats, block: Block) -> Floats:

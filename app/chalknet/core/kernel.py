@@ -14,7 +14,7 @@ This is plain NumPy, and runs as it stands. Where Numba is installed, compiled/ 
 import numpy as np
 
 from chalknet.core.activations import ACTIVATIONS
-from chalknet.core.buffers import Buffers, biases, blocks, of_column, of_inputs, of_source, weights
+from chalknet.core.buffers import Buffers, biases, blocks, of_column, of_inputs, of_source, targets, weights
 from chalknet.core.losses import LOSSES, Output
 from chalknet.core.network import Floats, Network, Rows
 from chalknet.core.optimisers import OPTIMISERS, Given
@@ -62,7 +62,7 @@ def backward(net: Network, rule: Rule, w: Floats, work: Buffers, samples: int) -
     """From the targets, which are in `work.d`, to every δ = ∂E/∂s, right to left. Δ holds ∂E/∂Y on the way."""
     last = net.columns[-1]
     Delta, Y = of_column(work.delta, last, samples), of_column(work.y, last, samples)
-    differentiate_loss(rule.loss, Delta[:, : net.outputs], Y[:, : net.outputs], work.d[:samples], net.outputs)
+    differentiate_loss(rule.loss, Delta[:, : net.outputs], Y[:, : net.outputs], targets(work, samples), net.outputs)
     for column in net.columns[::-1]:
         S, Y = of_column(work.s, column, samples), of_column(work.y, column, samples)
         Delta = of_column(work.delta, column, samples)
@@ -142,9 +142,16 @@ def optimise(optimiser: str, W: Floats, G: Floats, M: Floats, V: Floats, rate: f
 # Training
 
 
-def update(net: Network, rule: Rule, state: Floats, work: Buffers, samples: int, n: int) -> None:
-    """Update number n, on the batch that is in `work`. The state's rows are the weights and the two memories."""
+def update(
+    net: Network, rule: Rule, state: Floats, x: Floats, d: Floats, work: Buffers, position: int, samples: int, n: int
+) -> None:
+    """Update number n, on the samples from this position in the epoch's order.
+
+    The state's rows are the weights and the optimiser's two memories.
+    """
     w, g, trained = state[0], work.g, net.trained
+    take_rows(of_inputs(work.y, net, samples), x, work.order, position)
+    take_rows(targets(work, samples), d, work.order, position)
     forward(net, w, work, samples)
     backward(net, rule, w, work, samples)
     if rule.batch == 1 and rule.plain and not rule.penalised:
@@ -172,11 +179,9 @@ def train(
     for n in range(start, end):
         if n == start or (rule.shuffled and position == 0):
             arrange(rule, epoch, work.order)
-        rows = work.order[position : position + rule.batch]
-        take_rows(of_inputs(work.y, net, len(rows)), x, rows)
-        take_rows(work.d[: len(rows)], d, rows)
-        update(net, rule, state, work, len(rows), n + 1)
-        position += len(rows)
+        samples = min(rule.batch, len(x) - position)
+        update(net, rule, state, x, d, work, position, samples, n + 1)
+        position += samples
         if position == len(x):
             epoch, position = epoch + 1, 0
             if goal > 0 and evaluate(net, rule, state[0], x, d, work) < goal:
@@ -184,8 +189,8 @@ def train(
     return end, False
 
 
-def take_rows(into: Floats, data: Floats, rows: Rows) -> None:
-    into[:] = data.take(rows, axis=0)
+def take_rows(into: Floats, data: Floats, order: Rows, position: int) -> None:
+    into[:] = data.take(order[position : position + len(into)], axis=0)
 
 
 # The error

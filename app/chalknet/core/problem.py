@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from chalknet.core import engine
-from chalknet.core.buffers import Buffers, aligned_zeros, buffers_for, samples_at_once
+from chalknet.core.buffers import Buffers, aligned_copy, aligned_zeros, buffers_for, samples_at_once
 from chalknet.core.network import Floats, Network
 from chalknet.core.pace import Pace, pace_of
 from chalknet.core.rule import Rule
@@ -90,7 +90,7 @@ class Problem:
         x, d = self._data if x is None or d is None else (engine.read_only(x), engine.read_only(d))
         work = work or buffers_for(self.network, self._room(len(x)))
         began = time.perf_counter()
-        error = engine.evaluate(self.network, self.rule, engine.read_only(weights), x, d, work)
+        error = engine.evaluate(self.network, self.rule, aligned_copy(weights), x, d, work)
         self._answering_pace.note(len(x), began)
         return error
 

@@ -4,49 +4,60 @@ Numba compiles the kernel's own passes and loops. Only the one-line steps inside
 test holds equal to its line.
 """
 
-from collections.abc import Callable
-from typing import Any, cast
+from typing import Any
 
-from numba import extending, types
-from numba.np.arrayobj import populate_array
+from numba import types
 
 from chalknet.core import buffers, kernel
 from chalknet.core.activations import ACTIVATIONS
+from chalknet.core.buffers import Buffers
 from chalknet.core.compiled import products, rows, tables  # noqa: F401 - importing `products` registers them
-from chalknet.core.compiled.cache import OPTIONS, entry
+from chalknet.core.compiled.cache import entry
 from chalknet.core.compiled.elementwise import elementwise
-from chalknet.core.compiled.vectors import INDEX, Code, F, Matrix, Value, written_as
+from chalknet.core.compiled.subroutines import subroutine
 from chalknet.core.losses import LOSSES
-from chalknet.core.network import Network
+from chalknet.core.network import Floats, Network
 from chalknet.core.optimisers import OPTIMISERS
 from chalknet.core.rule import Rule, arrange, scramble, work_out_order
 
-_MATRIX = types.float64[:, ::1]
+
+def _update(
+    net: Network, rule: Rule, state: Floats, x: Floats, d: Floats, work: Buffers, at: int, samples: int, n: int
+) -> None:
+    """Given a literal 1, the compiler leaves out every loop over samples, which makes a small update a tenth faster."""
+    if samples == 1:
+        _any_update(net, rule, state, x, d, work, at, 1, n)
+    else:
+        _any_update(net, rule, state, x, d, work, at, samples, n)
 
 
-def _compile_as(step: Callable[..., Any], source: Callable[..., Any], inline: str = "never", **options: bool) -> None:
-    extending.overload(step, jit_options=OPTIONS | options, strict=False, inline=inline)(lambda *_: source)
+def _any_update(*arguments: Any) -> None: ...
 
 
-@written_as(buffers.view, _MATRIX)
-def _view(code: Code, array: Matrix, start: Value, rows: Value, width: Value) -> Value:
-    view = code.context.make_array(_MATRIX)(code.context, code.builder)
-    strides = [code.builder.mul(width, INDEX(8)), INDEX(8)]
-    populate_array(view, code.builder.gep(array.data, [start]), [rows, width], strides, INDEX(8), meminfo=None)
-    return view._getvalue()
-
-
-_step: Callable[..., Any]
-for _step in (buffers.of_inputs, buffers.of_column, buffers.of_source, buffers.weights, buffers.biases):
-    _compile_as(_step, _step, forceinline=True, _nrt=True)
-_compile_as(buffers.blocks, tables.blocks, forceinline=True, _nrt=True)
-for _step in (kernel.forward, kernel.backward, kernel.add_gradient, kernel.update):
-    _compile_as(_step, _step, forceinline=True)
-for _step in (kernel.evaluate, scramble, rows.largest):
-    _compile_as(_step, _step)
-_compile_as(arrange, work_out_order)
-for _step in (rows.softmax, rows.times_softmax_derivative, rows.arguments, rows.total, rows.take_rows):
-    _compile_as(getattr(kernel, _step.__name__), _step)
+subroutine(kernel.update, _update)
+subroutine(_any_update, kernel.update)
+subroutine(kernel.train, result=types.Tuple([types.int64, types.boolean]))
+subroutine(kernel.evaluate, result=types.float64, inline=False)
+subroutine(arrange, work_out_order, inline=False)
+subroutine(scramble, result=types.int64)
+subroutine(buffers.blocks, tables.blocks, result=tables.BLOCKS)
+subroutine(rows.largest, result=types.int64)
+subroutine(kernel.total, rows.total, result=types.float64)
+_step: Any
+for _step in (kernel.forward, kernel.backward, kernel.add_gradient):
+    subroutine(_step)
+for _step in (
+    buffers.of_inputs,
+    buffers.of_column,
+    buffers.of_source,
+    buffers.targets,
+    buffers.weights,
+    buffers.biases,
+):
+    subroutine(_step, result=products.MATRIX)
+for _step in (rows.softmax, rows.times_softmax_derivative, rows.arguments):
+    subroutine(getattr(kernel, _step.__name__), _step, inline=False)
+subroutine(kernel.take_rows, rows.take_rows)
 for _step in (kernel.copy, kernel.scale, kernel.penalise, kernel.descend):
     elementwise(_step)
 for _step in (kernel.activate, kernel.times_derivative):
@@ -56,14 +67,24 @@ for _step in (kernel.differentiate_loss, kernel.apply_loss):
 elementwise(kernel.optimise, OPTIMISERS)
 
 
-def _from_python(function: F) -> F:
-    compiled = entry(function)
+@entry
+def machine_code(
+    net: Any, rule: Any, state: Floats, x: Floats, d: Floats, work: Buffers, start: int, end: int, goal: float
+) -> tuple[int, bool, float]:
+    """`train`; or `evaluate`, if `end` is −1. With an entry for each, `evaluate` would be compiled twice."""
+    if end == -1:
+        return start, False, kernel.evaluate(net, rule, state[0], x, d, work)
+    reached, met = kernel.train(net, rule, state, x, d, work, start, end, goal)
+    return reached, met, 0.0
 
-    def call(network: Network, rule: Rule, *arguments: Any) -> Any:
-        return compiled(tables.network_tables(network), tables.rule_record(rule), *arguments)
 
-    call.compiled = compiled  # type: ignore[attr-defined]
-    return cast(F, call)
+def train(
+    net: Network, rule: Rule, state: Floats, x: Floats, d: Floats, work: Buffers, start: int, end: int, goal: float
+) -> tuple[int, bool]:
+    reached, met, _ = machine_code(tables.of_network(net), tables.of_rule(rule), state, x, d, work, start, end, goal)
+    return reached, met
 
 
-train, evaluate = _from_python(kernel.train), _from_python(kernel.evaluate)
+def evaluate(net: Network, rule: Rule, w: Floats, x: Floats, d: Floats, work: Buffers) -> float:
+    error: float = machine_code(tables.of_network(net), tables.of_rule(rule), w[None], x, d, work, 0, -1, 0.0)[2]
+    return error

@@ -32,6 +32,8 @@ class Lanes(NDArrayOperatorsMixin):
         name = function.__name__
         if name == "power" and isinstance(operands[1], int) and operands[1] == 2:
             return operands[0] * operands[0]
+        if name == "power" and isinstance(operands[0], float):  # the C library's takes as long as a small update
+            return np.exp(operands[1] * math.log(operands[0]))
         if all(map(_is_setting, operands)):  # worked out once, before the loop
             with self.code.builder.goto_block(self.before_loop):
                 result = _apply(name, self.code, [Lanes(self.code, _value(self.code, each, 1)) for each in operands])

@@ -2,12 +2,23 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import product
 
+from numba import types
 from numba.core import cgutils
+from numba.np.arrayobj import populate_array
 
-from chalknet.core import kernel
+from chalknet.core import buffers, kernel
 from chalknet.core.compiled.vectors import FLOAT, INDEX, Code, Matrix, Value, vector, written_as
+
+MATRIX = types.float64[:, ::1]
+
+
+@written_as(buffers.view, MATRIX)
+def _view(code: Code, array: Matrix, start: Value, rows: Value, width: Value) -> Value:
+    view = code.context.make_array(MATRIX)(code.context, code.builder)
+    strides = [code.builder.mul(width, INDEX(8)), INDEX(8)]
+    populate_array(view, code.builder.gep(array.data, [start]), [rows, width], strides, INDEX(8), meminfo=None)
+    return view._getvalue()
 
 
 class _Sum:
@@ -25,37 +36,53 @@ class _Sum:
         self._code.builder.store(self._code.multiply_add(a, b, self.value), self._place)
 
     def halved(self) -> "_Sum":
-        """The same total in half as many lanes."""
+        """Each pair of neighbouring lanes, added."""
         code, lanes = self._code, list(range(self._kind.count))
-        low, high = (code.shuffle(self.value, half) for half in (lanes[: len(lanes) // 2], lanes[len(lanes) // 2 :]))
-        return _Sum(code, code.builder.fadd(low, high))
+        return _Sum(
+            code, code.builder.fadd(code.shuffle(self.value, lanes[::2]), code.shuffle(self.value, lanes[1::2]))
+        )
 
 
 def _nothing(code: Code, lanes: int) -> _Sum:
     return _Sum(code, vector(lanes)([-0.0] * lanes))  # adding to −0 changes no number, so LLVM can leave it out
 
 
-@written_as(kernel.add_weighted_inputs)
-def _add_weighted_inputs(code: Code, S: Matrix, gain: Value, Y: Matrix, W: Matrix) -> None:
-    """Rows of Y times rows of W, 4 samples by 2 neurons at a time."""
-    for neurons in code.tiles(W.rows, 2):
-        for samples in code.tiles(S.rows, 4):
-            pairs = list(product(samples, neurons))
-            sums = [_nothing(code, code.lanes) for _ in pairs]
+def _rows_times_rows(code: Code, S: Matrix, gain: Value, Y: Matrix, W: Matrix, samples: int, neurons: int) -> None:
+    """So many samples by so many neurons at a time. A sample's sums lie side by side in one long vector."""
+    for rows in code.tiles(W.rows, neurons):
+        for tile in code.tiles(S.rows, samples):
+            sums = [_nothing(code, len(rows) * code.lanes) for _ in tile]
             for lanes in code.sizes(code.lanes):
                 with code.piece(W.width, lanes, code.lanes) as j:
-                    for (e, i), total in zip(pairs, sums, strict=True):
-                        total.add(Y.load(e, j, lanes), W.load(i, j, lanes))
+                    w = code.joined([W.load(i, j, lanes) for i in rows])
+                    for e, total in zip(tile, sums, strict=True):
+                        total.add(code.shuffle(Y.load(e, j, lanes), [*range(lanes)] * len(rows)), w)
                 sums = [total.halved() for total in sums] if lanes > 1 else sums
-            for (e, i), total in zip(pairs, sums, strict=True):
-                S.store(e, i, code.multiply_add(code.spread(gain, 1), total.value, S.load(e, i)))
+            for e, total in zip(tile, sums, strict=True):
+                before = S.load(e, rows[0], len(rows))
+                S.store(e, rows[0], code.multiply_add(code.spread(gain, len(rows)), total.value, before))
+
+
+@written_as(kernel.add_weighted_inputs)
+def _add_weighted_inputs(code: Code, S: Matrix, gain: Value, Y: Matrix, W: Matrix) -> None:
+    """One sample's sums are stored in the pieces that f then loads, or the processor would wait to join them."""
+    with code.builder.if_else(code.builder.icmp_unsigned("==", S.rows, INDEX(1))) as (one, several):
+        with one:
+            _rows_times_rows(code, replace(S, rows=INDEX(1)), gain, Y, W, 1, code.lanes)
+        with several:
+            _rows_times_rows(code, S, gain, Y, W, 4, 2)
 
 
 def _combine_rows(
     code: Code, C: Matrix, gain: Value, a: Callable[[Value, Value], Value], B: Matrix, terms: Value, add: bool = True
 ) -> None:
-    """Each row i of C gets gain·Σ_k a(i, k)·(row k of B), 4 rows by 2 vectors at a time."""
-    for rows in code.tiles(C.rows, 4):
+    """Each row i of C gets gain·Σ_k a(i, k)·(row k of B), 4 rows by 2 vectors at a time.
+
+    It goes from the last row to the first, and so begins with the weights that the forward pass left in the cache.
+    """
+    last = code.builder.sub(C.rows, INDEX(1))
+    for from_last in code.tiles(C.rows, 4):
+        rows = [code.builder.sub(last, i) for i in from_last]
         for j, lanes in code.pieces(C.width, 2 * code.lanes):
             sums = [_nothing(code, lanes) for _ in rows]
             with code.loop(terms, at_least_once=True) as k:

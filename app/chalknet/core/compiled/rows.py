@@ -50,6 +50,6 @@ def total(E: Floats) -> float:
     return together
 
 
-def take_rows(into: Floats, data: Floats, rows: Rows) -> None:
-    for e in range(len(rows)):
-        kernel.copy(into[e], data[rows[e]])
+def take_rows(into: Floats, data: Floats, order: Rows, position: int) -> None:
+    for e in range(len(into)):
+        kernel.copy(into[e], data[order[position + e]])

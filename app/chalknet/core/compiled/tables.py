@@ -3,6 +3,7 @@
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+import numba
 import numpy as np
 
 from chalknet.core.activations import ACTIVATIONS
@@ -21,6 +22,7 @@ def _record(whole: str, real: str, flags: str) -> np.dtype[Any]:
 
 _COLUMN = _record("first size biases activation first_block end_block", "slope", "softmax")
 _BLOCK = _record("source width rows weights", "gain", "from_neurons")
+BLOCKS = numba.from_dtype(_BLOCK)[::1]
 _RULE = _record(
     "loss optimiser batch first_sample seed", "rate momentum l1 l2", "mean shuffled plain penalised cancels_derivative"
 )
@@ -41,7 +43,7 @@ class NetworkTables(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def network_tables(network: Network) -> NetworkTables:
+def of_network(network: Network) -> NetworkTables:
     columns: list[tuple[Any, ...]] = []
     blocks: list[tuple[Any, ...]] = []
     for column in network.columns:
@@ -52,7 +54,7 @@ def network_tables(network: Network) -> NetworkTables:
 
 
 @lru_cache(maxsize=256)
-def rule_record(rule: Rule) -> Any:
+def of_rule(rule: Rule) -> Any:
     return np.array([_row(rule, _RULE)], _RULE)[0]
 
 

@@ -77,8 +77,16 @@ class Code:
             value = self.builder.bitcast(value, vector(1))
         return value if value.type.count == lanes else self.shuffle(value, [0] * lanes)
 
-    def shuffle(self, value: Value, lanes: list[int]) -> Value:
-        return self.builder.shuffle_vector(value, value, ir.Constant(ir.VectorType(ir.IntType(32), len(lanes)), lanes))
+    def shuffle(self, value: Value, lanes: list[int], other: Value = None) -> Value:
+        chosen = ir.Constant(ir.VectorType(ir.IntType(32), len(lanes)), lanes)
+        return self.builder.shuffle_vector(value, other or value, chosen)
+
+    def joined(self, values: list[Value]) -> Value:
+        """One, two, four or eight vectors, end to end."""
+        if len(values) == 1:
+            return values[0]
+        left, right = self.joined(values[: len(values) // 2]), self.joined(values[len(values) // 2 :])
+        return self.shuffle(left, list(range(2 * left.type.count)), right)
 
     def call(self, name: str, *operands: Value) -> Value:
         kind = ir.FunctionType(operands[0].type, [operand.type for operand in operands])
@@ -120,12 +128,16 @@ def _operand(code: Code, kind: Any, value: Value) -> Any:
     return Matrix(code, array.data, shape[0] if kind.ndim == 2 else INDEX(1), shape[-1], strides[0], kind.layout == "C")
 
 
+def gives(step: Callable[..., Any], result: Any) -> None:
+    """Tells Numba what `step` returns. It wants a function with a named place for each argument."""
+    extending.type_callable(step)(lambda _: lambda a, b=0, c=0, d=0, e=0, f=0, g=0, h=0, i=0: result)
+
+
 def written_as(step: Callable[..., Any], result: Any = types.none) -> Callable[[F], F]:
     """Where compiled code calls `step`, the decorated function writes the code. It gets each array as a Matrix."""
 
     def register(write: F) -> F:
-        # Numba's typing wants a function that it can call with the arguments' types.
-        extending.type_callable(step)(lambda _: lambda a, b, c=None, d=None, e=None, f=None, g=None, h=None: result)
+        gives(step, result)
 
         @extending.lower_builtin(step, types.VarArg(types.Any))  # type: ignore[untyped-decorator]
         def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Value:

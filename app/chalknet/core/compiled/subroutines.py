@@ -1,0 +1,38 @@
+"""Compiles a Python function into the same module of machine code as its caller.
+
+Numba would finish each function as a module of its own, and then again inside every caller, at twice the time.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from numba import extending, types
+from numba.core import compiler
+
+from chalknet.core.compiled.vectors import gives
+
+
+def subroutine(
+    step: Callable[..., Any], source: Callable[..., Any] | None = None, result: Any = types.none, inline: bool = True
+) -> None:
+    """Where compiled code calls `step`, it runs `source`, or else `step` itself."""
+    made: dict[object, Any] = {}
+
+    def compile_for(context: Any, arguments: tuple[Any, ...]) -> Any:
+        flags, library = compiler.Flags(), context.active_code_library
+        flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
+        flags.forceinline, flags.error_model, flags.nrt = inline, "numpy", isinstance(result, types.Array)
+        function = compiler.compile_internal(
+            context.typing_context, context, library, source or step, arguments, result, flags, {}
+        ).fndesc
+        library.get_function(function.mangled_name).linkage = "linkonce_odr"  # no copy is kept once it is inlined
+        return function
+
+    gives(step, result)
+
+    @extending.lower_builtin(step, types.VarArg(types.Any))  # type: ignore[untyped-decorator]
+    def call(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        key = context.active_code_library, signature.args
+        if key not in made:
+            made[key] = compile_for(context, signature.args)
+        return context.call_internal(builder, made[key], signature, arguments)
