@@ -15,7 +15,7 @@ from chalknet.core.rule import Rule
 from chalknet.core.trace import trace
 
 try:
-    from chalknet.core.compiled import cache
+    from chalknet.core.compiled import cache, machine_code
 except ImportError as missing:
     if "numba" not in str(missing).lower():
         raise
@@ -68,7 +68,7 @@ def test_each_entry_point_is_compiled_once_whatever_it_is_given():
         for x in problem.x.copy(), problem.x.astype(np.float32), np.repeat(problem.x, 2, axis=1)[:, ::2]:
             problem.error(w, x, problem.d.astype(int))
             replace(problem, x=x, rule=Rule(rate=1, momentum=0)).run(setup.start, 3)
-    assert len(engine.train.compiled.signatures) == len(engine.evaluate.compiled.signatures) == 1
+    assert len(machine_code.signatures) == 1
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from numba import types
 from chalknet.core import buffers, kernel
 from chalknet.core.activations import ACTIVATIONS
 from chalknet.core.buffers import Buffers
-from chalknet.core.compiled import products, rows, tables  # noqa: F401 - importing `products` registers them
+from chalknet.core.compiled import products, rows, tables
 from chalknet.core.compiled.cache import entry
 from chalknet.core.compiled.elementwise import elementwise
 from chalknet.core.compiled.subroutines import subroutine
