@@ -64,11 +64,20 @@ class Server:
         assert answer.status_code == 200, answer.text
         return RemoteRun(self, answer.json())
 
+    def desk(self, key=None, run_key=None, **opening):
+        answer = self.http.post(
+            "/api/desks", json={**opening, "key": run_key}, headers={"authorization": f"Bearer {key}"} if key else {}
+        )
+        assert answer.status_code == 200, answer.text
+        return RemoteDesk(self, answer.json())
+
 
 class RemoteRun:
+    kind = "runs"
+
     def __init__(self, server, state):
         self.server, self.id, self.key = server, state["id"], state["key"]
-        self.path, self.auth = f"/api/runs/{self.id}", {"authorization": f"Bearer {self.key}"}
+        self.path, self.auth = f"/api/{self.kind}/{self.id}", {"authorization": f"Bearer {self.key}"}
 
     def send(self, do, **fields):
         return self.server.http.post(f"{self.path}/commands", json={"do": do, **fields}, headers=self.auth)
@@ -82,4 +91,21 @@ class RemoteRun:
         return self.server.http.get(self.path + tail, params=query)
 
     def socket(self, **options):
-        return connect(f"ws://127.0.0.1:{self.server.port}/ws/runs/{self.id}", proxy=None, max_size=None, **options)
+        url = f"ws://127.0.0.1:{self.server.port}/ws/{self.kind}/{self.id}"
+        return connect(url, proxy=None, max_size=None, **options)
+
+
+class RemoteDesk(RemoteRun):
+    kind = "desks"
+
+    @property
+    def run(self):
+        """The state of the run that is on it."""
+        return self.get().json()["run"]
+
+    def listed(self):
+        return self.server.http.post("/api/runs/mine", json={}, headers=self.auth).json()
+
+    def answer(self, question, token, value):
+        given = {"question": question["id"], "token": token * 16, "value": value}
+        return self.server.http.put(f"{self.path}/question/answer", json=given)

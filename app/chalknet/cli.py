@@ -167,3 +167,14 @@ def runs(context: click.Context, /, port: int | None, **options: Any) -> None:
 def delete(**options: Any) -> None:
     """Delete stored runs, by the ids in their links."""
     _run("delete", **options)
+
+
+@main.command()
+@click.argument("folder")
+@_language
+def backup(**options: Any) -> None:
+    """Copy all that is stored into a new folder.
+
+    It is safe while the server runs. To use the copy, set CHALKNET_HOME to it.
+    """
+    _run("back_up", **options)

@@ -56,5 +56,11 @@ class Unavailable(Refusal):
     status = 503
 
 
+class Damaged(Refusal):
+    """One stored item cannot be read. All the others can."""
+
+    status = 410
+
+
 class CannotStore(Refusal):
     status = 507

@@ -5,9 +5,10 @@ import { LanguageSwitch } from "./LanguageSwitch.tsx";
 import { lessons, lessonTitle, ownLessons } from "./lessons.ts";
 import { inLanguage, t } from "./messages.ts";
 import { complain } from "./run/feedback.ts";
+import { retrace } from "./run/moves.ts";
 import { whyNot } from "./run/offer.ts";
 import { startLesson } from "./run/session.ts";
-import { digits, isOwner, parts, resultHidden, state } from "./run/shown.ts";
+import { desk, digits, isOwner, parts, resultHidden, state } from "./run/shown.ts";
 import { chosenDigits, dialog, settingUp } from "./run/view.ts";
 
 const followers = computed(() => isOwner.value ? state.value?.followers ?? 0 : 0);
@@ -28,8 +29,10 @@ function Lessons() {
       aria-label={t("top.lesson")}
       value={value}
       onChange={({ currentTarget: select }) => {
-        if (select.value === MANAGE) [select.value, dialog.value] = [value, "lessons"];
-        else startLesson(select.value).catch(complain);
+        const chosen = select.value;
+        const putBack = (error: unknown) => (select.value = value, complain(error));
+        if (chosen === MANAGE) [select.value, dialog.value] = [value, "lessons"];
+        else startLesson(chosen).catch(putBack);
         if (!select.matches(":focus-visible")) select.blur();
       }}
     >
@@ -47,6 +50,29 @@ function Lessons() {
   );
 }
 
+const undos = computed(() => desk.value?.undos), redos = computed(() => desk.value?.redos);
+const Trail = () =>
+  isOwner.value
+    ? (
+      <div id="trail" class="row" data-repeats>
+        <IconButton
+          id="undo"
+          name="undo"
+          label={t("keys.undo")}
+          disabled={!undos.value}
+          onClick={() => retrace("undo")}
+        />
+        <IconButton
+          id="redo"
+          name="redo"
+          label={t("keys.redo")}
+          disabled={!redos.value}
+          onClick={() => retrace("redo")}
+        />
+      </div>
+    )
+    : null;
+
 export const Digits = () => (
   <label class="row digits">
     {t("top.digits")}
@@ -60,6 +86,7 @@ export const Header = () => (
   <header>
     <h1>Chalknet</h1>
     <Lessons />
+    <Trail />
     <div class="row wide-only">
       <button
         type="button"

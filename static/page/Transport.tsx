@@ -4,11 +4,10 @@ import { Icon, IconButton } from "./Icon.tsx";
 import { Formula } from "./Math.tsx";
 import { t } from "./messages.ts";
 import { refusal } from "./api.ts";
-import { play, playOrPause, seek, step, STEP_SIZES, stepSize, train } from "./run/moves.ts";
-import { goal, speed, SPEEDS } from "./run/goal.ts";
-import { leader, leaderAsks } from "./run/leader.ts";
-import { rejoin } from "./run/session.ts";
-import { beat, explanation, isOwner, playing, question, resultHidden, updates } from "./run/shown.ts";
+import { forward, play, playOrPause, seek, step, STEP_SIZES, stepSize, train } from "./run/moves.ts";
+import { goal, setGoal, speed, SPEEDS } from "./run/goal.ts";
+import { leader, leaderAsks, rejoin } from "./run/leader.ts";
+import { beat, connected, explanation, isOwner, playing, question, resultHidden, updates } from "./run/shown.ts";
 import { useRef } from "preact/hooks";
 
 export function Phases() {
@@ -44,7 +43,7 @@ export const Steps = () => (
   >
     <IconButton id="reset" name="reset" class="" label={t("run.reset")} onClick={() => seek({ updates: 0, beat: 0 })} />
     <IconButton id="back" name="back" class="" label={t("run.back")} onClick={() => step(true)} />
-    <button type="button" id="next" class="primary" onClick={() => step(false)}>
+    <button type="button" id="next" class="primary" onClick={forward}>
       {t("run.next")} <Icon name="next" />
     </button>
     <Select
@@ -66,15 +65,18 @@ export function Following() {
       </button>
     );
   }
-  return isOwner.value ? null : <span id="following">{t("follow.live")}</span>;
+  if (isOwner.value) return null;
+  return (
+    <span id="following" class={connected.value ? "" : "cut"}>{t(connected.value ? "follow.live" : "follow.cut")}</span>
+  );
 }
 
 /** The error over all samples, as against one sample's on the diagram. */
 export const WholeError = () => <Formula of={["row", ["i", "E"], ["sub", t("run.all")]]} />;
 
-function setGoal(name: "error" | "epochs", value: number | null) {
+function typeGoal(name: "error" | "epochs", value: number | null) {
   if (value !== null && value <= 0) throw refusal("greater_than", { gt: 0 });
-  goal.value = { ...goal.value, [name]: value };
+  setGoal({ [name]: value });
 }
 
 export function Playing() {
@@ -85,8 +87,8 @@ export function Playing() {
       placeholder="—"
       whole={name === "epochs"}
       value={goal.value[name]}
-      onCommit={(to) => setGoal(name, to)}
-      onEmpty={() => setGoal(name, null)}
+      onCommit={(to) => typeGoal(name, to)}
+      onEmpty={() => typeGoal(name, null)}
     />
   );
   return (

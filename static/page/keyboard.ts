@@ -1,7 +1,11 @@
 // The keys. Letters are matched by position, so they work under a Russian layout too.
 import {
+  ask,
+  forward,
   jumpToBookmark,
   playOrPause,
+  retrace,
+  reveal,
   seek,
   select,
   step,
@@ -10,10 +14,8 @@ import {
   toggleBookmark,
   train,
 } from "./run/moves.ts";
-import { undo } from "./run/session.ts";
 import { isOwner, resultHidden, selected, state } from "./run/shown.ts";
 import { dialog, notice, projector, settingUp } from "./run/view.ts";
-import { ask, reveal } from "./side/Question.tsx";
 
 export function toggleProjector() {
   projector.value = !projector.value;
@@ -29,8 +31,6 @@ function escape() {
   else if (projector.value) toggleProjector();
   else settingUp.value = false;
 }
-
-const forward = () => resultHidden.value && isOwner.value ? reveal() : step(false);
 
 export const SHORTCUTS: { name: string; caps: string[]; codes: string[]; run(event: KeyboardEvent): unknown }[] = [
   { name: "next", caps: ["→", "PageDown"], codes: ["ArrowRight", "PageDown"], run: forward },
@@ -56,7 +56,8 @@ export const SHORTCUTS: { name: string; caps: string[]; codes: string[]; run(eve
     codes: ["BracketLeft", "BracketRight"],
     run: ({ code }) => jumpToBookmark(code === "BracketLeft"),
   },
-  { name: "undo", caps: ["Z"], codes: ["KeyZ"], run: undo },
+  { name: "undo", caps: ["Z", "Ctrl+Z"], codes: ["KeyZ"], run: ({ shiftKey }) => retrace(shiftKey ? "redo" : "undo") },
+  { name: "redo", caps: ["Shift+Z", "Ctrl+Y"], codes: ["KeyY"], run: () => retrace("redo") },
   { name: "ask", caps: ["Q"], codes: ["KeyQ"], run: () => isOwner.value && (resultHidden.value ? reveal() : ask()) },
   { name: "worksheet", caps: ["W"], codes: ["KeyW"], run: () => !resultHidden.value && (dialog.value = "worksheet") },
   { name: "setup", caps: ["S"], codes: ["KeyS"], run: () => settingUp.value = !settingUp.value },
@@ -72,7 +73,9 @@ function onKey(event: KeyboardEvent) {
   const target = event.target as HTMLElement,
     code = event.key === "?" || /^(Arrow|Page|Home|End)/.test(event.key) ? event.key : event.code;
   if (code === "Tab") byPointer = false;
-  if (event.ctrlKey || event.metaKey || event.altKey || dialog.value || !state.value) return;
+  const withControl = event.ctrlKey || event.metaKey;
+  if (withControl ? code !== "KeyZ" && code !== "KeyY" : code === "KeyY") return;
+  if (event.altKey || dialog.value || !state.value) return;
   // A clicker always works. Other keys belong to a field that has the focus, unless a pointer just left it there.
   if (!code.startsWith("Page")) {
     if (target.matches("input:not([type=checkbox], [type=range]), textarea")) return;

@@ -20,10 +20,13 @@ export function remember(name: string, value: unknown, scope: Scope = "browser")
   }
 }
 
-/** A random name for this browser, so that it can change its own answers. It says nothing of its user. */
-export function browserToken(): string {
+/** A random text, made once for this browser. It says nothing of its user. */
+export function randomText(name: string): string {
   const fresh = [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0"));
-  const token = recall("token", fresh.join(""));
-  remember("token", token);
-  return token;
+  const text = recall(name, fresh.join(""));
+  remember(name, text);
+  return text;
 }
+
+/** It lets this browser change its own answers. */
+export const browserToken = () => randomText("token");

@@ -33,7 +33,7 @@ class Page:
         self.arrivals, self.last, self.heard = {}, "", asyncio.Event()
 
     async def open(self, run, owner=False, stalled=False):
-        url = f"ws://127.0.0.1:{run.server.port}/ws/runs/{run.id}"
+        url = f"ws://127.0.0.1:{run.server.port}/ws/{run.kind}/{run.id}"
         self.socket = await connect(
             url, proxy=None, max_size=None, compression=None, ping_interval=None, open_timeout=60
         )
@@ -87,8 +87,8 @@ async def step_for(port, seconds):
 
 
 async def step(port, seconds):
-    state = httpx.post(f"http://127.0.0.1:{port}/api/lessons/or/runs?keep=false", trust_env=False).json()
-    run = type("Run", (), {"server": type("At", (), {"port": port}), **state})
+    state = httpx.post(f"http://127.0.0.1:{port}/api/desks", trust_env=False).json()
+    run = type("Run", (), {"server": type("At", (), {"port": port}), "kind": "desks", **state})
     page, times, end = await Page().open(run, owner=True), [], time.monotonic() + seconds
     while time.monotonic() < end:
         times.append(await page.command(do="step"))
@@ -104,8 +104,8 @@ def megabytes(server):
 async def students(server, count, seconds, soak=0, per_second=30):
     pages = []
     for _ in range(count):
-        state = server.http.post("/api/runs?keep=false", json=PLAYGROUND).json()
-        pages.append(await Page().open(type("Run", (), {"server": server, **state}), owner=True))
+        run = server.run(PLAYGROUND)
+        pages.append(await Page().open(server.desk(run=run.id, run_key=run.key), owner=True))
     for page in pages:
         await page.send(do="play", by="epoch", per_second=per_second)
     await asyncio.sleep(2)

@@ -38,7 +38,7 @@ def test_a_lecturer_and_two_students_follow_fork_rejoin_answer_and_practise(visi
     lecturer.press("Escape")
     expect(ben.at(0, 3)("#following")).to_be_visible()
     ben.menu("runs")
-    expect(ben(".listed li")).to_have_count(1)
+    expect(ben("#runs-dialog")).to_contain_text("Nothing yet")
     ben.press("Escape")
 
     lecturer.press("ArrowRight", 3).at(0, 6).press("KeyQ")
@@ -129,7 +129,7 @@ def test_share_says_how_to_become_reachable_and_then_shows_a_qr_code(visit, home
         you("#open-share").click()
         expect(you("#short-link")).to_contain_text("lecture.test:8000/")
         you.page.wait_for_function("() => document.querySelector('#qr').naturalWidth > 0")
-        key = next(iter(you.page.evaluate("JSON.parse(localStorage['chalknet.runs'])").values()))
+        key = you.page.evaluate("JSON.parse(localStorage['chalknet.key'])")
         assert key not in you("#share-dialog").inner_html() + you.page.url
 
 

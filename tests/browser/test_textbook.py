@@ -136,13 +136,13 @@ def test_the_worksheet_has_the_whole_update_and_the_books_slips(visit):
         expect(sheet).to_contain_text(text)
 
 
-def test_each_visitor_has_a_run_of_their_own_and_looking_stores_nothing(visit, own_server):
+def test_each_visitor_has_a_run_of_their_own_and_only_the_trained_one_is_listed(visit, own_server):
     first, second = visit(at=own_server), visit(at=own_server, size=PHONE)
     first.press("ArrowRight", 3).at(0, 3)
     second("#next").tap()
     second.at(0, 1)
     first.press("KeyT").at(2612, 0)
-    assert not own_server.home.exists()
+    assert [run["id"] for run in own_server.http.post("/api/runs/mine?host=true", json={}).json()] == [first.run_id]
 
 
 def test_a_dropped_socket_says_so_and_comes_back_to_the_same_beat(visit, own_server):

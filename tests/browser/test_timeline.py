@@ -7,7 +7,7 @@ def test_an_edit_is_marked_and_undone_and_one_in_the_past_forks(visit):
     you.type("#rate", "0.3")
     expect(you("#curve .edit")).to_have_count(1)
     first = you.run_id
-    you("#undo").click()
+    you("#remove-edit").click()
     expect(you("#rate")).to_have_value("0.8")
 
     you("#timeline input").fill("5")
@@ -32,7 +32,7 @@ def test_a_link_reopens_the_exact_beat_after_a_restart(visit, own_server):
     run_id = you.run_id
     you.press("ArrowLeft", 3).at(2611, 30)
     you.menu("runs")
-    you.type(".listed input", "Понедельник")
+    you.type(".family input", "Понедельник")
     expect(you("#lesson option").first).to_have_text("Понедельник")
     own_server.restart()
     visit(f"/r/{run_id}", at=own_server).at(2611, 30)

@@ -9,6 +9,7 @@ from pydantic import TypeAdapter
 
 from cases import EXAMPLES, assert_matches, set_up
 from chalknet import limits
+from chalknet.classroom.desks import stored
 from chalknet.classroom.practice import sets_of
 from chalknet.refusals import CannotStore, Refusal
 from chalknet.runs.run import Run
@@ -17,6 +18,7 @@ from chalknet.runs.timeline import Timeline
 from chalknet.runs.work import finish
 from chalknet.spec.faults import parse
 from chalknet.store.database import Database
+from chalknet.store.listing import every_run
 from chalknet.store.run_file import RunFile, from_file
 from chalknet.store.runs import Store
 
@@ -44,8 +46,10 @@ def test_a_version_1_store_opens_whole(home):
     shutil.copy(FORMATS / "store-1.sqlite3", home / "chalknet.sqlite3")
     with closing(Database(home)) as database:
         store = Store(database)
-        run = store.load(store.run_with_code(EXPECTED["code"]))
-        assert [(each.id, each.key) for each in store.listed()] == [(run.id, run.key)]
+        desk = stored.load(database, stored.with_code(database, EXPECTED["code"])).desk
+        run = Run.restored(store.load(desk.run).snapshot)
+        assert [(each.id, each.key) for each in every_run(store)] == [(run.id, run.identity.key)]
+        assert desk.is_opened_by(run.identity.key)
         assert [each.count for each in sets_of(database, run.id)] == [2]
         assert store.table(EXPECTED["table"]).rows == 24
     assert_whole(run)
@@ -83,16 +87,16 @@ def test_a_damaged_or_newer_file_is_refused_by_name(change, cause):
 def test_a_store_from_a_newer_version_is_refused_and_left_untouched(home):
     home.mkdir()
     with closing(sqlite3.connect(home / "chalknet.sqlite3")) as newer:
-        newer.executescript("CREATE TABLE novelty (x); PRAGMA user_version = 2;")
+        newer.executescript("CREATE TABLE novelty (x); PRAGMA user_version = 99;")
     before = (home / "chalknet.sqlite3").read_bytes()
-    with pytest.raises(CannotStore, match="format 2"), Database(home).write():
+    with pytest.raises(CannotStore, match="format 99"), Database(home).write():
         pass
     assert (home / "chalknet.sqlite3").read_bytes() == before
 
 
 def test_a_full_store_says_so_and_keeps_what_it_had(home, monkeypatch):
     monkeypatch.setattr(limits, "STORED_BYTES", 200_000)
-    small = Run(Timeline(set_up(EXAMPLES["or"]["spec"])), About(name="kept"))
+    small = Run(Timeline(set_up(EXAMPLES["or"]["spec"])), About(name="kept"), kept=True)
     large = Run(
         Timeline(
             set_up({"network": {"inputs": 64, "layers": [{"size": 99}, {"size": 10}]}, "data": {"set": "digits"}})
@@ -104,5 +108,5 @@ def test_a_full_store_says_so_and_keeps_what_it_had(home, monkeypatch):
         store.save(small.snapshot(), None)
         with pytest.raises(CannotStore, match="disk is full"):
             store.save(large.snapshot(), None)
-        assert [each.name for each in store.listed()] == ["kept"]
+        assert [each.name for each in every_run(store)] == ["kept"]
         assert database.read("PRAGMA integrity_check") == [("ok",)]

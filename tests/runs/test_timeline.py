@@ -13,6 +13,7 @@ from cases import EXAMPLES, OPTIMISERS, random_layered, random_recurrent, set_up
 from chalknet.core.problem import State
 from chalknet.refusals import Refusal
 from chalknet.runs import commands
+from chalknet.runs.handlers import carry_out
 from chalknet.runs.run import Run
 from chalknet.runs.snapshot import About
 from chalknet.runs.timeline import HISTORY_POINTS, Timeline
@@ -30,7 +31,7 @@ def run_of(spec):
 
 
 def do(run, verb, **fields):
-    return finish(run.do(COMMAND.validate_python({"do": verb, **fields})))
+    return finish(carry_out(run, COMMAND.validate_python({"do": verb, **fields})))
 
 
 def straight_replay(setup, edits, updates):
@@ -81,7 +82,8 @@ def test_any_mix_of_step_train_seek_edit_and_restart_equals_a_straight_replay(se
                     edits.pop()
                     run = do(run, "undo")
                 case ("restart",) if saved:
-                    run = store.load(run.id)
+                    saved = store.load(run.id)
+                    run = Run.restored(saved.snapshot)
                     assert run.beat == before.beat
                 case ("file",):
                     run = from_file(RunFile.model_validate_json(to_file(run.snapshot()).model_dump_json()))
@@ -89,9 +91,7 @@ def test_any_mix_of_step_train_seek_edit_and_restart_equals_a_straight_replay(se
                 assert before.timeline.head is head
             else:
                 assert run.timeline.head.updates >= head.updates
-            snapshot = run.snapshot()
-            store.save(snapshot, saved if saved and saved.id == run.id else None)
-            saved = snapshot
+            saved = store.save(run.snapshot(), saved if saved and saved.snapshot.id == run.id else None)
             assert run.timeline.current.numbers.tobytes() == straight_replay(setup, edits, run.updates).tobytes()
 
 
@@ -150,7 +150,7 @@ def test_a_refused_edit_changes_nothing(fields, field):
     with pytest.raises(Refusal) as refused:
         do(run, "edit", **fields)
     assert refused.value.field == field
-    assert (run.moment, run.timeline.edits, run.kept) == (before, (), False)
+    assert (run.moment, run.timeline.edits) == (before, ())
 
 
 def test_a_change_keeps_the_weights_that_still_apply_and_forks_a_trained_run():

@@ -22,14 +22,15 @@ def decoded(frame):
 
 def check_state(text):
     fields = json.loads(text)
-    own = {name: fields.pop(name) for name in ("seq", "explained")}
+    own = {name: fields.pop(name) for name in ("seq", "explained", "is_owner")}
     TypeAdapter(Receipt).validate_python(own)
     assert PageState(**fields).model_dump(mode="json") == fields
 
 
 @pytest.mark.parametrize(("lesson", "place"), [("or", "y2"), ("recurrent-xor", "p0")])
 def test_every_part_that_a_page_is_sent_is_exactly_of_its_declared_type(server, lesson, place):
-    run, unseen = server.run(lesson), set(TYPES)
+    run, unseen = server.desk(lesson=lesson), set(TYPES)
+    run.do("fork")
     run.do("ask")
     with run.socket() as socket:
         socket.send(json.dumps({"type": "view", "neuron_maps": True, "selected": place}))

@@ -58,7 +58,8 @@ FIELDS = {
     "train": "updates epochs", "seek": "updates beat", "step": "by back", "play": "by per_second until", "pause": "x",
     "edit": "updates weights training", "undo": "x", "change": "network data training rows features keep_weights",
     "describe": "name notation bookmarks", "select": "place go", "ask": "digits", "reveal": "x",
-    "hand_over": "id key",
+    "bookmark": "updates beat remove", "redo": "x", "remove_edit": "x", "open": "lesson run copy_of updates beat",
+    "fork": "x", "compare": "run remove", "share": "x", "recall": "x",
 }  # fmt: skip
 VALUES = st.one_of(ODD, INNER, st.lists(INNER, max_size=2))
 MESSAGES = (
@@ -78,14 +79,15 @@ MESSAGES = (
 
 
 @settings(max_examples=60, **QUICK)
-@given(st.sampled_from(["or", "recurrent-xor"]), st.lists(MESSAGES, min_size=5, max_size=20))
-def test_any_socket_messages_leave_the_run_usable(server, lesson, messages):
-    run = server.run(lesson)
+@given(st.sampled_from(["or", "recurrent-xor"]), st.booleans(), st.lists(MESSAGES, min_size=5, max_size=20))
+def test_any_socket_messages_leave_the_run_usable(server, lesson, at_desk, messages):
+    run = server.desk(lesson=lesson) if at_desk else server.run(lesson)
     with run.socket() as socket:
         last = {"do": "seek", "updates": 0, "seq": 777}
         for message in [json.dumps({"type": "key", "key": run.key}), *messages, json.dumps(last)]:
             socket.send(message)
         while isinstance(frame := socket.recv(20), bytes) or json.loads(frame) != {"type": "done", "seq": 777}:
             pass
-    assert run.do("train", updates=1)["updates"] <= 1
+    state = run.do("train", updates=1)
+    assert state.get("run", state)["updates"] <= 1
     assert "Traceback" not in server.log()

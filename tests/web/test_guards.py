@@ -10,6 +10,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from chalknet import limits
+from chalknet.classroom.desks.commands import DeskCommand
 from chalknet.runs.commands import Command
 from servers import Server
 
@@ -24,39 +25,45 @@ COMMANDS = [
     {"do": "change", "data": {"set": "xor"}},
     {"do": "describe", "name": "mine"},
     {"do": "select", "place": "p0"},
-    {"do": "share"},
-    {"do": "hand_over", "id": "x", "key": "y"},
-    {"do": "recall"},
-    {"do": "ask"},
-    {"do": "reveal"},
+    {"do": "bookmark", "updates": 0},
+]
+DESK_COMMANDS = [
+    *COMMANDS,
+    *({"do": verb} for verb in ("redo", "remove_edit", "open", "fork", "share", "recall", "ask", "reveal")),
+    {"do": "compare", "run": "x"},
 ]
 # What anyone with a run's link may do, besides reading it. None of it changes the run.
 OPEN_TO_WATCHERS = {"post /forks", "post /predictions", "put /question/answer"}
 OWNERS_READING = {"get /practice", "get /question/tally"}
 
 
-def test_the_list_of_commands_here_is_complete():
-    verbs = {
-        get_args(get_args(member)[0].model_fields["do"].annotation)[0] for member in get_args(get_args(Command)[0])
-    }
-    assert verbs == {command["do"] for command in COMMANDS}
+@pytest.mark.parametrize(("union", "listed"), [(Command, COMMANDS), (DeskCommand, DESK_COMMANDS)])
+def test_the_list_of_commands_here_is_complete(union, listed):
+    verbs = {get_args(get_args(member)[0].model_fields["do"].annotation)[0] for member in get_args(get_args(union)[0])}
+    assert verbs == {command["do"] for command in listed}
 
 
-def test_every_route_of_a_run_is_tried_without_its_key(server):
-    run, other = server.run(), server.run()
-    run.do("train", updates=3)
-    practice = server.http.post(f"{run.path}/practice", json={"count": 2}, headers=run.auth).json()
-    run.do("ask")
+@pytest.mark.parametrize(("kind", "commands", "least"), [("runs", COMMANDS, 18), ("desks", DESK_COMMANDS, 4)])
+def test_every_route_of_a_run_or_a_desk_is_tried_without_its_key(server, kind, commands, least):
+    made, other = server.run(), server.desk()
+    made.do("train", updates=3)
+    practice = server.http.post(f"{made.path}/practice", json={"count": 2}, headers=made.auth).json()
+    desk = server.desk(run=made.id, run_key=made.key)
+    desk.do("ask")
+    run = made if kind == "runs" else desk
     before, paths = run.get().json(), server.http.get("/openapi.json").json()["paths"]
     routes = [
-        (method, path.removeprefix("/api/runs/{id}")) for path in paths if "runs/{id}" in path for method in paths[path]
+        (method, path.removeprefix(f"/api/{kind}/{{id}}"))
+        for path in paths
+        if f"{kind}/{{id}}" in path
+        for method in paths[path]
     ]
-    assert len(routes) > 20
+    assert len(routes) >= least
     for method, tail in routes:
         guarded = f"{method} {tail}" in OWNERS_READING or (
             method != "get" and f"{method} {tail}" not in OPEN_TO_WATCHERS
         )
-        for body in COMMANDS if tail == "/commands" else [{}]:
+        for body in commands if tail == "/commands" else [{}]:
             for headers, refusal in [({}, 401), (other.auth, 403)]:
                 answer = server.http.request(
                     method, run.path + tail.replace("{which}", "forward"), json=body, headers=headers
@@ -67,27 +74,30 @@ def test_every_route_of_a_run_is_tried_without_its_key(server):
     assert run.key not in server.log()
 
 
-def test_every_socket_command_is_tried_without_the_key(server):
-    run = server.run()
+@pytest.mark.parametrize("kind", ["run", "desk"])
+def test_every_socket_command_is_tried_without_the_key(server, kind):
+    run = getattr(server, kind)()
     before = run.get().json()
     with run.socket() as watcher:
         assert run.key not in watcher.recv(20)
-        for message, status in [({"type": "key", "key": "ключ"}, 403), *((command, 401) for command in COMMANDS)]:
+        for message, status in [({"type": "key", "key": "ключ"}, 403), *((command, 401) for command in DESK_COMMANDS)]:
             watcher.send(json.dumps(message))
             assert json.loads(watcher.recv(20))["status"] == status
     assert run.get().json() == before
 
 
-def test_nobody_lists_runs_or_takes_followers_without_their_keys(server):
+def test_nobody_lists_runs_or_opens_them_without_their_keys(server):
     mine, theirs = server.run(), server.run()
     assert server.http.get("/api/runs").status_code in (404, 405)
     listed = server.http.post("/api/runs/mine", json={mine.id: mine.key, theirs.id: mine.key}).json()
     assert [run["id"] for run in listed] == [mine.id]
-    assert mine.send("hand_over", id=theirs.id, key=mine.key).status_code == 403
+    desk = server.desk()
+    assert desk.send("open", run=theirs.id, key=mine.key).status_code == 403
+    assert desk.listed() == []
 
 
 def test_guessing_short_links_is_rate_limited(own_server):
-    code = own_server.run().do("share")["sharing"]["code"]
+    code = own_server.desk().do("share")["code"]
     assert {own_server.http.get(f"/{code}").status_code for _ in range(100)} == {307}
     guesses = [own_server.http.get(f"/{n}").status_code for n in range(1000, 1050)]
     assert (guesses[0], guesses[-1], own_server.http.get(f"/{code}").status_code) == (404, 429, 429)

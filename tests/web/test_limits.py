@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from chalknet import limits
-from servers import RemoteRun, Server
+from servers import Server
 
 SPARE_BYTES = 500_000_000
 DOCS = Path(__file__).parent.parent.parent / "docs"
@@ -100,29 +100,36 @@ def test_a_time_limit_answers_with_the_state_reached(home):
 def test_a_full_server_turns_newcomers_away_and_idle_runs_leave_memory(home):
     with server_with(home, SOCKETS=2, LIVE_RUNS=2, IDLE_SECONDS=0.5) as server:
         kept = server.run()
-        passing = RemoteRun(server, server.http.post("/api/lessons/or/runs?keep=false").json())
-        with kept.socket() as first, passing.socket() as second:
+        other = server.desk()
+        with kept.socket() as first, other.socket() as second:
             first.recv(20), second.recv(20)
             with kept.socket() as third:
                 assert json.loads(third.recv(20))["detail"][0]["type"] == "too_many_sockets"
             assert server.http.post("/api/lessons/or/runs").status_code == 503
             kept.do("train", updates=7)
         time.sleep(2)
-        assert (passing.get().status_code, kept.get().json()["updates"]) == (404, 7)
+        assert (server.run().do("step")["beat"], kept.get().json()["updates"], other.run["beat"]) == (1, 7, 0)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux lets one process cap another's files")
-def test_a_disk_that_refuses_writes_gets_a_clear_message_and_the_run_is_saved_later(own_server):
+def test_a_disk_that_refuses_writes_refuses_work_and_allows_looking_which_is_saved_later(own_server):
     import resource
 
-    run = own_server.run()
+    desk = own_server.desk()
+    before = desk.do("train", updates=2)
     resource.prlimit(own_server.process.pid, resource.RLIMIT_FSIZE, (1, resource.RLIM_INFINITY))
-    answer = run.send("train", updates=5)
-    assert (answer.status_code, "saved before is intact" in answer.text) == (507, True)
+    for verb, fields in [("train", {"updates": 5}), ("edit", {"training": {"rate": 2}}), ("share", {}), ("fork", {})]:
+        answer = desk.send(verb, **fields)
+        assert (answer.status_code, "saved before is intact" in answer.text) == (507, True)
+        assert desk.get().json() == before
+    assert desk.do("open", lesson="mazur")["run"]["about"]["lesson"] == "mazur"
+    with desk.socket() as socket:
+        assert "saved before is intact" in json.loads(socket.recv(20))["trouble"]["msg"]
     resource.prlimit(own_server.process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
-    run.do("step")
+    desk.do("step")
     own_server.restart()
-    assert (run.get().json()["updates"], run.get().json()["beat"]) == (5, 1)
+    assert (desk.run["about"]["lesson"], desk.run["beat"]) == ("mazur", 1)
+    assert desk.do("undo")["run"] == before["run"] | {"status": "ready"}
 
 
 def test_the_docs_state_every_limit():

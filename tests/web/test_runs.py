@@ -206,32 +206,8 @@ def test_deleting_a_run_closes_its_sockets(server):
     assert run.get().status_code == 404
 
 
-def test_a_question_pauses_forking_and_takes_one_answer_a_browser(server):
-    run = server.run()
-    run.do("seek", updates=0, beat=6)
-    question = run.do("ask")["sharing"]["asked"]
-
-    def answer(token, value):
-        return server.http.put(
-            f"{run.path}/question/answer", json={"question": question["id"], "token": token * 16, "value": value}
-        )
-
-    assert server.http.post(f"{run.path}/forks").status_code == 403
-    for token, value in [("a", 5), ("a", -0.092), ("b", -0.0921), ("c", 0.092), ("d", -0.388), ("e", 0.7)]:
-        assert answer(token, value).status_code == 204
-    with run.socket() as socket:
-        assert text_frame(socket, "state")["question"]["tally"] is None
-    run.do("reveal")
-    tally = server.http.get(f"{run.path}/question/tally", headers=run.auth).json()
-    assert [(group["count"], group["right"], group["slip"]) for group in tally["groups"]] == [
-        (1, False, "no_derivative"), (2, True, None), (1, False, "sign"), (1, False, None),
-    ]  # fmt: skip
-    assert answer("e", -0.092).status_code == 422
-    assert server.http.post(f"{run.path}/forks?keep=false").status_code == 200
-
-
 def test_a_fork_keeps_the_run_that_it_leaves(own_server):
-    run = RemoteRun(own_server, own_server.http.post("/api/lessons/or/runs?keep=false").json())
+    run = own_server.run()
     run.do("train", updates=50)
     assert run.do("edit", updates=5, training={"rate": 0.1})["id"] != run.id
     own_server.restart()
@@ -271,21 +247,11 @@ def test_a_pause_also_cancels_a_play_that_was_waiting(server):
     assert run.get().json()["playing"] is None
 
 
-def test_an_open_question_outlasts_a_restart_and_closes_when_the_run_moves(own_server):
-    run = own_server.run()
-    asked = run.do("ask")["sharing"]["asked"]
-    own_server.restart()
-    with run.socket() as socket:
-        assert text_frame(socket, "state")["question"]["id"] == asked["id"]
-    assert run.do("describe", name="still asking")["sharing"]["asked"] == asked
-    assert run.do("step")["sharing"]["asked"] is None
-
-
 def test_forks_share_one_stored_copy_of_their_data(own_server):
     run = own_server.run("digits")
     forks = [RemoteRun(own_server, own_server.http.post(f"{run.path}/forks").json()) for _ in range(3)]
     with closing(Database(own_server.home)) as database:
         for each in (run, *forks):
-            assert database.read("SELECT count(*) FROM bulks") == [(2,)]
+            assert database.read("SELECT count(*) FROM contents") == [(2,)]
             own_server.http.delete(each.path, headers=each.auth)
-        assert database.read("SELECT count(*) FROM bulks") == [(0,)]
+        assert database.read("SELECT count(*) FROM contents") == [(0,)]

@@ -10,10 +10,10 @@ from chalknet.messages import LANGUAGES, Language, in_language, say
 from chalknet.model import Model
 from chalknet.refusals import NotFound
 from chalknet.runs import keys
+from chalknet.runs.branches import shape_of
 from chalknet.runs.snapshot import Snapshot
 from chalknet.runs.work import Halt, Work
 from chalknet.store.database import Database
-from chalknet.store.runs import shape_of
 from chalknet.teach.exercises.exercise import Exercise, Variant, exercise_from
 from chalknet.teach.exercises.variants import draw_variants
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import msgpack
 from pydantic import BaseModel
 
-from chalknet.frames import explanation, figures, numbers, results, scene, state
+from chalknet.frames import comparison, explanation, figures, numbers, results, scene, state
 from chalknet.frames.view import Screen
 from chalknet.teach.figures.layout import is_drawn
 
@@ -24,6 +24,7 @@ MAKERS: dict[str, Callable[[Screen], object]] = {
     "weights": numbers.weights,
     "signals": numbers.signals,
     "curve": numbers.curve,
+    "comparison": comparison.comparison,
     "insight": results.insight,
     "answers": results.answers,
     "output_map": results.output_map,
@@ -91,6 +92,7 @@ def needed(screen: Screen) -> Iterator[Part]:
     yield part("settings", (_ByIdentity(shown.about), edits, shown.moment.training))
     yield part("weights", (now, notation, racing, wide), interval=min(seconds_to_send, 3.0))
     yield part("curve", (setup, shown.head.updates, edits, racing), interval=0.5)
+    yield part("comparison", screen.compared and (screen.compared, shown.id, setup, edits), slow=bool(screen.compared))
     yield part("insight", (now, shown.status == "diverged", shown.goal), interval=1.0)
     if racing:
         yield part("signals", (now, notation, wide), interval=min(max(seconds_to_send, 0.05), 0.25))

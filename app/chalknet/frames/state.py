@@ -5,11 +5,12 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from chalknet.classroom.desks.desk import Left
 from chalknet.classroom.questions import Tally
 from chalknet.frames.view import Screen
 from chalknet.runs import commands
 from chalknet.runs.calls import HasNetwork, SampleTrace
-from chalknet.runs.snapshot import About, RunStatus, Sharing, Snapshot
+from chalknet.runs.snapshot import About, RunStatus, Snapshot
 from chalknet.runs.timeline import Tuning
 from chalknet.spec import weights
 from chalknet.spec.faults import Fault
@@ -44,9 +45,12 @@ class Position(BaseModel):
     playing: commands.Play | None
     busy: bool = Field(description="Whether a long command is under way.")
     followers: int
-    undoable: int = Field(description="How many edits and changes `undo` can take back.")
-    kept: bool
-    sharing: Sharing
+    undoable: int = Field(description="How many edits and changes `undo` can take back, sent to the run itself.")
+    kept: bool = Field(description="Whether it is listed among its owner's runs. One that was only looked at is not.")
+    unretraced: int | None = Field(
+        description="Set if the last move could not stop at this update, and went to a stored one: "
+        "the run was trained by another version or CPU, and this one does not arrive at the same numbers."
+    )
 
 
 class Settings(BaseModel):
@@ -74,10 +78,23 @@ class Question:
     tally: Tally | None  # only after the reveal
 
 
+class DeskState(BaseModel):
+    """What everyone may know of a desk."""
+
+    id: str
+    code: str | None = Field(description="Once it is shared, its short link is /{code}.")
+    undos: int
+    redos: int
+    compared: list[str]
+    recalls: int
+    left: Left | None
+    question: Question | None
+
+
 class _OnSocket(BaseModel):
     type: Literal["state"] = "state"
-    question: Question | None = Field(None, exclude_if=_is_absent)
-    trouble: Fault | None = Field(None, exclude_if=_is_absent, description="Why the run could not be stored.")
+    desk: DeskState | None = Field(None, exclude_if=_is_absent)
+    trouble: Fault | None = Field(None, exclude_if=_is_absent, description="What could not be stored or read.")
 
 
 class ScriptState(RunState, _OnSocket):
@@ -89,6 +106,8 @@ class ScriptState(RunState, _OnSocket):
 class PageState(Position, _OnSocket):
     """For pages, which get the rest as parts."""
 
+    shown_at: str | None = Field(None, exclude_if=_is_absent, description="A desk to follow instead of the run.")
+
 
 @dataclass(frozen=True)
 class Receipt:
@@ -96,6 +115,7 @@ class Receipt:
 
     seq: int  # of the last command done, so that the page knows which of its moves a frame includes
     explained: int  # when it changes, the beats on hand are out of date
+    is_owner: bool
 
 
 class Done(BaseModel):

@@ -24,7 +24,7 @@ class View(Model):
     output_map: bool = True
     neuron_maps: bool = False
     selected: Place | None = Field(None, description="A follower's own selection, which overrules the owner's.")
-    away: bool = Field(False, description="The page shows a fork, and only listens here for being called back.")
+    away: bool = Field(False, description="The page is at a desk of its own, and only listens for a recall.")
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,7 @@ class Screen:
     shown: Snapshot
     view: View
     racing: bool  # the run moves too fast for beats
+    compared: tuple[Snapshot, ...] = ()
 
     @property
     def network(self) -> Network:

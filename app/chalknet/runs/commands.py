@@ -1,6 +1,8 @@
 """What can be done to a run. REST and the websocket take the same commands."""
 
-from typing import Annotated, Any, Literal
+from functools import reduce
+from operator import or_
+from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
 
 from pydantic import Discriminator, Field, Tag
 
@@ -107,7 +109,15 @@ class Describe(Model):
     do: Literal["describe"]
     name: Name | None = None
     notation: Notation | None = None
+    goal: Stop | None = Field(None, description="Where the page's Train and Play stop.")
     bookmarks: list[Bookmark] | None = Field(None, max_length=limits.BOOKMARKS)
+
+
+class SetBookmark(Bookmark):
+    """Sets the bookmark at one place, in place of any that is there; or removes it. The others stay."""
+
+    do: Literal["bookmark"]
+    remove: bool = False
 
 
 class Select(Model):
@@ -118,61 +128,22 @@ class Select(Model):
     go: bool = False
 
 
-class Share(Model):
-    """Keeps the run and gives it a short code. Whoever opens its links stays with it, even if it was handed over."""
-
-    do: Literal["share"]
-
-
-class HandOver(Model):
-    """For the next three hours, sends whoever follows this run on to another run of the same owner."""
-
-    do: Literal["hand_over"]
-    id: Name
-    key: Name
+def _tag(command: Any) -> str:
+    verb = command.get("do") if isinstance(command, dict) else getattr(command, "do", "")
+    return f"<{verb}>"
 
 
-class Recall(Model):
-    """Calls back the followers who have gone off on forks of their own."""
-
-    do: Literal["recall"]
-
-
-class Ask(Model):
-    """Moves to the next beat that works something out, and hides its result until `reveal` or the next move."""
-
-    do: Literal["ask"]
-    digits: int = Field(3, ge=1, le=9)
+def by_verb(union: Any) -> Any:
+    """The union of commands as pydantic should read it: told apart by `do`, with a refusal that lists the verbs."""
+    models = {get_args(model.model_fields["do"].annotation)[0]: model for model in get_args(union)}
+    tagged = [Annotated[model, Tag(f"<{verb}>")] for verb, model in models.items()]
+    message = f"`do` should be one of: {', '.join(models)}"
+    discriminator = Discriminator(_tag, custom_error_type="command", custom_error_message=message)
+    return Annotated[reduce(or_, tagged), discriminator]
 
 
-class Reveal(Model):
-    do: Literal["reveal"]
-
-
-def _verb(command: Any) -> str:
-    return f"<{command.get('do') if isinstance(command, dict) else getattr(command, 'do', '')}>"
-
-
-Command = Annotated[
-    Annotated[Train, Tag("<train>")]
-    | Annotated[Seek, Tag("<seek>")]
-    | Annotated[Step, Tag("<step>")]
-    | Annotated[Play, Tag("<play>")]
-    | Annotated[Pause, Tag("<pause>")]
-    | Annotated[EditRun, Tag("<edit>")]
-    | Annotated[Undo, Tag("<undo>")]
-    | Annotated[Change, Tag("<change>")]
-    | Annotated[Describe, Tag("<describe>")]
-    | Annotated[Select, Tag("<select>")]
-    | Annotated[Share, Tag("<share>")]
-    | Annotated[HandOver, Tag("<hand_over>")]
-    | Annotated[Recall, Tag("<recall>")]
-    | Annotated[Ask, Tag("<ask>")]
-    | Annotated[Reveal, Tag("<reveal>")],
-    Discriminator(
-        _verb,
-        custom_error_type="command",
-        custom_error_message="`do` should be train, seek, step, play, pause, edit, undo, change, describe, select, "
-        "share, hand_over, recall, ask or reveal",
-    ),
-]
+AnyCommand = Train | Seek | Step | Play | Pause | EditRun | Undo | Change | Describe | SetBookmark | Select
+if TYPE_CHECKING:
+    Command = AnyCommand
+else:
+    Command = by_verb(AnyCommand)

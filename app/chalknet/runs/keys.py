@@ -14,7 +14,9 @@ def new_key() -> str:
 
 
 def opens(given: str | None, key: str) -> bool:
-    return secrets.compare_digest((given or "").encode(errors="replace"), key.encode())
+    if not given:
+        return False
+    return secrets.compare_digest(given.encode(errors="replace"), key.encode())
 
 
 def check(given: str | None, key: str, missing: str = "no_key", wrong: str = "wrong_key") -> None:

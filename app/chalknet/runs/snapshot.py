@@ -2,7 +2,6 @@
 
 import itertools
 import math
-import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -15,7 +14,8 @@ from chalknet.core.problem import Problem, State
 from chalknet.core.trace import Trace, trace
 from chalknet.model import Model
 from chalknet.runs.commands import Bookmark, Name, Place
-from chalknet.runs.timeline import Edit, Errors
+from chalknet.runs.identity import Identity
+from chalknet.runs.timeline import Edit, Errors, Timeline
 from chalknet.runs.training import Status
 from chalknet.runs.work import PIECE
 from chalknet.spec.model import Count, Stop, Training
@@ -26,14 +26,17 @@ from chalknet.teach.formulas.quantities import Update
 from chalknet.teach.outline import Outline, outline
 
 _FEW_PARAMETERS = 4_000
-_HAND_OVER_SECONDS = 3 * 3600
 RunStatus = Literal[Status, "ready"]
 Point = tuple[Count, float, float | None]
 
 
+def _if_finite(error: float | None) -> float | None:
+    return error if error is not None and math.isfinite(error) else None
+
+
 def finite_points(history: Mapping[int, Errors]) -> list[Point]:
     """(updates, error, test error). The test rows' error can overflow before training diverges, and is then None."""
-    return [(n, error, test if test is None or math.isfinite(test) else None) for n, (error, test) in history.items()]
+    return [(n, error, _if_finite(test)) for n, (error, test) in history.items()]
 
 
 class About(Model):
@@ -43,31 +46,10 @@ class About(Model):
     lesson: Name | None = Field(None, description="The lesson that the run began as.")
     altered: bool = Field(False, description="Whether its shape, data or start differ from that lesson's.")
     handmade: bool = Field(False, description="Whether it holds weights or rows that its owner typed or imported.")
-    goal: Stop | None = Field(None, description="Where play was last told to pause.")
+    goal: Stop | None = Field(None, description="Where the page's Train and Play stop, if its owner has said.")
     notation: Notation = Notation()
     bookmarks: list[Bookmark] = Field([], max_length=limits.BOOKMARKS)
     selected: Place | None = None
-
-
-class Asked(Model):
-    """A question on the beat that the run is at."""
-
-    id: str
-    digits: int
-    revealed: bool = False
-
-
-class Sharing(Model):
-    code: str | None = Field(None, description="The short link is /{code}.")
-    continued_in: str | None = Field(None, description="The run that followers should go on to.")
-    handed_at: float = Field(0.0, description="When that was set, in seconds since 1970.")
-    recalls: int = 0
-    asked: Asked | None = None
-
-    def now(self) -> "Sharing":
-        """A hand-over lasts for a lecture. After that, the run's links lead to the run itself again."""
-        lapsed = self.continued_in and time.time() - self.handed_at > _HAND_OVER_SECONDS
-        return self.model_copy(update={"continued_in": None}) if lapsed else self
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +71,7 @@ class Moment:
     def errors(self) -> Errors:
         w = self.state.weights
         error, test = self.measured or (self.problem.error(w), self.setup.test_error(w))
-        return error, test if test is not None and math.isfinite(test) else None
+        return error, _if_finite(test)
 
     @property
     def outline(self) -> Outline:
@@ -108,38 +90,48 @@ class Moment:
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
-    id: str
-    key: str
+    identity: Identity
+    kept: bool
     about: About
-    sharing: Sharing
-    status: RunStatus
-    goal: float | None  # the error that training was last asked to get below
+    timeline: Timeline  # a copy, which nothing moves
     moment: Moment
     beat: int
-    cursor: State  # as training left it, without the edits made there
-    head: State
-    diverged: bool
-    edits: tuple[Edit, ...]
-    checkpoints: Mapping[int, State]
-    history: Mapping[int, Errors]
-    strides: tuple[int, int]  # of the checkpoints and of the history
+    status: RunStatus
+    goal: float | None  # the error that training was last asked to get below
+    before_changes: tuple["Snapshot", ...]
+
+    @property
+    def id(self) -> str:
+        return self.identity.id
 
     @property
     def setup(self) -> Setup:
-        return self.moment.setup
+        return self.timeline.setup
 
     @property
-    def states(self) -> dict[int, State]:
-        """All that must be stored for the timeline to open as it is."""
-        return {**self.checkpoints, self.cursor.updates: self.cursor, self.head.updates: self.head}
+    def cursor(self) -> State:
+        """As training left it, without the edits made there."""
+        return self.timeline.cursor
+
+    @property
+    def head(self) -> State:
+        return self.timeline.head
+
+    @property
+    def edits(self) -> tuple[Edit, ...]:
+        return self.timeline.edits
+
+    @property
+    def history(self) -> Mapping[int, Errors]:
+        return self.timeline.history.by_update
 
     def curve(self, most: int | None = None) -> list[Point]:
         """(updates, error, test error) from the start to the head, thinned to about `most` points."""
         every = len(self.history) // most + 1 if most else 1
-        points, moment = dict(itertools.islice(self.history.items(), 0, None, every)), self.moment
+        points = dict(itertools.islice(self.history.items(), 0, None, every))
         if self.head.updates not in points:
-            at_head = (
-                moment if self.cursor.updates == self.head.updates else replace(moment, state=self.head, measured=None)
-            )
+            at_head = self.moment
+            if self.cursor.updates != self.head.updates:
+                at_head = replace(self.moment, state=self.head, measured=None)
             points[self.head.updates] = at_head.errors
         return finite_points(points)

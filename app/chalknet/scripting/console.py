@@ -5,9 +5,10 @@ import io
 import sys
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import datetime
 from enum import IntEnum
+from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
@@ -15,11 +16,13 @@ from pydantic import BaseModel
 from chalknet import folders
 from chalknet.classroom.practice import owner_links
 from chalknet.messages import Language, in_language, say
-from chalknet.refusals import Refusal
+from chalknet.refusals import NotFound, Refusal
+from chalknet.runs.branches import shape_of
 from chalknet.scripting import api, results, tables
 from chalknet.scripting.waiting import Interrupted
+from chalknet.store import backup, listing
 from chalknet.store.database import Database
-from chalknet.store.runs import Store, shape_of
+from chalknet.store.runs import Store
 from chalknet.teach.lessons import lessons
 
 T = TypeVar("T")
@@ -134,14 +137,14 @@ def list_lessons(language: Language) -> Exit:
 
 def list_runs(language: Language, port: int) -> Exit:
     with closing(Database(folders.home())) as database:
-        listed, practice = Store(database).listed(), owner_links(database)
+        listed, practice = listing.every_run(Store(database)), owner_links(database)
     rows = [
         [
             f"http://127.0.0.1:{port}/r/{each.id}#key={each.key}",
             f"{datetime.fromtimestamp(each.changed):%Y-%m-%d %H:%M}",
             each.shape,
             str(each.head),
-            each.name or each.lesson or "",
+            say(language, "cli.damaged_run") if each.damaged else each.name or each.lesson or "",
         ]
         for each in listed
     ]
@@ -156,11 +159,21 @@ def list_runs(language: Language, port: int) -> Exit:
 def delete(language: Language, ids: tuple[str, ...], tables: bool) -> Exit:
     with closing(Database(folders.home())) as database:
         store = Store(database)
-        for unknown in set(ids) - {each.id for each in store.listed(list(ids))}:
-            raise Refusal(unknown, "no_such_run")
         for run_id in ids:
-            store.delete(run_id)
+            try:
+                store.identity(run_id)
+            except NotFound:
+                raise Refusal(run_id, "no_such_run") from None
+        for run_id in dict.fromkeys(ids):
+            with suppress(NotFound):  # it went with the last listed run of its descent
+                store.delete(run_id)
         if tables:
             store.delete_tables()
     _remark(say(language, "cli.deleted", count=len(set(ids))))
+    return Exit.DONE
+
+
+def back_up(language: Language, folder: str) -> Exit:
+    backup.back_up(folders.home(), Path(folder))
+    _remark(say(language, "cli.backed_up", folder=folder))
     return Exit.DONE

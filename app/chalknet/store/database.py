@@ -4,6 +4,7 @@ It is in WAL mode with `synchronous = NORMAL`: a commit survives the process bei
 last commits, and cannot damage the file.
 """
 
+import hashlib
 import sqlite3
 import threading
 from collections.abc import Iterator
@@ -14,15 +15,32 @@ from typing import Any
 from chalknet import limits
 from chalknet.refusals import CannotStore
 
-VERSION = 1
-_SCHEMA = (Path(__file__).parent / "schema.sql").read_text("utf-8")
+VERSION = 2
+FILE_NAME = "chalknet.sqlite3"
+
+
+def content_id(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:32]
+
+
+def _script(name: str) -> str:
+    return (Path(__file__).parent / name).read_text("utf-8")
+
+
+def _upgrade(connection: sqlite3.Connection, version: int) -> None:
+    """In one transaction, so that a store is never left between two formats."""
+    steps = _script("schema.sql")
+    if version == 1:
+        connection.create_function("content_id", 1, content_id)
+        steps = f"ALTER TABLE runs RENAME TO old_runs; {steps} {_script('migrate-1.sql')}"
+    connection.executescript(f"BEGIN IMMEDIATE; {steps} PRAGMA user_version = {VERSION}; COMMIT;")
 
 
 class Database:
     """The file is made by the first write, so that only looking leaves nothing behind."""
 
     def __init__(self, folder: Path) -> None:
-        self.path = folder / "chalknet.sqlite3"
+        self.path = folder / FILE_NAME
         self._lock = threading.RLock()
         self._connection: sqlite3.Connection | None = None
 
@@ -36,12 +54,14 @@ class Database:
             if version > VERSION:
                 raise CannotStore("", "store_too_new", path=str(self.path), found=version, known=VERSION)
             connection = sqlite3.connect(self.path, isolation_level=None, check_same_thread=False)
+            # A bad byte then spoils its own row, and not every query that passes it.
+            connection.text_factory = lambda text: text.decode(errors="replace")
             try:
                 connection.executescript(
                     "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;"
                 )
                 if version < VERSION:
-                    connection.executescript(f"BEGIN IMMEDIATE; {_SCHEMA} PRAGMA user_version = {VERSION}; COMMIT;")
+                    _upgrade(connection, version)
                 (page,) = connection.execute("PRAGMA page_size").fetchone()
                 connection.execute(f"PRAGMA max_page_count = {limits.STORED_BYTES // page}")
             except sqlite3.Error:
@@ -58,9 +78,15 @@ class Database:
             except sqlite3.IntegrityError:
                 raise
             except (sqlite3.DatabaseError, OSError) as error:
-                if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL:
-                    raise CannotStore("", "store_full", limit=limits.STORED_BYTES // 10**6) from None
-                raise CannotStore("", "cannot_store", problem=getattr(error, "strerror", None) or str(error)) from None
+                raise self._refusal(error) from None
+
+    def _refusal(self, error: sqlite3.DatabaseError | OSError) -> CannotStore:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF  # without its extension
+        if code == sqlite3.SQLITE_FULL:
+            return CannotStore("", "store_full", limit=limits.STORED_BYTES // 10**6)
+        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            return CannotStore("", "store_damaged", file=FILE_NAME)
+        return CannotStore("", "cannot_store", problem=getattr(error, "strerror", None) or str(error))
 
     def read(self, query: str, *values: object) -> list[Any]:
         if self._connection is None and not self.path.exists():
@@ -74,6 +100,18 @@ class Database:
         with self._use() as connection, connection:
             connection.execute("BEGIN IMMEDIATE")
             yield connection
+
+    def empty_log(self) -> None:
+        """Moves the write-ahead log's commits into the file itself, so that a copy of the file alone has them."""
+        if self._connection:
+            self.read("PRAGMA wal_checkpoint(PASSIVE)")
+
+    def copy_to(self, folder: Path) -> None:
+        """A whole copy as of one instant, even while a server writes."""
+        with self._use() as connection:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            (folder / FILE_NAME).touch(mode=0o600, exist_ok=False)
+            connection.execute("VACUUM INTO ?", (str(folder / FILE_NAME),))
 
     def close(self) -> None:
         with self._lock:

@@ -1,6 +1,5 @@
 """A run as it is kept, in the store and in a run file alike, and the way back from that to a Run."""
 
-import math
 from collections.abc import Mapping
 from typing import Annotated
 
@@ -41,10 +40,10 @@ def progress_of(snapshot: Snapshot) -> Progress:
         updates=snapshot.cursor.updates,
         beat=snapshot.beat,
         head=snapshot.head.updates,
-        diverged=snapshot.diverged,
+        diverged=snapshot.timeline.diverged,
         edits=list(snapshot.edits),
-        checkpoint_stride=snapshot.strides[0],
-        history_stride=snapshot.strides[1],
+        checkpoint_stride=snapshot.timeline.checkpoints.stride,
+        history_stride=snapshot.timeline.history.stride,
     )
 
 
@@ -57,31 +56,42 @@ def state_bytes(state: State) -> bytes:
     return state.numbers.astype("<f8").tobytes()
 
 
-def revive(spec: Spec, data: Dataset, progress: Progress, states: Mapping[int, bytes], history: list[Point]) -> Run:
-    """The run again. The parts may come from a file that anyone wrote, so they are checked against each other."""
-    timeline = Timeline(build(spec, data))
-    problem, edits = timeline.setup.problem, progress.edits
-    shape, moments = timeline.setup.start.numbers.shape, [0, *(edit.updates for edit in edits), progress.head]
-    sound = (
-        {progress.updates, progress.head} <= states.keys()
-        and max([*states, *(point[0] for point in history)]) == progress.head
-        and all(len(numbers) == 8 * math.prod(shape) for numbers in states.values())
-        and moments == sorted(moments)
-        and all(0 <= p < shape[1] for edit in edits for p in edit.weights)
+def _fit_together(setup: Setup, progress: Progress, states: Mapping[int, bytes], history: list[Point]) -> bool:
+    parameters = len(setup.start.weights)
+    edited_at = [0, *(edit.updates for edit in progress.edits), progress.head]
+    reached = [0, *states, *(updates for updates, _, _ in history)]
+    selected = progress.about.selected
+    return (
+        {progress.updates, progress.head} <= {0, *states}
+        and max(reached) == progress.head
+        and all(len(numbers) == setup.start.numbers.nbytes for numbers in states.values())
+        and edited_at == sorted(edited_at)
+        and all(0 <= p < parameters for edit in progress.edits for p in edit.weights)
         and len(history) <= HISTORY_POINTS
-        and (progress.about.selected is None or is_place(problem.network, progress.about.selected))
+        and (selected is None or is_place(setup.problem.network, selected))
     )
-    if sound:
-        known = {
-            n: State(n, np.frombuffer(numbers, "<f8").reshape(shape).astype(float)) for n, numbers in states.items()
-        }
-        timeline.restore(known, (progress.checkpoint_stride, progress.history_stride), progress.updates, progress.head)
-        timeline.history.by_update |= {
-            n: (error, test) for n, error, test in sorted(history, key=lambda point: point[0])
-        }
-        timeline.edits, timeline.diverged = tuple(edits), progress.diverged
-        sound = all(problem.is_finite(state) for state in (*known.values(), timeline.current))
-    if not sound:
+
+
+def revive(spec: Spec, data: Dataset, progress: Progress, states: Mapping[int, bytes], history: list[Point]) -> Run:
+    """The run again. The parts may come from a file that anyone wrote, so they are checked against each other.
+
+    The state at update 0 is the spec's own, and need not be among `states`.
+    """
+    setup = build(spec, data)
+    if not _fit_together(setup, progress, states, history):
+        raise Refusal("checkpoints", "run_damaged")
+    shape = setup.start.numbers.shape
+    known = {n: State(n, np.frombuffer(numbers, "<f8").reshape(shape).astype(float)) for n, numbers in states.items()}
+    known[0] = setup.start
+    timeline = Timeline(setup)
+    timeline.edits = tuple(progress.edits)
+    timeline.diverged = progress.diverged
+    timeline.checkpoints.stride = progress.checkpoint_stride
+    timeline.history.stride = progress.history_stride
+    for updates, error, test_error in sorted(history, key=lambda point: point[0]):
+        timeline.history.by_update[updates] = error, test_error
+    timeline.restore(known, {mark.updates for mark in progress.about.bookmarks}, progress.updates, progress.head)
+    if not all(setup.problem.is_finite(state) for state in (*known.values(), timeline.current)):
         raise Refusal("checkpoints", "run_damaged")
     run = Run(timeline, progress.about, kept=True)
     run.beat = min(progress.beat, run.outline.beats - 1)

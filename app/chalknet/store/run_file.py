@@ -39,6 +39,7 @@ class RunFile(Model):
 
 
 def to_file(snapshot: Snapshot) -> RunFile:
+    states = snapshot.timeline.states
     return RunFile(
         format="chalknet-run",
         version=1,
@@ -46,7 +47,7 @@ def to_file(snapshot: Snapshot) -> RunFile:
         dataset=snapshot.setup.data.stored(),
         progress=record.progress_of(snapshot),
         history=finite_points(snapshot.history),
-        checkpoints={n: base64.b64encode(record.state_bytes(state)).decode() for n, state in snapshot.states.items()},
+        checkpoints={n: base64.b64encode(record.state_bytes(state)).decode() for n, state in states.items()},
     )
 
 

@@ -1,141 +1,186 @@
 """Runs and imported tables in the database."""
 
-import hashlib
+import sqlite3
 import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
-import orjson
-from pydantic import BaseModel
+from pydantic import TypeAdapter
+from pydantic_core import to_json
 
-from chalknet.core.network import Network
 from chalknet.data.dataset import Dataset
 from chalknet.data.importing.table import Table
-from chalknet.refusals import Conflict, Refusal
-from chalknet.runs.run import Run
-from chalknet.runs.snapshot import Sharing, Snapshot, finite_points
+from chalknet.refusals import CannotStore, Conflict, Damaged, NotFound, Refusal
+from chalknet.runs.identity import Identity, Owner
+from chalknet.runs.snapshot import Point, Snapshot, finite_points
 from chalknet.spec.model import Spec
+from chalknet.spec.setup import Setup
 from chalknet.store import record
-from chalknet.store.database import Database
+from chalknet.store.database import Database, content_id
 
-_DROP_UNUSED_BULKS = "DELETE FROM bulks WHERE id NOT IN (SELECT spec FROM setups UNION SELECT dataset FROM setups)"
-
-
-def _hash(content: str) -> str:
-    return hashlib.sha256(content.encode()).hexdigest()[:32]
+IDENTITY_COLUMNS = "id, key, owner_key, by_host, family, parent, started_from"
+_HISTORY = TypeAdapter(list[Point])
 
 
-class Listed(BaseModel):
-    id: str
-    key: str
-    name: str
-    shape: str
-    lesson: str | None  # if the run still has that lesson's set-up
-    head: int
+def identity_of(row: Sequence[Any]) -> Identity:
+    run_id, key, owner_key, by_host, family, parent, started_from = row
+    return Identity(run_id, key, Owner(owner_key, bool(by_host)), family, parent, started_from)
+
+
+@contextmanager
+def naming_damage(run_id: str) -> Iterator[None]:
+    """Whatever fails in reading one run's parts is that run's damage, and nothing else's."""
+    try:
+        yield
+    except CannotStore:
+        raise
+    except (ValueError, KeyError):
+        raise Damaged("id", "stored_run_damaged", id=run_id) from None
+
+
+class Saved(NamedTuple):
+    """A run as the store has it. `changed` shows whether another server has written it since."""
+
+    snapshot: Snapshot
     changed: float
-    code: str | None
 
 
-def shape_of(network: Network) -> str:
-    if network.recurrent:
-        return f"M={network.columns[0].size} K={len(network.columns)}"
-    return "-".join(map(str, (network.inputs, *(column.size for column in network.columns))))
+class _Part(NamedTuple):
+    name: str
+    content_id: str
+    content: Callable[[], bytes]  # called only if the store lacks it
 
 
 class Store:
     def __init__(self, database: Database) -> None:
         self.database = database
         self.table = lru_cache(maxsize=2)(self._table)
-        self._seen: dict[str, float] = {}  # when each run had last been changed, as this process read or wrote it
+        # So that a class's copies of one run neither write out nor read in its data thirty times.
+        self._content_ids: WeakKeyDictionary[Setup | Dataset, str] = WeakKeyDictionary()
+        self._datasets: WeakValueDictionary[str, Dataset] = WeakValueDictionary()
 
-    def save(self, run: Snapshot, before: Snapshot | None) -> None:
-        """Writes what differs from `before`, the snapshot last saved."""
-        fresh = before is None or before.setup is not run.setup
-        known, states = {} if fresh or before is None else before.states, run.states
-        texts = (record.pinned_spec(run.setup).model_dump_json(), run.setup.data.to_json()) if fresh else ()
-        bulk = [(_hash(text), text) for text in texts]
+    def _bulky_part(self, name: str, source: Setup | Dataset, text: Callable[[], str]) -> _Part:
+        if source in self._content_ids:
+            return _Part(name, self._content_ids[source], lambda: text().encode())
+        content = text().encode()
+        self._content_ids[source] = content_id(content)
+        return _Part(name, self._content_ids[source], lambda: content)
+
+    def _changed_parts(self, run: Snapshot, before: Snapshot | None) -> tuple[list[_Part], list[str]]:
+        """The parts to write, and the names of those to remove."""
+        setup = run.setup
+        old = before.timeline.states if before else {}
+        new = run.timeline.states
+        parts = []
+        if before is None or before.setup is not setup:
+            parts.append(self._bulky_part("spec", setup, lambda: record.pinned_spec(setup).model_dump_json()))
+        if before is None or before.setup.data is not setup.data:
+            parts.append(self._bulky_part("dataset", setup.data, setup.data.to_json))
+        for updates, state in new.items():
+            if updates and old.get(updates) is not state:
+                numbers = record.state_bytes(state)
+                parts.append(_Part(str(updates), content_id(numbers), numbers.__bytes__))
+        return parts, [str(updates) for updates in old.keys() - new.keys()]
+
+    def writer(self, run: Snapshot, before: Saved | None) -> Callable[[sqlite3.Connection], Saved]:
+        """Prepares what differs from `before`. The function that it returns writes that within a transaction."""
+        parts, removed = self._changed_parts(run, before.snapshot if before else None)
         progress = record.progress_of(run).model_dump_json()
-        shape = shape_of(run.setup.problem.network)
-        now = time.time()
-        with self.database.write() as db:
-            if before and db.execute("SELECT changed FROM runs WHERE id = ?", (run.id,)).fetchall() != [
-                (self._seen[run.id],)
-            ]:
-                raise Conflict("id", "changed_elsewhere")
-            db.execute(
-                "INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET code = excluded.code,"
-                " changed = excluded.changed, shape = excluded.shape, progress = excluded.progress,"
-                " sharing = excluded.sharing",
-                (run.id, run.key, run.sharing.code, now, shape, progress, run.sharing.model_dump_json()),
-            )
-            if bulk:
-                db.executemany("INSERT OR IGNORE INTO bulks VALUES (?, ?)", bulk)
-                db.execute("REPLACE INTO setups VALUES (?, ?, ?)", (run.id, bulk[0][0], bulk[1][0]))
-                if before:
-                    db.execute(_DROP_UNUSED_BULKS)
-                db.execute("DELETE FROM checkpoints WHERE run = ?", (run.id,))
-            if fresh or before is None or before.history != run.history:
-                db.execute(
-                    "REPLACE INTO histories VALUES (?, ?)", (run.id, orjson.dumps(finite_points(run.history)).decode())
-                )
-            gone = [(run.id, n) for n in known.keys() - states.keys()]
-            db.executemany("DELETE FROM checkpoints WHERE run = ? AND updates = ?", gone)
-            added = ((run.id, n, record.state_bytes(states[n])) for n in states.keys() - known.keys())
-            db.executemany("REPLACE INTO checkpoints VALUES (?, ?, ?)", added)
-        self._seen[run.id] = now
+        same_history = before and before.snapshot.history == run.history
+        history = None if same_history else to_json(finite_points(run.history)).decode()
 
-    def load(self, run_id: str) -> Run | None:
-        query = (
-            "SELECT key, changed, progress, sharing, specs.content, datasets.content, points FROM runs"
-            " JOIN setups ON setups.run = runs.id JOIN histories ON histories.run = runs.id"
-            " JOIN bulks specs ON specs.id = spec JOIN bulks datasets ON datasets.id = dataset WHERE runs.id = ?"
-        )
-        for key, changed, progress, sharing, spec, dataset, points in self.database.read(query, run_id):
-            states = dict(self.database.read("SELECT updates, numbers FROM checkpoints WHERE run = ?", run_id))
-            parts = (
-                Spec.model_validate_json(spec),
-                Dataset.from_json(dataset),
-                record.Progress.model_validate_json(progress),
-            )
-            run = record.revive(*parts, states, orjson.loads(points))
-            run.id, run.key = run_id, key
-            run.sharing = Sharing.model_validate_json(sharing)
-            self._seen[run_id] = changed
-            return run
-        return None
+        def write(db: sqlite3.Connection) -> Saved:
+            now = time.time()
+            if before is None:
+                who = run.identity
+                row = (who.id, who.key, who.owner.key, who.owner.is_host, who.family, who.parent, who.started_from)
+                db.execute("INSERT INTO runs VALUES (?,?,?,?,?,?,?,?,?,?,?)", (*row, now, now, run.kept, progress))
+            else:
+                update = "UPDATE runs SET changed = ?, kept = ?, progress = ? WHERE id = ? AND changed = ?"
+                if not db.execute(update, (now, run.kept, progress, run.id, before.changed)).rowcount:
+                    raise Conflict("id", "changed_elsewhere")
+            replaced = [*removed, *(part.name for part in parts)]
+            db.executemany("DELETE FROM run_parts WHERE run = ? AND part = ?", [(run.id, name) for name in replaced])
+            for part in parts:
+                if not db.execute("SELECT 1 FROM contents WHERE id = ?", (part.content_id,)).fetchone():
+                    db.execute("INSERT INTO contents VALUES (?, ?)", (part.content_id, part.content()))
+                db.execute("INSERT INTO run_parts VALUES (?, ?, ?)", (run.id, part.name, part.content_id))
+            if history:
+                db.execute("REPLACE INTO run_histories VALUES (?, ?)", (run.id, history))
+            return Saved(run, now)
+
+        return write
+
+    def save(self, run: Snapshot, before: Saved | None = None) -> Saved:
+        write = self.writer(run, before)
+        with self.database.write() as db:
+            return write(db)
+
+    def content(self, wanted: str) -> bytes:
+        """Bytes that are not those that were stored are set aside, so that no later run comes to share them."""
+        for (content,) in self.database.read("SELECT CAST(content AS BLOB) FROM contents WHERE id = ?", wanted):
+            if content_id(content) == wanted:
+                return bytes(content)
+            with self.database.write() as db:
+                db.execute("UPDATE OR REPLACE contents SET id = 'damaged ' || id WHERE id = ?", (wanted,))
+        raise KeyError(wanted)
+
+    def _dataset(self, wanted: str) -> Dataset:
+        dataset = self._datasets.get(wanted) or Dataset.from_json(self.content(wanted))
+        self._datasets[wanted] = dataset
+        self._content_ids[dataset] = wanted
+        return dataset
+
+    def identity(self, run_id: str) -> Identity:
+        """It can be read even when the run is damaged."""
+        for row in self.database.read(f"SELECT {IDENTITY_COLUMNS} FROM runs WHERE id = ?", run_id):
+            return identity_of(row)
+        raise NotFound("id", "no_such_run")
+
+    def load(self, run_id: str) -> Saved:
+        identity = self.identity(run_id)
+        query = "SELECT changed, kept, progress, points FROM runs JOIN run_histories ON run = id WHERE id = ?"
+        with naming_damage(run_id):
+            [(changed, kept, progress, points)] = self.database.read(query, run_id)
+            parts = dict(self.database.read("SELECT part, content FROM run_parts WHERE run = ?", run_id))
+            spec = Spec.model_validate_json(self.content(parts.pop("spec")))
+            dataset = self._dataset(parts.pop("dataset"))
+            states = {int(updates): self.content(content) for updates, content in parts.items()}
+            history = _HISTORY.validate_json(points)
+            run = record.revive(spec, dataset, record.Progress.model_validate_json(progress), states, history)
+        run.identity = identity
+        run.kept = bool(kept)
+        return Saved(run.snapshot(), changed)
 
     def delete(self, run_id: str) -> None:
+        """With the last listed run of a descent go the earlier versions that were stored for undo."""
+        who = self.identity(run_id)
+        relatives = "FROM runs WHERE family = ? AND owner_key = ?"
+        values = (who.family, who.owner.key)
         with self.database.write() as db:
             db.execute("DELETE FROM runs WHERE id = ?", (run_id,))
-            db.execute(_DROP_UNUSED_BULKS)
+            if not db.execute(f"SELECT 1 {relatives} AND kept", values).fetchone():
+                db.execute(f"DELETE {relatives} AND id NOT IN (SELECT run FROM desks)", values)
 
     def delete_tables(self) -> None:
         """Runs keep their own copy of their rows, and are not affected."""
         with self.database.write() as db:
             db.execute("DELETE FROM tables")
 
-    def listed(self, ids: list[str] | None = None) -> list[Listed]:
-        """These runs, or all, the last changed first."""
-        query = (
-            "SELECT id, key, json_extract(progress, '$.about.name'), shape,"
-            " iif(json_extract(progress, '$.about.altered'), NULL, json_extract(progress, '$.about.lesson')),"
-            " json_extract(progress, '$.head'), changed, code FROM runs"
-            " WHERE ? OR id IN (SELECT value FROM json_each(?)) ORDER BY changed DESC"
-        )
-        rows = self.database.read(query, ids is None, orjson.dumps(ids or []).decode())
-        return [Listed(**dict(zip(Listed.model_fields, row, strict=True))) for row in rows]
-
-    def run_with_code(self, code: str) -> str | None:
-        return next((run_id for (run_id,) in self.database.read("SELECT id FROM runs WHERE code = ?", code)), None)
-
     def save_table(self, table: Table) -> str:
         """Its id follows from its content, so the same file imported twice is stored once."""
         content = table.to_json()
-        table_id = _hash(content)
+        table_id = content_id(content.encode())
         with self.database.write() as db:
-            db.execute("INSERT OR IGNORE INTO tables VALUES (?, ?)", (table_id, content))
+            db.execute("REPLACE INTO tables VALUES (?, ?)", (table_id, content))
         return table_id
 
     def _table(self, table_id: str) -> Table:
         for (content,) in self.database.read("SELECT content FROM tables WHERE id = ?", table_id):
+            if content_id(content.encode()) != table_id:
+                raise Damaged("data.table", "stored_table_damaged")
             return Table.from_json(content)
         raise Refusal("data.table", "no_such_table")

@@ -1,39 +1,65 @@
--- Format 1 of the store. A change to it needs a new version in database.py and a tested migration.
+-- Format 2 of the store. A change to it needs a new version in database.py and a tested migration.
 
--- The part of a run that every command rewrites is kept apart from its bulk.
+-- Specs, datasets and states, each under the hash of its bytes. Branches share them, and damage shows.
+CREATE TABLE IF NOT EXISTS contents (
+    id TEXT PRIMARY KEY,
+    content BLOB NOT NULL
+);
+-- The part of a run that commands rewrite is kept apart from its bulk.
 CREATE TABLE IF NOT EXISTS runs (
     id TEXT PRIMARY KEY,
     key TEXT NOT NULL,
-    code TEXT UNIQUE,
+    owner_key TEXT NOT NULL,
+    by_host INTEGER NOT NULL,
+    family TEXT NOT NULL,
+    parent TEXT,
+    started_from INTEGER NOT NULL,
+    made REAL NOT NULL,
     changed REAL NOT NULL,
-    shape TEXT NOT NULL,
-    progress TEXT NOT NULL,
-    sharing TEXT NOT NULL
+    kept INTEGER NOT NULL,
+    progress TEXT NOT NULL
 );
-CREATE TABLE IF NOT EXISTS setups (
-    run TEXT PRIMARY KEY REFERENCES runs ON DELETE CASCADE,
-    spec TEXT NOT NULL REFERENCES bulks,
-    dataset TEXT NOT NULL REFERENCES bulks
-);
--- Specs and datasets by the hash of their JSON, so that a class's forks of one run share them.
-CREATE TABLE IF NOT EXISTS bulks (
-    id TEXT PRIMARY KEY,
-    content TEXT NOT NULL
-);
-CREATE TABLE IF NOT EXISTS histories (
+CREATE INDEX IF NOT EXISTS runs_by_owner ON runs (owner_key);
+CREATE INDEX IF NOT EXISTS runs_by_family ON runs (family);
+-- `part` is 'spec', 'dataset', or the number of an update whose state is stored.
+CREATE TABLE IF NOT EXISTS run_parts (
+    run TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,
+    part TEXT NOT NULL,
+    content TEXT NOT NULL,
+    PRIMARY KEY (run, part)
+) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS run_parts_by_content ON run_parts (content);
+CREATE TRIGGER IF NOT EXISTS drop_unused_content AFTER DELETE ON run_parts
+WHEN NOT EXISTS (SELECT 1 FROM run_parts WHERE content = old.content)
+BEGIN
+    DELETE FROM contents WHERE id = old.content;
+END;
+CREATE TABLE IF NOT EXISTS run_histories (
     run TEXT PRIMARY KEY REFERENCES runs ON DELETE CASCADE,
     points TEXT NOT NULL
-);
-CREATE TABLE IF NOT EXISTS checkpoints (
-    run TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,
-    updates INTEGER NOT NULL,
-    numbers BLOB NOT NULL,
-    PRIMARY KEY (run, updates)
 );
 CREATE TABLE IF NOT EXISTS tables (
     id TEXT PRIMARY KEY,
     content TEXT NOT NULL
 );
+
+-- `content` has the rest: the trail, the comparisons and the open question. A desk may outlive its run.
+CREATE TABLE IF NOT EXISTS desks (
+    id TEXT PRIMARY KEY,
+    key TEXT NOT NULL,
+    run TEXT NOT NULL,
+    code TEXT UNIQUE,
+    changed REAL NOT NULL,
+    content TEXT NOT NULL
+);
+CREATE INDEX IF NOT EXISTS desks_by_run ON desks (run);
+CREATE TABLE IF NOT EXISTS desk_answers (
+    desk TEXT NOT NULL REFERENCES desks ON DELETE CASCADE,
+    token TEXT NOT NULL,
+    question TEXT NOT NULL,
+    value REAL NOT NULL,
+    PRIMARY KEY (desk, token)
+) WITHOUT ROWID;
 
 -- A practice set outlives the run that it was made from.
 CREATE TABLE IF NOT EXISTS practice_sets (

@@ -1,5 +1,6 @@
 """The FastAPI application, put together."""
 
+import asyncio
 import mimetypes
 from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager
@@ -14,9 +15,10 @@ from chalknet import folders
 from chalknet.store.database import Database
 from chalknet.store.runs import Store
 from chalknet.web import errors, pages
-from chalknet.web.api import calls, exports, lessons, practice, questions, readings, runs, sweeps
+from chalknet.web.api import calls, desks, exports, lessons, practice, readings, runs, sweeps
 from chalknet.web.guards import Guards
 from chalknet.web.live import socket
+from chalknet.web.live.desks import Desks
 from chalknet.web.live.hub import Hub
 
 # Windows takes these from its registry, where other programs change them, and a browser then refuses the page.
@@ -29,9 +31,15 @@ def create_app(home: Path, names: Collection[str] = (), addresses: Collection[st
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        app.state.hub = Hub(Store(Database(home)))
+        hub = app.state.hub = Hub(Store(Database(home)))
+        app.state.desks = Desks(hub)
+        tidying = asyncio.create_task(app.state.desks.keep_tidy())
         yield
-        await app.state.hub.close()
+        tidying.cancel()
+        await hub.finish()
+        await app.state.desks.tidy()
+        await hub.tidy()
+        hub.close()
 
     app = FastAPI(
         title="Chalknet",
@@ -44,7 +52,7 @@ def create_app(home: Path, names: Collection[str] = (), addresses: Collection[st
     )
     app.state.addresses = list(addresses)
     errors.install(app)
-    for module in (calls, lessons, runs, readings, exports, sweeps, questions, practice, socket, pages):
+    for module in (calls, lessons, runs, readings, exports, sweeps, desks, practice, socket, pages):
         app.include_router(module.router)
     app.mount("/static", StaticFiles(directory=folders.STATIC))
     app.add_middleware(GZipMiddleware, minimum_size=2_000, compresslevel=4)

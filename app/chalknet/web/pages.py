@@ -1,4 +1,4 @@
-"""The HTML pages, the message catalogues that they load, and the ways to a shared run."""
+"""The HTML pages, the message catalogues that they load, and the ways to a shared desk."""
 
 import asyncio
 import io
@@ -13,10 +13,12 @@ from pydantic import BaseModel
 from starlette.convertors import StringConvertor, register_url_convertor
 
 from chalknet import folders
+from chalknet.classroom.desks import stored
 from chalknet.messages import LANGUAGES, Language, own_messages, say
 from chalknet.refusals import NotFound, TooOften
-from chalknet.web.api.routing import is_local
+from chalknet.web.api.routing import TheHub
 from chalknet.web.errors import RESPONSES
+from chalknet.web.host import is_host
 from chalknet.web.live.hub import Hub
 
 router = APIRouter(include_in_schema=False, responses=RESPONSES)
@@ -43,6 +45,7 @@ def shell(request: Request, entry: str, status: int = 200, problem: str = "") ->
 
 @router.get("/")
 @router.get("/r/{run_id}")
+@router.get("/d/{desk_id}")
 async def page(request: Request) -> HTMLResponse:
     return shell(request, "app")
 
@@ -65,7 +68,12 @@ class Reach(BaseModel):
 @router.get("/reach")
 async def reach(request: Request) -> Reach:
     """Where other devices can find this server, if they can; and whether the asker sits at it."""
-    return Reach(addresses=request.app.state.addresses if is_local(request) else [], local=is_local(request))
+    return Reach(addresses=request.app.state.addresses if is_host(request) else [], local=is_host(request))
+
+
+@router.get("/alive", status_code=204)
+async def alive(_ready: TheHub) -> None:
+    """A page that is cut off asks this before it tries a socket, since Firefox delays sockets after failed ones."""
 
 
 @router.get("/qr.svg")
@@ -77,7 +85,7 @@ def qr(text: Annotated[str, Query(max_length=300)]) -> Response:
 
 @router.get("/{code:code}")
 async def short_link(request: Request, code: Annotated[str, Path()]) -> Response:
-    """Leads to the run that has this code. Once an address has guessed too often, no code answers it for a while."""
+    """Leads to the desk that has this code. Once an address has guessed too often, no code answers it for a while."""
     hub: Hub = request.app.state.hub
     async with hub.guessing:
         return await _look_up(request, hub, code)
@@ -88,9 +96,9 @@ async def _look_up(request: Request, hub: Hub, code: str) -> Response:
     debt = max(hub.guesses.get(client, 0.0), now) - now
     if debt > _GUESS_BURST * _SECONDS_PER_GUESS:
         return shell(request, "app", TooOften.status, "error.too_many_guesses")
-    run_id = await asyncio.to_thread(hub.store.run_with_code, code)
-    if run_id is None:
+    desk_id = await asyncio.to_thread(stored.with_code, hub.store.database, code)
+    if desk_id is None:
         hub.guesses = {who: until for who, until in hub.guesses.items() if until > now}
         hub.guesses[client] = now + debt + _SECONDS_PER_GUESS
         return shell(request, "app", NotFound.status, "error.no_such_code")
-    return RedirectResponse(f"/r/{run_id}")
+    return RedirectResponse(f"/d/{desk_id}")

@@ -4,6 +4,7 @@ import errno
 import gc
 import ipaddress
 import os
+import signal
 import socket
 import sys
 from collections.abc import Callable, Sequence
@@ -48,6 +49,12 @@ def _allow_many_sockets() -> None:
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted if hard < 0 else min(wanted, hard), hard))
 
 
+def _stop_on_hang_up(server: uvicorn.Server) -> None:
+    """Closing the terminal then stops the server as Ctrl+C does. Under `nohup`, the signal stays ignored."""
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, lambda *_: setattr(server, "should_exit", True))
+
+
 def serve(port: int, lan: bool, names: Sequence[str], announce: Callable[[str, list[str]], None]) -> None:
     """`announce` gets this computer's URL and those for other devices, once connections are being accepted."""
     database = Database(folders.home())
@@ -74,5 +81,7 @@ def serve(port: int, lan: bool, names: Sequence[str], announce: Callable[[str, l
         threadpool_limits(1)  # matrix products here are small and many: spread over busy cores, they take 50× longer
         gc.set_threshold(20_000, 20, 50)  # frames make much short-lived garbage and few cycles
         gc.freeze()  # what has been imported stays, and need not be walked by every collection
+        server = uvicorn.Server(config)
+        _stop_on_hang_up(server)
         announce(f"http://127.0.0.1:{port}", addresses)
-        uvicorn.Server(config).run([listener])
+        server.run([listener])

@@ -7,26 +7,29 @@ import { parts } from "../run/shown.ts";
 import { closeDialog, Dialog } from "./Dialog.tsx";
 
 export function Bookmarks() {
-  const { bookmarks } = parts.settings.value!.about,
-    set = (changed: unknown[]) => act({ do: "describe", bookmarks: changed });
+  const { bookmarks } = parts.settings.value!.about;
   return (
     <Dialog name="bookmarks">
       <p class="hint">{t("bookmarks.how")}</p>
       <ul class="listed">
-        {bookmarks.map((mark, n) => (
+        {bookmarks.map((mark) => (
           <li key={`${mark.updates} ${mark.beat}`}>
             <input
               aria-label={t("bookmarks.label")}
               placeholder={t("bookmarks.label")}
               defaultValue={mark.label}
               maxLength={200}
-              onChange={(event) => set(bookmarks.with(n, { ...mark, label: event.currentTarget.value }))}
+              onChange={(event) => act({ do: "bookmark", ...mark, label: event.currentTarget.value })}
             />
             <div class="row">
               <button type="button" onClick={() => (closeDialog(), seek(mark))}>
                 {t("bookmarks.at", { update: count(mark.updates + 1), beat: mark.beat + 1 })}
               </button>
-              <IconButton name="close" label={t("runs.delete")} onClick={() => set(bookmarks.toSpliced(n, 1))} />
+              <IconButton
+                name="close"
+                label={t("runs.delete")}
+                onClick={() => act({ do: "bookmark", ...mark, remove: true })}
+              />
             </div>
           </li>
         ))}

@@ -5,7 +5,7 @@ import { t } from "../messages.ts";
 import { whyNot } from "../run/offer.ts";
 import { isOwner, resultHidden, state } from "../run/shown.ts";
 import { dialog, type DialogName, settingUp } from "../run/view.ts";
-import { ask } from "../side/Question.tsx";
+import { ask } from "../run/moves.ts";
 import { closeDialog, Dialog } from "./Dialog.tsx";
 
 export function Menu() {

@@ -1,4 +1,4 @@
-// This browser's stored runs: name, reopen, compare and delete them; fork the one on screen; open a run file.
+// My runs, each with its branches: name, reopen, compare and delete them; fork the one on screen; open a run file.
 import { useEffect, useState } from "preact/hooks";
 import { api } from "../api.ts";
 import { Check } from "../fields.tsx";
@@ -7,113 +7,136 @@ import { lessonTitle } from "../lessons.ts";
 import { IconButton } from "../Icon.tsx";
 import { t } from "../messages.ts";
 import { once } from "../presses.ts";
-import { dropKey, keptKeys } from "../run/keys.ts";
-import { complain, say, withProgress } from "../run/feedback.ts";
-import { act, adopt, fork, leading, type Made, runId, startLesson } from "../run/session.ts";
-import { isOwner, state } from "../run/shown.ts";
-import { compared } from "../side/ErrorCurve.tsx";
+import { label } from "../run/differences.ts";
+import { browserKey, dropKey, heldKeys, holdKey } from "../run/keys.ts";
+import { complain, withProgress } from "../run/feedback.ts";
+import { act, newDesk, open, send } from "../run/session.ts";
+import { desk, isOwner, state } from "../run/shown.ts";
 import { PracticeSets } from "./Practice.tsx";
 import { closeDialog, Dialog } from "./Dialog.tsx";
-import type { HistoryPoint, Listed } from "../generated.ts";
+import { useReach } from "./Share.tsx";
+import type { Listed, RunState } from "../generated.ts";
 
-export async function openRunFile(file: Blob) {
-  await adopt(await withProgress("wait.opening", (signal) => api<Made>("/api/runs/open", { body: file, signal })));
+export const openRunFile = (body: Blob) =>
+  once("run-file", async () => {
+    const { id, key } = await withProgress(
+      "wait.opening",
+      (signal) => api<RunState>("/api/runs/open", { body, signal }),
+    );
+    holdKey(id, key!);
+    await open({ run: id, key: key! });
+    closeDialog();
+  });
+
+async function openRun({ id, key, code }: Listed) {
+  holdKey(id, key);
+  // A run that is on a shared desk is opened there, so that the link on the slides still leads to it.
+  const leadsAClass = isOwner.value && desk.value?.code;
+  await (code && !leadsAClass ? newDesk : open)({ run: id, key });
   closeDialog();
 }
 
-async function compare(run: Listed, name: string, on: boolean) {
-  const { [run.id]: _, ...others } = compared.value;
-  const history = on ? await api<HistoryPoint[]>(`/api/runs/${run.id}/history`) : null;
-  compared.value = history
-    ? { ...others, [run.id]: { name, points: history.map(({ epochs, error }) => [epochs, error]) } }
-    : others;
-}
+const titleOf = (run: Listed) => lessonTitle(run.began_as) || t("runs.unnamed");
 
-function Row({ run, reload }: { run: Listed; reload(): unknown }) {
-  const { id, key } = run, current = id === state.value?.id, fallback = lessonTitle(run.lesson) || t("runs.unnamed");
-  const when = moment(run.changed);
-  const rename = (name: string) =>
-    api(`/api/runs/${id}/commands`, { json: { do: "describe", name }, key }).then(reload, complain);
+function Branch({ run, alone, reload }: { run: Listed; alone: boolean; reload(): unknown }) {
+  const { id, key } = run, current = id === state.value?.id, when = moment(run.changed);
+  const differs = alone ? "" : label(run.differences) || t(run.first ? "runs.original" : "runs.copy");
   async function remove() {
-    if (!confirm(t("runs.confirm", { name: run.name || fallback }))) return;
-    if (current) {
-      leading.value &&= false;
-      await startLesson("or");
-    }
+    const name = [run.name || titleOf(run), differs].filter(Boolean).join(": ");
+    if (!confirm(t("runs.confirm", { name }))) return;
     await api(`/api/runs/${id}`, { method: "DELETE", key });
     dropKey(id);
-    await compare(run, "", false);
     reload();
   }
   return (
     <li class={current ? "current" : ""} data-run={id}>
-      <div class="stack tight">
-        <input
-          aria-label={t("runs.name")}
-          placeholder={fallback}
-          defaultValue={run.name}
-          maxLength={200}
-          onChange={(event) => rename(event.currentTarget.value)}
-        />
-        <span class="hint">
-          {t("runs.about", { shape: run.shape, updates: run.head, when })}
-          {run.code && ` · ${t("runs.shared", { code: run.code })}`}
-        </span>
+      <div>
+        {run.damaged ? <p class="problem">{t("runs.damaged", { when })}</p> : (
+          <>
+            {differs && <p class="differs">{differs}</p>}
+            <p class="hint">
+              {t("runs.about", { shape: run.shape, updates: run.head, when })}
+              {run.code && ` · ${t("runs.shared", { code: run.code })}`}
+            </p>
+          </>
+        )}
       </div>
       <div class="row">
-        {current ? <span class="hint">{t("runs.current")}</span> : (
+        {current && <span class="hint">{t("runs.current")}</span>}
+        {!current && !run.damaged && (
           <>
-            <Check
-              label={t("runs.compare")}
-              on={id in compared.value}
-              onToggle={(on) => compare(run, run.name || `${run.shape} · ${when}`, on).catch(complain)}
-            />
-            <button type="button" class="open" onClick={() => adopt(run).then(closeDialog, complain)}>
+            {state.value && (
+              <Check
+                label={t("runs.compare")}
+                on={isOwner.value && Boolean(desk.value?.compared.includes(id))}
+                onToggle={(on) => act({ do: "compare", run: id, remove: !on }).then(reload)}
+              />
+            )}
+            <button type="button" class="open" onClick={() => once("open", () => openRun(run)).catch(complain)}>
               {t("runs.open")}
             </button>
           </>
         )}
-        <IconButton
-          name="bin"
-          class="quiet delete"
-          label={t("runs.delete")}
-          onClick={() => remove().catch(complain)}
-        />
+        <IconButton name="bin" class="quiet delete" label={t("runs.delete")} onClick={() => remove().catch(complain)} />
       </div>
     </li>
   );
 }
 
-export function Runs() {
-  const [runs, setRuns] = useState<Listed[]>(),
-    reload = () => api<Listed[]>("/api/runs/mine", { json: keptKeys() }).then(setRuns, complain);
-  const now = state.value;
-  useEffect(() => void reload(), [now?.id, now?.kept]);
-  async function forkHere() {
-    if (isOwner.value && !now!.kept) await act({ do: "describe" });
-    const [id, made] = [runId(), await fork(true)];
-    await compare({ id } as Listed, t("runs.original"), true);
-    await adopt(made);
-    closeDialog();
-    say("runs.forked");
+/** The runs of one descent. They share a name, unless a script or an older version gave some their own. */
+function Family({ runs, reload }: { runs: Listed[]; reload(): unknown }) {
+  const sound = runs.filter((run) => !run.damaged), { name } = runs[0];
+  const rename = (name: string) =>
+    Promise.all(sound.map(({ id, key }) => api(`/api/runs/${id}/commands`, { json: { do: "describe", name }, key })))
+      .catch(complain).then(reload);
+  return (
+    <section class="family">
+      {sound.length > 0 && (
+        <input
+          aria-label={t("runs.name")}
+          placeholder={titleOf(sound[0])}
+          defaultValue={name}
+          maxLength={200}
+          onChange={(event) => rename(event.currentTarget.value)}
+        />
+      )}
+      <ul class="listed">
+        {runs.toSorted((a, b) => a.made - b.made).map((run) => (
+          <Branch key={run.id} alone={runs.length === 1} {...{ run, reload }} />
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+function byFamily(runs: Listed[]) {
+  const families = new Map<string, Listed[]>();
+  for (const run of runs) {
+    const name = `${run.family} ${run.name}`;
+    families.set(name, [...families.get(name) ?? [], run]);
   }
+  return [...families.values()];
+}
+
+export function Runs() {
+  const [runs, setRuns] = useState<Listed[]>(), [host, setHost] = useState(false), reach = useReach();
+  const reload = () =>
+    api<Listed[]>(`/api/runs/mine?host=${host}`, { json: heldKeys(), key: browserKey() }).then(setRuns, complain);
+  const now = state.value;
+  useEffect(() => void reload(), [now?.id, now?.kept, host]);
+  async function fork() {
+    await send({ do: "fork" });
+    closeDialog();
+  }
+  const keep = () => act({ do: "describe" });
   return (
     <Dialog name="runs">
       <div class="row">
         {now && isOwner.value && !now.kept && (
-          <button
-            type="button"
-            id="keep"
-            class="primary"
-            onClick={() => act({ do: "describe" })}
-          >
-            {t("runs.keep")}
-          </button>
+          <button type="button" id="keep" class="primary" onClick={keep}>{t("runs.keep")}</button>
         )}
         {now && (
-          <button type="button" id="fork" onClick={() => once("fork", forkHere).catch(complain)}>
-            {t("runs.fork")}
-          </button>
+          <button type="button" id="fork" onClick={() => once("fork", fork).catch(complain)}>{t("runs.fork")}</button>
         )}
         <label class="button">
           {t("runs.open_file")}
@@ -127,7 +150,14 @@ export function Runs() {
         </label>
       </div>
       {runs?.length === 0 && <p class="hint">{t("runs.none")}</p>}
-      <ul class="listed">{runs?.map((run) => <Row key={run.id} {...{ run, reload }} />)}</ul>
+      {byFamily(runs ?? []).map((family) => (
+        <Family key={Math.min(...family.map(({ made }) => made))} runs={family} reload={reload} />
+      ))}
+      {reach?.local && (
+        <div id="all-runs">
+          <Check label={t("runs.all_here")} on={host} onToggle={setHost} />
+        </div>
+      )}
       <PracticeSets />
     </Dialog>
   );

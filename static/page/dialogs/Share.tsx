@@ -1,34 +1,32 @@
 // The link that a class follows, and the practice sets made from the run.
 import { useEffect, useState } from "preact/hooks";
 import { api } from "../api.ts";
-import { Check } from "../fields.tsx";
 import { t } from "../messages.ts";
 import { complain } from "../run/feedback.ts";
-import { act, leading, runId } from "../run/session.ts";
+import { act } from "../run/session.ts";
 import { isOwner, state } from "../run/shown.ts";
 import { Dialog } from "./Dialog.tsx";
 import { Practice } from "./Practice.tsx";
 import type { Reach } from "../generated.ts";
 
-function useReach() {
+export function useReach() {
   const [reach, setReach] = useState<Reach>();
   useEffect(() => void api<Reach>("/reach").then(setReach, complain), []);
   return reach;
 }
 
 export function Share() {
-  const { sharing: { code }, followers } = state.value!, reach = useReach(), [chosen, choose] = useState(0);
-  useEffect(() => void (isOwner.value && (leading.value ??= true, act({ do: "share" }))), []);
+  const { id, desk, followers } = state.value!, reach = useReach(), [chosen, choose] = useState(0);
+  useEffect(() => void (isOwner.value && act({ do: "share" })), []);
   const origin = reach?.addresses[chosen] ?? location.origin;
-  const link = code ? `${origin}/${code}` : `${origin}/r/${runId()}`, ready = reach && (code || !isOwner.value);
+  const code = desk?.code, full = desk ? `${origin}/d/${desk.id}` : `${origin}/r/${id}`;
+  const link = code ? `${origin}/${code}` : full, ready = reach && (code || !isOwner.value);
   const isPrivate = reach?.local && !reach.addresses.length;
   return (
     <Dialog name="share">
       {ready && (
         <div class="sharing">
-          {!isPrivate && (
-            <img id="qr" src={`/qr.svg?text=${encodeURIComponent(`${origin}/r/${runId()}`)}`} alt={t("share.qr")} />
-          )}
+          {!isPrivate && <img id="qr" src={`/qr.svg?text=${encodeURIComponent(full)}`} alt={t("share.qr")} />}
           <div class="stack">
             {isPrivate && (
               <p id="unreachable">
@@ -54,7 +52,6 @@ export function Share() {
               <div class="row">
                 <span>{t("follow.count", { count: followers })}</span>
                 <button type="button" id="recall" onClick={() => act({ do: "recall" })}>{t("follow.recall")}</button>
-                <Check label={t("share.leading")} on={leading.value !== false} onToggle={(on) => leading.value = on} />
               </div>
             )}
           </div>

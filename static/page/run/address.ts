@@ -2,9 +2,8 @@
 import { computed, effect } from "@preact/signals";
 import { api } from "../api.ts";
 import { complain } from "./feedback.ts";
-import { holdKey } from "./keys.ts";
-import { leader, rememberedLeader } from "./leader.ts";
-import { here, startLesson, switches, switchTo } from "./session.ts";
+import { holdKey, keyOf } from "./keys.ts";
+import { here, newDesk, openAtTabDesk, setTabDesk, watch } from "./session.ts";
 import { isOwner, lesson, parts, state } from "./shown.ts";
 import type { Lesson } from "../generated.ts";
 
@@ -17,42 +16,76 @@ effect(() => {
     .then((found) => lessonName.value === name && (lesson.value = found));
 });
 
-/** A run that is not stored is named by the run that it was forked from, or by its lesson and place. */
+/** An entry of the browser's history that showed this tab's own desk. */
+type Entry = { desk: string; run: string } | null;
+
+/** A follower's address names the desk. A lesson that was only looked at is named with its place, for any server. */
 const address = computed(() => {
-  const now = state.value, { updates, beat } = here();
-  if (!now) return null;
-  if (now.kept || !isOwner.value) return `/r/${now.id}`;
-  if (leader.value) return `/r/${leader.value}`;
-  const query = new URLSearchParams(lessonName.value === "or" ? {} : { lesson: lessonName.value ?? "" });
+  const now = state.value, { updates, beat } = here(), settings = parts.settings.value;
+  if (!now || !settings) return null;
+  if (!isOwner.value && now.desk) return `/d/${now.desk.id}`;
+  const isPlainLesson = lessonName.value && !now.kept && !settings.about.altered && !settings.edits.length;
+  if (!isOwner.value || !isPlainLesson) return `/r/${now.id}`;
+  const query = new URLSearchParams(lessonName.value === "or" ? {} : { lesson: lessonName.value! });
   if (updates || beat) query.set("at", `${updates}.${beat}`);
   return `/?${query}`.replace(/\?$/, "");
 });
+/** When this changes, the history gets a new entry. */
+const subject = computed(() => isOwner.value ? state.value?.id : "following");
 
-/** The address itself chose this run, so it is no new step in the history. */
-let returning = false;
-let timer = 0, shownId: string | undefined;
-function rewrite() {
-  const { id } = state.value ?? {}, left = id && id !== shownId && !returning && switches.get(id);
-  if (left) history.replaceState(null, "", left.kept ? `/r/${left.id}` : undefined);
-  if (address.value) history[left ? "pushState" : "replaceState"](null, "", address.value);
-  returning &&= id === shownId;
-  [timer, shownId] = [0, id];
+let written: string | undefined, opening = 0, timer = 0;
+function rewrite(isNewEntry = subject.value !== written) {
+  timer = 0;
+  if (opening || !address.value) return;
+  const entry: Entry = isOwner.value ? { desk: state.value!.desk!.id, run: state.value!.id } : null;
+  history[isNewEntry && written ? "pushState" : "replaceState"](entry, "", address.value);
+  written = subject.value;
 }
 // Browsers limit how often the address may change, so steps within one run are gathered.
 effect(() => {
   if (!address.value) return;
-  if (state.peek()!.id !== shownId) queueMicrotask(rewrite);
-  else timer ||= setTimeout(rewrite, 350);
+  if (subject.value !== written) queueMicrotask(() => rewrite());
+  else timer ||= setTimeout(() => rewrite(), 350);
 });
 
-export function openAddress() {
-  const id = location.pathname.match(/^\/r\/([\w-]+)$/)?.[1], query = new URLSearchParams(location.search);
-  const key = new URLSearchParams(location.hash.slice(1)).get("key"), at = query.get("at")?.match(/^(\d+)\.(\d+)$/);
-  if (id && key) holdKey(id, key);
+/** Without its key, a run is watched. */
+const openRun = (run: string) =>
+  openAtTabDesk({ run, key: keyOf(run) }).catch((error) => {
+    if (error.status !== 401 && error.status !== 403) throw error;
+    return watch(`runs/${run}`);
+  });
+
+async function openDesk(id: string) {
+  await watch(`desks/${id}`);
+  // A run that was shared in format 1 has a desk of the same id, which the run's key takes up.
+  if (!isOwner.value && state.value!.id === id && keyOf(id)) await newDesk({ run: id, key: keyOf(id) });
+}
+
+function openPath() {
+  const [, kind, id] = location.pathname.match(/^\/([rd])\/([\w-]+)$/) ?? [];
+  const key = new URLSearchParams(location.hash.slice(1)).get("key");
+  if (kind === "r" && key) holdKey(id, key);
   if (key) history.replaceState(null, "", location.pathname);
-  returning = id !== shownId || !id;
-  const followed = rememberedLeader();
-  leader.value = followed === id ? null : followed;
-  const place = at ? { updates: +at[1], beat: +at[2] } : undefined;
-  (id ? switchTo(id) : startLesson(query.get("lesson") ?? "or", place, false)).catch(complain);
+  if (id) return kind === "r" ? openRun(id) : openDesk(id);
+  const query = new URLSearchParams(location.search), at = query.get("at")?.match(/^(\d+)\.(\d+)$/);
+  return openAtTabDesk({ lesson: query.get("lesson") ?? "or", ...at && { updates: +at[1], beat: +at[2] } });
+}
+
+/** A reload shows the desk as it now is. Back and Forward bring the desk to the run that it showed then. */
+function openEntry({ desk, run }: NonNullable<Entry>) {
+  const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  setTabDesk(desk);
+  const isReload = !written && navigation?.type === "reload";
+  return (isReload ? watch(`desks/${desk}`) : openRun(run)).catch((error) => {
+    if (error.status !== 404) throw error;
+    return openPath();
+  });
+}
+
+export async function openAddress() {
+  const entry: Entry = history.state;
+  opening++;
+  await (entry?.desk ? openEntry(entry) : openPath()).catch(complain);
+  opening--;
+  rewrite(false);
 }

@@ -1,91 +1,110 @@
-// One run's websocket: it reconnects by itself, hands over whole frames, and matches answers to commands.
+// The websocket of a desk or a run: it notices silence, reconnects, hands over whole frames, and answers commands.
 import { decodeMulti } from "@msgpack/msgpack";
 import { refusal, Refused } from "../api.ts";
 import type { Done, Failed, PageState, Receipt, View } from "../generated.ts";
 
 export type Part = [name: string, content: unknown];
 export type State = PageState & Receipt;
-type Forked = Pick<Done, "id" | "key">;
 export interface Listener {
   view(): Partial<View>;
   /** `state` is null for beats sent ahead of the cursor. */
   frame(parts: Part[], state: State | null): void;
-  link?(open: boolean): void;
-  gone?(): void;
-  wrongKey?(): void;
+  link?(up: boolean): void;
+  /** There is no such desk or run, or it is damaged. */
+  gone(why: Refused): void;
 }
 
-const GONE = 4404;
-const SILENCE_MS = 3000;
+const GONE = [404, 410];
+const TICK_MS = 400;
+/** The server sends something every 0.8 s. Ticks are counted, not time, so a busy page does not blame the network. */
+const SILENT_TICKS = 5;
+const PROBE_MS = 1500;
+/** How long a command waits for a connection that is being mended. */
+const PATIENCE_MS = 3000;
 
 export class Connection {
   seq = 0;
-  private socket!: WebSocket;
+  private socket: WebSocket | null = null;
+  /** Whether this socket has brought a frame, and has not been silent since. */
+  private up = false;
+  private framed = false;
   private staged: Part[] = [];
-  private waiting = new Map<number, { resolve(forked: Forked): void; reject(error: Error): void }>();
-  private heard = false;
-  private failures = 0;
-  private timer = 0;
-  private readonly wake = () => this.checkAlive();
+  private waiting = new Map<number, { resolve(): void; reject(error: Error): void }>();
+  private held = new Set<() => void>();
+  private answeredSeq = 0;
+  private shownSeq = 0;
+  private quiet = 0;
+  /** Sockets in a row that brought no frame. Each is given longer, in case the line is only slow. */
+  private attempts = 0;
+  private closed = false;
+  private readonly ticker = setInterval(() => this.tick(), TICK_MS);
+  private heardAt = Date.now();
+  /** A phone that has slept has counted no ticks. */
+  private readonly onWaking = () => {
+    if (Date.now() - this.heardAt > SILENT_TICKS * TICK_MS) this.quiet = Math.max(this.quiet, SILENT_TICKS);
+    this.tick();
+  };
 
-  constructor(readonly id: string, public key: string | undefined, private listener: Listener) {
+  /** `path` is desks/ID or runs/ID. */
+  constructor(readonly path: string, private key: string | undefined, private listener: Listener) {
     this.connect();
-    addEventListener("online", this.wake);
-    document.addEventListener("visibilitychange", this.wake);
+    document.addEventListener("visibilitychange", this.onWaking);
   }
 
   get open() {
-    return this.socket.readyState === WebSocket.OPEN;
+    return this.up;
   }
 
   private connect() {
-    const socket = this.socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/ws/runs/${this.id}`);
+    this.hangUp();
+    const socket = this.socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/ws/${this.path}`);
+    this.quiet = 0;
+    this.attempts++;
     socket.binaryType = "arraybuffer";
     socket.onopen = () => {
       if (this.key) this.tell({ type: "key", key: this.key });
       this.sendView();
     };
     socket.onmessage = ({ data }) => this.receive(data);
-    socket.onclose = ({ code }) => this.lost(code);
-    this.expectAnswer(4 * SILENCE_MS);
-  }
-
-  private expectAnswer(within: number) {
-    clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.lost(0), within);
-  }
-
-  /** A phone that has slept may hold a socket that is dead at the other end. Any view is answered, so ask. */
-  private checkAlive() {
-    if (document.hidden) return;
-    if (this.open) {
-      this.sendView();
-      this.expectAnswer(SILENCE_MS);
-    } else if (this.socket.readyState !== WebSocket.CONNECTING) this.connect();
+    socket.onclose = () => {
+      this.hangUp();
+      this.setUp(false);
+    };
   }
 
   private hangUp() {
-    clearTimeout(this.timer);
-    this.socket.onopen = this.socket.onmessage = this.socket.onclose = null;
-    this.socket.close();
-    [this.staged, this.heard] = [[], false];
+    if (this.socket) this.socket.onopen = this.socket.onmessage = this.socket.onclose = null;
+    this.socket?.close();
+    this.socket = null;
+    this.framed = this.up = false;
+    this.staged = [];
     for (const { reject } of this.waiting.values()) reject(refusal("interrupted"));
     this.waiting.clear();
   }
 
-  private lost(code: number) {
-    if (code === GONE) {
-      this.close();
-      return this.listener.gone?.();
-    }
-    this.hangUp();
-    this.listener.link?.(false);
-    const pause = Math.min(2000, 200 * 2 ** this.failures++) * (0.75 + Math.random() / 2);
-    this.timer = setTimeout(() => this.connect(), pause);
+  private setUp(up: boolean) {
+    if (up && this.up) return;
+    this.up = up;
+    this.listener.link?.(up);
+    if (up) [...this.held].forEach((release) => release());
+  }
+
+  private isStuck() {
+    const allowed = SILENT_TICKS * 2 ** Math.max(0, Math.min(this.attempts - 1, 3));
+    return !this.closed && (!this.socket || this.quiet >= allowed);
+  }
+
+  private tick() {
+    if (++this.quiet >= SILENT_TICKS) this.setUp(false);
+    if (!this.isStuck() || this.quiet % 2) return;
+    // After failed sockets, Firefox delays the next by up to a minute. So none is tried until the server answers.
+    fetch("/alive", { cache: "no-store", signal: AbortSignal.timeout(PROBE_MS) })
+      .then((answer) => answer.ok && this.isStuck() && this.connect(), () => {});
   }
 
   private receive(data: string | ArrayBuffer): void {
-    clearTimeout(this.timer);
+    this.quiet = 0;
+    this.heardAt = Date.now();
     if (typeof data !== "string") {
       const parts = [...decodeMulti(data)] as Part[];
       const [name, content] = parts.at(-1)!;
@@ -94,47 +113,65 @@ export class Connection {
       if (name === "state") this.receive(content as string);
       return;
     }
-    const message: State | Done | Failed = JSON.parse(data);
+    const message: State | Done | Failed | { type: "alive" } = JSON.parse(data);
     // The first state may have been sent before the view arrived, and is then the one that scripts get.
-    if (message.type === "state" && "explained" in message) {
-      const { socket } = this;
-      const first = !this.heard;
-      [this.heard, this.failures] = [true, 0];
-      requestAnimationFrame(() => socket === this.socket && this.tell({ type: "ack" }));
-      this.listener.frame(this.staged.splice(0), message);
-      if (first && socket === this.socket && this.open) this.listener.link?.(true);
-    } else if (message.type === "error" && message.detail[0].type === "wrong_key") {
-      this.key = undefined;
-      this.listener.wrongKey?.();
-    }
-    if (message.type === "state" || !message.seq) return;
-    if (message.type === "error") this.waiting.get(message.seq)?.reject(new Refused(message.status, message.detail));
-    // A seek that was overtaken by a later one gets no answer of its own.
+    if (message.type === "state" && "explained" in message) this.takeFrame(message);
+    else if (message.type === "done" || message.type === "error") this.takeAnswer(message);
+    if (this.framed) this.setUp(true);
+    // A command is over once its result is on screen. A seek that a later one overtook gets no answer of its own.
     for (const [seq, { resolve }] of this.waiting) {
-      if (seq === message.seq || (seq < message.seq && message.type === "done")) {
-        resolve(seq === message.seq && message.type === "done" ? message : {});
-        this.waiting.delete(seq);
-      }
+      if (seq <= Math.min(this.answeredSeq, this.shownSeq) && this.waiting.delete(seq)) resolve();
+    }
+  }
+
+  private takeFrame(state: State) {
+    const { socket } = this;
+    this.framed = true;
+    this.attempts = 0;
+    this.shownSeq = state.seq;
+    requestAnimationFrame(() => socket === this.socket && this.tell({ type: "ack" }));
+    this.listener.frame(this.staged.splice(0), state);
+  }
+
+  private takeAnswer(answer: Done | Failed) {
+    this.answeredSeq = Math.max(this.answeredSeq, answer.seq ?? 0);
+    if (answer.type === "done") return;
+    const refused = new Refused(answer.status, answer.detail);
+    if (answer.seq) {
+      this.waiting.get(answer.seq)?.reject(refused);
+      this.waiting.delete(answer.seq);
+    } else if (GONE.includes(answer.status)) {
+      this.close();
+      this.listener.gone(refused);
     }
   }
 
   private tell(message: object) {
-    if (this.open) this.socket.send(JSON.stringify(message));
+    if (this.socket?.readyState === WebSocket.OPEN) this.socket.send(JSON.stringify(message));
   }
 
   sendView() {
     this.tell({ type: "view", ...this.listener.view() });
   }
 
-  command(command: object): Promise<Forked> {
-    if (!this.open) return Promise.reject(refusal("interrupted"));
-    this.tell({ ...command, seq: ++this.seq });
-    return new Promise((resolve, reject) => this.waiting.set(this.seq, { resolve, reject }));
+  /** While the connection is down, a command is held for a moment, and then refused without having been sent. */
+  command(command: object): Promise<void> {
+    return new Promise((resolve, reject) => {
+      const send = () => {
+        this.tell({ ...command, seq: ++this.seq });
+        this.waiting.set(this.seq, { resolve, reject });
+      };
+      if (this.up) return send();
+      const release = () => this.held.delete(release) && send();
+      this.held.add(release);
+      setTimeout(() => this.held.delete(release) && reject(refusal("unreachable")), PATIENCE_MS);
+    });
   }
 
   close() {
+    this.closed = true;
     this.hangUp();
-    removeEventListener("online", this.wake);
-    document.removeEventListener("visibilitychange", this.wake);
+    clearInterval(this.ticker);
+    document.removeEventListener("visibilitychange", this.onWaking);
   }
 }

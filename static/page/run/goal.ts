@@ -1,6 +1,7 @@
 // Where Train stops and Play pauses, and how fast Play goes.
 import { computed, effect, signal, untracked } from "@preact/signals";
-import { lesson, parts } from "./shown.ts";
+import { act } from "./session.ts";
+import { isOwner, lesson, parts } from "./shown.ts";
 import type { Stop } from "../generated.ts";
 
 export const SPEEDS: { name: string; by: "beat" | "update" | "epoch"; per_second?: number }[] = [
@@ -22,12 +23,18 @@ const few = computed(() => parts.scene.value?.data.few);
 effect(() => {
   if (few.value !== undefined) speed.value = few.value ? 0 : 4;
 });
+const typed = computed(() => JSON.stringify(parts.settings.value?.about.goal ?? null));
 effect(() => {
-  const stop: Stop = lesson.value?.stop ?? { error: 0.01 };
+  const own: Stop | null = JSON.parse(typed.value), stop: Stop = own ?? lesson.value?.stop ?? { error: 0.01 };
   if (few.value === undefined) return;
   untracked(() => {
-    const { error, epochs, updates } = parts.settings.value!.about.goal ?? stop;
-    const last = epochs ?? (updates ? Math.ceil(updates / parts.scene.value!.per_epoch) : few.value ? null : EPOCHS);
-    goal.value = { error, epochs: last };
+    const { error, epochs, updates } = stop, usual = own || few.value ? null : EPOCHS;
+    goal.value = { error, epochs: epochs ?? (updates ? Math.ceil(updates / parts.scene.value!.per_epoch) : usual) };
   });
 });
+
+/** The owner's goal is stored with the run. A follower's is private. */
+export function setGoal(change: Stop) {
+  goal.value = { ...goal.value, ...change };
+  if (isOwner.value) act({ do: "describe", goal: goal.value });
+}

@@ -1,34 +1,43 @@
-// A student who has gone their own way keeps an ear on the lecturer's run, to be called back or told of a question.
-import { effect, signal } from "@preact/signals";
-import { recall, remember } from "../memory.ts";
+// A student at a desk of their own keeps an ear on the one that they left, to be called back or told of a question.
+import { computed, effect, signal, untracked } from "@preact/signals";
 import { Connection } from "./connection.ts";
+import { complain, say } from "./feedback.ts";
+import { watch } from "./session.ts";
+import { desk, isOwner, state } from "./shown.ts";
 
-/** The shared run that this tab has left. It is remembered across a reload, which a waking phone may do. */
-export const leader = signal<string | null>(null);
+const gone = signal<string | null>(null);
+/** What this desk's owner was following: desks/ID or runs/ID. */
+export const leader = computed(() => {
+  const left = isOwner.value ? desk.value?.left : null;
+  const path = left ? left.desk ? `desks/${left.desk}` : `runs/${left.run}` : null;
+  return path === gone.value ? null : path;
+});
 export const leaderAsks = signal(false);
-/** Goes up each time that the lecturer calls everyone back. */
-export const calledBack = signal(0);
 
-export const rememberedLeader = () => recall<string | null>("leader", null, "tab");
+export const rejoin = () => leader.value && watch(leader.value).catch(complain);
+
+async function comeBack(path: string) {
+  const { kept, trouble } = state.value!;
+  await watch(path);
+  say(kept && !trouble ? "follow.called_kept" : "follow.called");
+}
 
 effect(() => {
-  const id = leader.value;
+  const path = leader.value;
   leaderAsks.value = false;
-  if (!id) return;
-  let recalls: number | null = null;
-  remember("leader", id, "tab");
-  const line = new Connection(id, undefined, {
+  if (!path) return;
+  // The count is stored with the desk, so a recall that came while this page was offline or closed is not missed.
+  const { recalls } = untracked(() => desk.value!.left!);
+  const line: Connection = new Connection(path, undefined, {
     view: () => ({ away: true }),
-    frame(_, state) {
-      if (!state) return;
-      if (state.sharing.continued_in) leader.value = state.sharing.continued_in;
-      else if (state.sharing.recalls > (recalls ??= state.sharing.recalls)) calledBack.value++;
-      else leaderAsks.value = Boolean(state.question && !state.question.tally);
+    frame(_, now) {
+      if (!now?.desk) return;
+      leaderAsks.value = Boolean(now.desk.question && !now.desk.question.tally);
+      if (now.desk.recalls <= recalls) return;
+      line.close();
+      comeBack(path).catch(complain);
     },
-    gone: () => leader.value = null,
+    gone: () => gone.value = path,
   });
-  return () => {
-    line.close();
-    remember("leader", null, "tab");
-  };
+  return () => line.close();
 });

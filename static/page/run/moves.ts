@@ -2,7 +2,7 @@
 import { signal } from "@preact/signals";
 import { complain, say } from "./feedback.ts";
 import { act, here, isSettled, moveTo, own, type Place } from "./session.ts";
-import { goal, speed, SPEEDS } from "./goal.ts";
+import { goal, setGoal, speed, SPEEDS } from "./goal.ts";
 import * as shown from "./shown.ts";
 import { ownSelection } from "./view.ts";
 import type { Beat, Stop } from "../generated.ts";
@@ -20,6 +20,15 @@ export async function step(back: boolean, by: Stride | "epoch" = stepSize.value)
   if (target !== null && isSettled() && shown.explanation.value.beats.has(target)) moveTo(target);
   else act({ do: "step", by, back });
 }
+
+export const ask = () => act({ do: "ask", digits: shown.digits.value });
+export const reveal = () => act({ do: "reveal" });
+
+/** While the lecturer's question is open, going on shows its answer first. */
+export const forward = () => shown.resultHidden.value && shown.isOwner.value ? reveal() : step(false);
+
+/** A follower has nothing of their own to take back. */
+export const retrace = (way: "undo" | "redo") => shown.isOwner.value && act({ do: way });
 
 export async function seek({ updates, beat }: Place) {
   if (!shown.isOwner.value && !await owned()) return;
@@ -43,7 +52,7 @@ export function train() {
   const stop = until(), { epochs, error } = goal.value;
   if (error && !stop.error) return say("notice.already", { error });
   // Past the goal's epoch, Train goes on for as many again.
-  if (epochs && !stop.epochs) goal.value = { error, epochs: stop.epochs = shown.state.value!.epochs + epochs };
+  if (epochs && !stop.epochs) setGoal({ epochs: stop.epochs = shown.state.value!.epochs + epochs });
   act({ do: "play", by: "epoch", until: stop });
 }
 
@@ -55,11 +64,7 @@ export function select(place: string | null, go = false) {
 
 const order = (a: Place, b: Place) => a.updates - b.updates || a.beat - b.beat;
 
-export function toggleBookmark() {
-  const marks = shown.parts.settings.value!.about.bookmarks, place = here();
-  const others = marks.filter((mark) => order(mark, place));
-  act({ do: "describe", bookmarks: others.length < marks.length ? others : [...marks, place] });
-}
+export const toggleBookmark = () => act({ do: "bookmark", ...here(), remove: Boolean(bookmarkHere()) });
 
 export const bookmarkHere = () => shown.parts.settings.value!.about.bookmarks.find((mark) => !order(mark, here()));
 

@@ -1,33 +1,24 @@
-// Which run the page shows: opening one, commanding it, forking from the lecturer's and rejoining it.
-import { batch, computed, effect, signal, untracked } from "@preact/signals";
+// The desk that this page shows: watching it, sending it commands, and getting a desk of one's own.
+import { batch, computed, effect, untracked } from "@preact/signals";
 import { api, refusal, Refused } from "../api.ts";
 import { recall, remember } from "../memory.ts";
 import { Connection, type Part, type State } from "./connection.ts";
-import { dropKey, holdKey, keepKey, keyOf } from "./keys.ts";
+import { browserKey, keyOf } from "./keys.ts";
 import { complain, say, withProgress } from "./feedback.ts";
-import { calledBack, leader } from "./leader.ts";
 import * as shown from "./shown.ts";
 import * as view from "./view.ts";
-import type { RunState, View } from "../generated.ts";
+import type { DeskAnswer, View } from "../generated.ts";
 
-export type Made = Record<keyof Pick<RunState, "id" | "key">, string>;
 export type Place = { updates: number; beat: number };
+export type Opening = { lesson?: string; run?: string; key?: string; copy_of?: string } & Partial<Place>;
 
 let connection: Connection | null = null;
-/** Whether the unstored run on screen is a fork of the leader's, and not a lesson. */
-let isFork = false;
-let resume: object | null = null;
-let forking: Promise<void> | null = null;
-/** For each run that this tab switched to, the one that it left. */
-export const switches = new Map(
-  recall<[string, { id: string; kept: boolean; forked: boolean }][]>("switches", [], "tab"),
-);
-/** Runs that followers were sent on to, and that have since been deleted. */
-const deadEnds = new Set<string>();
+/** Settles once the desk that this page is moving to is on screen. */
+let arriving: Promise<void> | null = null;
 
-/** Whether followers come along when this tab moves to another run. Null until the lecturer shares, or stops. */
-export const leading = signal(recall<boolean | null>("leading", null, "tab"));
-leading.subscribe((on) => on !== null && remember("leading", on, "tab"));
+/** The desk at which this tab opens what its address names. */
+export const setTabDesk = (id: string | null) => remember("desk", id, "tab");
+const tabDesk = () => recall<string | null>("desk", null, "tab");
 
 const viewText = computed(() =>
   JSON.stringify(
@@ -47,168 +38,133 @@ effect(() => {
 });
 
 export const here = (): Place => ({ updates: shown.updates.value, beat: shown.cursor.value });
-export const runId = () => connection!.id;
-export const runKey = () => connection!.key;
+export const runId = () => shown.state.value!.id;
+export const runKey = () => shown.isOwner.value ? keyOf(runId()) ?? browserKey() : undefined;
+const isAtOwnDesk = () => shown.isOwner.value && connection?.path === `desks/${shown.desk.value?.id}`;
+
+function tellOfChanges(now: State, before: State | null) {
+  if (now.is_owner && now.trouble && !before?.trouble) complain(new Refused(507, [now.trouble]));
+  if (!now.trouble && before?.trouble?.type === view.notice.value?.cause && before?.trouble) view.notice.value = null;
+  if (now.unretraced !== null && (now.unretraced !== before?.unretraced || now.seq !== before.seq)) {
+    say("notice.unretraced", { wanted: now.unretraced, updates: now.updates });
+  }
+}
 
 function onFrame(received: Part[], state: State | null) {
-  const line = connection!, onward = state?.sharing.continued_in, before = shown.state.value;
-  if (onward && !line.key && !deadEnds.has(onward)) return open(onward, line.id);
-  // Its owner is back on this run, so this is where its followers belong.
-  if (onward && line.key && before?.id !== line.id) line.command({ do: "share" }).catch(complain);
-  if (state?.kept) keepKey(state.id);
+  const before = shown.state.value, chosen = shown.parts.settings.value?.about.selected;
   batch(() => {
-    const chosen = shown.parts.settings.value?.about.selected;
     shown.take(received, state);
     if (!state) return;
-    shown.isOwner.value = Boolean(line.key);
-    if (resume && line.key) line.command({ ...resume, do: "play" }).catch(complain);
-    resume = null;
-    if (line.key && state.followers) leading.value ??= true;
-    if (line.key && state.trouble && !before?.trouble) complain(new Refused(507, [state.trouble]));
-    const called = state.sharing.recalls !== before?.sharing.recalls;
-    if (called || chosen !== shown.parts.settings.value?.about.selected) view.ownSelection.value = null;
+    if (state.is_owner && state.desk!.id !== before?.desk?.id) setTabDesk(state.desk!.id);
+    tellOfChanges(state, before);
+    const called = state.desk?.recalls !== before?.desk?.recalls, moved = state.id !== before?.id;
+    if (called || moved || chosen !== shown.parts.settings.value?.about.selected) view.ownSelection.value = null;
   });
 }
 
-/** Shows a run. The one on screen stays until the new one's first frame. */
-function open(id: string, sentFrom?: string) {
+/** Shows desks/ID or runs/ID. What is on screen stays until the first frame, and that settles the promise. */
+export function watch(path: string): Promise<void> {
   connection?.close();
   shown.ahead.value = view.ownSelection.value = view.notice.value = null;
-  const line: Connection = connection = new Connection(id, keyOf(id), {
-    view: () => JSON.parse(viewText.value),
-    frame: onFrame,
-    link(up) {
-      shown.connected.value = up;
-      // Beats walked while the server was away are where the run should now be.
-      if (up && shown.ahead.value) moveTo(shown.ahead.value.beat);
-    },
-    gone: () => sentFrom ? (deadEnds.add(id), open(sentFrom)) : revive(line).catch(complain),
-    wrongKey: () => dropKey(id),
+  return new Promise((resolve, reject) => {
+    let arrived = false;
+    connection = new Connection(path, path.startsWith("desks/") ? browserKey() : undefined, {
+      view: () => JSON.parse(viewText.value),
+      frame(received, state) {
+        // A run that is on someone's desk is followed there, so that its watchers come along to the next.
+        if (state?.shown_at) return void watch(`desks/${state.shown_at}`).then(resolve, reject);
+        onFrame(received, state);
+        arrived = true;
+        resolve();
+      },
+      link(up) {
+        shown.connected.value = up;
+        // Beats walked while the server was away are where the run should now be.
+        if (up && shown.ahead.value) moveTo(shown.ahead.value.beat);
+      },
+      gone(why) {
+        [shown.state.value, shown.connected.value] = [null, true];
+        if (arrived) complain(why);
+        else reject(why);
+      },
+    });
   });
 }
 
-async function goTo({ id, key }: Made, { updates, beat }: Place) {
-  const send = (json: object) => api<RunState>(`/api/runs/${id}/commands`, { json, key });
-  const { head } = await send({ do: "seek", updates: 0 });
-  if (updates > head) await send({ do: "train", updates });
-  await send({ do: "seek", updates, beat });
+/** Makes a call that answers with a desk of ours, and shows that desk. Commands wait for it. */
+function moveToDesk(path: string, json: object) {
+  const moving = withProgress("wait.starting", (signal) => api<DeskAnswer>(path, { json, key: browserKey(), signal }))
+    .then(({ id }) => watch(`desks/${id}`))
+    .finally(() => arriving === moving && (arriving = null));
+  return arriving = moving;
 }
 
-/** A run that was never stored is gone after a restart. It follows from its origin, so it is made again. */
-async function revive(line: Connection) {
-  const lesson = shown.parts.settings.value?.about.lesson, place = here();
-  if (!line.key || shown.state.value?.id !== line.id || shown.state.value.kept) {
-    dropKey(line.id);
-    [shown.state.value, shown.connected.value] = [null, true];
-    throw refusal("no_such_run");
-  }
-  const origin = isFork ? `/api/runs/${leader.value}/forks` : `/api/lessons/${lesson}/runs`;
-  try {
-    const made = await api<Made>(`${origin}?keep=false`, { method: "POST" });
-    await goTo(made, place);
-    holdKey(made.id, made.key);
-    if (connection === line) open(made.id);
-  } catch (error) {
-    if (connection !== line) return;
-    if (error instanceof Refused && !error.status) open(line.id);
-    else if (leader.value) rejoin();
-    else throw error;
-  }
+export const newDesk = (opening: Opening) => moveToDesk("/api/desks", opening);
+
+/** A follower's new desk remembers what they were following. */
+function wander(opening: Opening) {
+  const { id, desk } = shown.state.value ?? {};
+  return moveToDesk("/api/desks", { ...opening, ...desk ? { left_desk: desk.id } : { left_run: id } });
 }
 
-/** Moves this tab to another run. If the tab leads a class and the run is its own, the class comes along. */
-export async function switchTo(id: string) {
-  const key = keyOf(id), left = connection;
-  if (leading.value && key && left?.key && left.open && left.id !== id) {
-    await left.command({ do: "hand_over", id, key }).then(() => keepKey(left.id), complain);
-  }
-  open(id);
+const arrived = () => arriving?.catch(() => {});
+
+/** Opens a lesson or a run. If this page leads a class, the class comes along. */
+export async function open(opening: Opening) {
+  while (arriving) await arrived();
+  await (isAtOwnDesk() ? send({ do: "open", ...opening }) : wander(opening));
 }
 
-/** Switches to a run of our own, as a step that Back undoes. A follower can still rejoin afterwards. */
-export function adopt({ id, key }: Made, forked = false) {
-  const left = shown.state.value;
-  holdKey(id, key);
-  if (left) switches.set(id, { id: left.id, kept: left.kept || forked, forked });
-  remember("switches", [...switches].slice(-50), "tab");
-  if (left && !connection!.key) leader.value = left.id;
-  return switchTo(id);
+/** The same for what an address names: it goes on the desk that this tab had, if that is still there. */
+export async function openAtTabDesk(opening: Opening) {
+  const id = tabDesk();
+  if (!id) return newDesk(opening);
+  if (isAtOwnDesk() && shown.desk.value!.id === id) return open(opening);
+  await moveToDesk(`/api/desks/${id}/commands`, { do: "open", ...opening }).catch((error) => {
+    if (!["no_such_desk", "desk_wrong_key"].includes(error.faults?.[0].type)) throw error;
+    return newDesk(opening);
+  });
 }
 
-export async function startLesson(name: string, place?: Place, asStep = true) {
-  const path = `/api/lessons/${encodeURIComponent(name)}/runs?keep=false`;
-  const made = await withProgress("wait.starting", (signal) => api<Made>(path, { method: "POST", signal }));
-  if (place) await goTo(made, place).catch(complain);
-  [view.chosenMaps.value, isFork] = [null, false];
-  holdKey(made.id, made.key);
-  await (asStep ? adopt(made) : switchTo(made.id));
+export async function startLesson(lesson: string) {
+  await open({ lesson });
+  view.chosenMaps.value = null;
 }
 
-export const fork = (keep: boolean) => {
-  const { updates, beat } = here();
-  const path = `/api/runs/${runId()}/forks?keep=${keep}&updates=${updates}&beat=${beat}`;
-  return api<Made>(path, { method: "POST", key: runKey() });
-};
-
-/** Goes back to following. The fork is kept, and listed among this browser's runs. */
-export async function rejoin(called = false) {
-  const id = leader.value, left = connection;
-  if (!id) return;
-  leader.value = null;
-  if (left?.key) {
-    await api(`/api/runs/${left.id}/commands`, { json: { do: "describe" }, key: left.key })
-      .then(() => keepKey(left.id), () => {});
-  }
-  open(id);
-  if (called) say("follow.called");
-}
-calledBack.subscribe((times) => times && untracked(() => rejoin(true)));
-
-/** Makes sure that the run on screen is ours to change, by forking it if it is not. */
-export function own(): Promise<void> {
-  return forking ??= (async () => {
-    if (connection!.key) return;
-    if (shown.resultHidden.value) throw refusal("forking_paused");
-    const followed = runId(), made = await fork(false);
-    holdKey(made.id, made.key);
-    [leader.value, isFork] = [followed, true];
-    open(made.id);
-    await new Promise<void>((resolve) => {
-      const stop = shown.state.subscribe((state) => {
-        if (state?.id !== followed) queueMicrotask(() => (stop(), resolve()));
-      });
-    });
-  })().finally(() => forking = null);
+/** Makes sure that what is on screen is ours to change: a follower gets a desk with a copy of it. */
+export async function own() {
+  while (arriving) await arrived();
+  if (isAtOwnDesk()) return;
+  if (shown.resultHidden.value) throw refusal("forking_paused");
+  await wander({ copy_of: runId(), ...here() });
 }
 
 /** Commands in flight that may leave the update, so that the beats on hand may not be the right ones. */
 let travelling = 0;
-export const isSettled = () => !travelling && !forking && Boolean(connection?.key) && !shown.playing.value;
+export const isSettled = () => !travelling && !arriving && isAtOwnDesk() && !shown.playing.value;
 
-/** Sends a command, and follows the run if it forks. A refusal is thrown. */
+const MAY_TAKE_LONG = ["seek", "step", "change", "open", "undo", "redo"];
+const ON_BRANCHING: Record<string, string> = {
+  change: "notice.changed",
+  edit: "notice.forked",
+  remove_edit: "notice.forked",
+  fork: "runs.forked",
+};
+
+/** Sends the desk a command, and settles once its result is on screen. A refusal is thrown. */
 export async function send(command: { do: string; [field: string]: unknown }) {
   travelling++;
   try {
-    await own();
-    const line = connection!, long = command.do === "seek" || command.do === "step" || command.do === "change";
-    const playing = shown.state.value?.playing;
+    if (arriving || !isAtOwnDesk()) await own();
+    const line = connection!, before = runId();
     view.notice.value = null;
-    const { id, key } = await (long
+    await (MAY_TAKE_LONG.includes(command.do)
       ? withProgress("wait.working", (signal) => {
         signal.onabort = () => line.command({ do: "pause" }).catch(complain);
         return line.command(command);
       })
       : line.command(command));
-    if (id && key) {
-      keepKey(line.id);
-      await adopt({ id, key }, true);
-      say({ change: "notice.changed", undo: "notice.undone" }[command.do] ?? "notice.forked");
-    }
-    // A change made while the run plays goes on playing: at once, or as soon as its fork is on screen.
-    if (playing && command.do === "change") {
-      if (id) resume = playing;
-      else await line.command({ ...playing, do: "play" });
-    }
+    if (ON_BRANCHING[command.do] && runId() !== before) say(ON_BRANCHING[command.do]);
   } finally {
     travelling--;
   }
@@ -220,15 +176,8 @@ export const act = (command: Parameters<typeof send>[0]) =>
 
 /** Moves among the beats on hand at once, and tells the server afterwards. */
 export function moveTo(beat: number) {
-  const line = connection!, told = line.open;
+  const line = connection!, seek = { do: "seek", updates: shown.updates.value, beat };
   view.notice.value = null;
-  line.command({ do: "seek", updates: shown.updates.value, beat }).catch((error) => error.status && complain(error));
-  shown.ahead.value = { seq: told ? line.seq : Infinity, beat };
-}
-
-/** Takes back the last edit; or, in a run that a change has just forked, goes back to the run before. */
-export function undo() {
-  const left = switches.get(runId());
-  if (!shown.state.value!.undoable && left?.forked) adopt({ id: left.id, key: keyOf(left.id)! }).catch(complain);
-  else act({ do: "undo" });
+  if (line.open) line.command(seek).catch((error) => error.status && complain(error));
+  shown.ahead.value = { seq: line.open ? line.seq : Infinity, beat };
 }

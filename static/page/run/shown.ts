@@ -3,7 +3,7 @@ import { batch, computed, type Signal, signal } from "@preact/signals";
 import type { Part, State } from "./connection.ts";
 import { chosenDigits, chosenMaps, ownSelection } from "./view.ts";
 import { floats } from "./floats.ts";
-import type { Beat, BeatPage, Known, Lesson, Numbers, Parts } from "../generated.ts";
+import type { Beat, BeatPage, Known, Lesson, Numbers, Parts, Question } from "../generated.ts";
 
 /** A sample's numbers, which may be views of a frame's floats. */
 type SampleNumbers =
@@ -17,6 +17,7 @@ export const parts: { [Name in keyof Parts]: Signal<Parts[Name] | null> } = {
   weights: signal(null),
   signals: signal(null),
   curve: signal(null),
+  comparison: signal(null),
   insight: signal(null),
   answers: signal(null),
   output_map: signal(null),
@@ -26,7 +27,8 @@ export const parts: { [Name in keyof Parts]: Signal<Parts[Name] | null> } = {
 
 export const state = signal<State | null>(null);
 export const lesson = signal<Lesson | null>(null);
-export const isOwner = signal(true);
+export const isOwner = computed(() => state.value?.is_owner ?? true);
+export const desk = computed(() => state.value?.desk ?? null);
 export const connected = signal(true);
 
 const nothingExplained = () => ({
@@ -58,7 +60,8 @@ export function take(received: Part[], next: State | null) {
     }
     if (fresh || received.some(([name]) => name.startsWith("beats/"))) explanation.value = known;
     if (!next) return;
-    if (ahead.value && (next.seq >= ahead.value.seq || next.updates !== state.value?.updates)) ahead.value = null;
+    const elsewhere = next.id !== state.value?.id || next.updates !== state.value.updates;
+    if (ahead.value && (next.seq >= ahead.value.seq || elsewhere)) ahead.value = null;
     state.value = next;
   });
 }
@@ -73,8 +76,8 @@ export const beat = computed(() => racing.value ? null : explanation.value.beats
 export const selected = computed(() => (ownSelection.value ?? parts.settings.value?.about.selected) || null);
 export const showsMaps = computed(() => chosenMaps.value ?? parts.scene.value?.data.few === false);
 
-const questionText = computed(() => JSON.stringify(state.value?.question ?? null));
-export const question = computed<State["question"] | null>(() => JSON.parse(questionText.value));
+const questionText = computed(() => JSON.stringify(desk.value?.question ?? null));
+export const question = computed<Question | null>(() => JSON.parse(questionText.value));
 /** A question is open: its value, and all that would give it away, is hidden. */
 export const resultHidden = computed(() => Boolean(question.value && !question.value.tally));
 

@@ -1,25 +1,48 @@
 // The error from the run's start to its head. A click goes there; edits are marked; other runs can be laid over it.
-import { computed, signal } from "@preact/signals";
+import { computed } from "@preact/signals";
 import { Check } from "../fields.tsx";
 import { t } from "../messages.ts";
+import { IconButton } from "../Icon.tsx";
+import { lessonTitle } from "../lessons.ts";
+import { label } from "../run/differences.ts";
 import { seek } from "../run/moves.ts";
 import { act } from "../run/session.ts";
-import { parts, state } from "../run/shown.ts";
+import { isOwner, parts, state } from "../run/shown.ts";
 import { logScale } from "../run/view.ts";
-import type { Point, Settings } from "../generated.ts";
+import type { Compared, Point, Settings } from "../generated.ts";
 import { floats } from "../run/floats.ts";
 import { inFull } from "../format.ts";
 import { Dot, Legend, Plot, type Series } from "./Plot.tsx";
 
-/** Other runs' curves, by run id, as (epochs, error). */
-export const compared = signal<Record<string, { name: string; points: Point[] }>>({});
-
-const curves = computed(() => {
-  const values = floats(parts.curve.value ?? new Uint8Array(), true), { per_epoch } = parts.scene.value!;
+/** The training error and the test error, from rows of (x, error, test error). */
+function columns(bytes: Uint8Array, divisor = 1) {
+  const values = floats(bytes, true);
   return [1, 2].map((column) =>
-    Array.from({ length: values.length / 3 }, (_, n): Point => [values[3 * n] / per_epoch, values[3 * n + column]])
+    Array.from({ length: values.length / 3 }, (_, n): Point => [values[3 * n] / divisor, values[3 * n + column]])
   );
-});
+}
+
+const curves = computed(() => columns(parts.curve.value ?? new Uint8Array(), parts.scene.value!.per_epoch));
+const compared = computed(() =>
+  (parts.comparison.value?.others ?? []).map((run) => ({ run, curves: columns(run.curve) }))
+);
+
+function nameOf({ name, lesson, shape, related, differences }: Compared) {
+  if (related) return label(differences) || t("runs.original");
+  return [name || lessonTitle(lesson) || shape, label(differences)].filter(Boolean).join(": ");
+}
+
+function Entry({ run }: { run: Compared }) {
+  const remove = () => act({ do: "compare", run: run.id, remove: true });
+  return (
+    <>
+      <span>{nameOf(run)}</span>
+      {isOwner.value && (
+        <IconButton name="close" class="quiet uncompare" label={t("curve.uncompare")} onClick={remove} />
+      )}
+    </>
+  );
+}
 
 function describe({ updates, weights_set, training }: Settings["edits"][number]) {
   const changes = Object.entries(training).map(([name, value]) => `${t(`setup.${name}`)}: ${inFull(value as number)}`);
@@ -33,7 +56,7 @@ function LastEdit() {
     ? (
       <p class="hint last-edit">
         <span>{describe(last)}</span>
-        <button type="button" id="undo" data-repeats onClick={() => act({ do: "undo" })}>{t("curve.undo")}</button>
+        <button type="button" id="remove-edit" onClick={() => act({ do: "remove_edit" })}>{t("curve.undo")}</button>
       </p>
     )
     : null;
@@ -54,21 +77,24 @@ export function ErrorCurve() {
   // Between two whole curves, a playing run's line is carried on to where it now is.
   const onward = (points: Point[], error: number | null): Point[] =>
     error !== null && at > (points.at(-1)?.[0] ?? 0) ? [...points, [at, error]] : points;
-  const others = Object.entries(compared.value).filter(([id]) => id !== now.id).map(([, run], n) => ({
-    ...run,
-    look: `line-${2 + n % 4}`,
-  }));
-  const series: (Series & { name: string })[] = [
-    ...others,
-    {
-      name: t(data.test_rows ? "curve.train" : "curve.this_run"),
-      points: onward(curves.value[0], now.error),
-      look: "line-0",
-    },
-    ...data.test_rows
-      ? [{ name: t("curve.test"), points: onward(curves.value[1], now.test_error), look: "line-1" }]
-      : [],
+  const runs = [
+    { look: "line-0", curves: [onward(curves.value[0], now.error), onward(curves.value[1], now.test_error)] },
+    ...compared.value.map(({ curves }, n) => ({ look: `line-${2 + n}`, curves })),
   ];
+  const isTested = ({ curves: [, test] }: typeof runs[number]) => test.some(([, error]) => !Number.isNaN(error));
+  // Among several runs, a colour stands for a run, and dashes for its test error.
+  const comparing = runs.length > 1;
+  const series: Series[] = runs.toReversed().flatMap((run) => [
+    { points: run.curves[0], look: comparing ? `${run.look} whole` : run.look },
+    ...isTested(run) ? [{ points: run.curves[1], look: comparing ? `${run.look} tested` : "line-1" }] : [],
+  ]);
+  const own = [t("curve.this_run"), label(parts.comparison.value?.differences ?? [])].filter(Boolean).join(": ");
+  const legend: Parameters<typeof Legend>[0]["of"] = [];
+  if (comparing) {
+    legend.push(["line-0", own]);
+    compared.value.forEach(({ run }, n) => legend.push([`line-${2 + n} whole`, <Entry key={run.id} run={run} />]));
+    if (runs.some(isTested)) legend.push(["line-0 tested", t("curve.test")]);
+  } else if (data.test_rows) legend.push(["line-0", t("curve.train")], ["line-1", t("curve.test")]);
   const end = Math.max(1, ...series.map(({ points }) => points.at(-1)?.[0] ?? 0));
   return (
     <section id="curve">
@@ -104,7 +130,7 @@ export function ErrorCurve() {
           </>
         )}
       />
-      {series.length > 1 && <Legend of={series.map(({ look, name }) => [look, name])} />}
+      {legend.length > 0 && <Legend of={legend} />}
       <Best />
       <LastEdit />
     </section>

@@ -6,15 +6,13 @@ import { Formula } from "../Math.tsx";
 import { browserToken, recall, remember } from "../memory.ts";
 import { t } from "../messages.ts";
 import { complain } from "../run/feedback.ts";
-import { act, runId, runKey } from "../run/session.ts";
-import { connected, digits, isOwner, state } from "../run/shown.ts";
+import { browserKey } from "../run/keys.ts";
+import { reveal } from "../run/moves.ts";
+import { desk, isOwner, state } from "../run/shown.ts";
 import type { Question, Tally } from "../generated.ts";
 
 const call = <T,>(method: string, tail = "", json?: object) =>
-  api<T>(`/api/runs/${runId()}/question${tail}`, { method, json, key: runKey() });
-
-export const ask = () => act({ do: "ask", digits: digits.value });
-export const reveal = () => act({ do: "reveal" });
+  api<T>(`/api/desks/${desk.value!.id}/question${tail}`, { method, json, key: browserKey() });
 
 function Spread({ tally, digits, marked }: { tally: Tally; digits: number; marked: boolean }) {
   const most = Math.max(1, ...tally.groups.map((group) => group.count));
@@ -83,8 +81,6 @@ function Answerer({ question }: { question: Question }) {
   // A phone's numeric keyboard has no e, and nobody should have to count ten zeros.
   const long = question.digits > 9;
   const post = (value: number) => call("PUT", "/answer", { question: question.id, token: browserToken(), value });
-  // The server keeps answers only in memory, so after a lost connection the answer is sent again.
-  useEffect(() => void (connected.value && sent !== null && post(sent).catch(() => {})), [connected.value]);
   async function submit(event: Event) {
     event.preventDefault();
     const value = readNumber(text);

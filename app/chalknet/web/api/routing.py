@@ -15,6 +15,8 @@ from chalknet.refusals import Forbidden, TooLarge
 from chalknet.runs.work import Halt
 from chalknet.spec.faults import not_json
 from chalknet.web.errors import RESPONSES
+from chalknet.web.host import is_host
+from chalknet.web.live.desks import Desks
 from chalknet.web.live.hub import Hub
 from chalknet.web.live.live_run import Live
 
@@ -65,7 +67,15 @@ async def _hub(request: Request) -> Hub:
 
 
 TheHub = Annotated[Hub, Depends(_hub)]
-_BEARER = HTTPBearer(auto_error=False, description="The `key` that came with the run.")
+
+
+async def _desks(request: Request, _ready: TheHub) -> Desks:
+    desks: Desks = request.app.state.desks
+    return desks
+
+
+TheDesks = Annotated[Desks, Depends(_desks)]
+_BEARER = HTTPBearer(auto_error=False, description="The `key` that came with the run or the desk.")
 
 
 async def _key(credentials: Annotated[HTTPAuthorizationCredentials | None, Depends(_BEARER)]) -> str | None:
@@ -105,11 +115,6 @@ async def _caller_left(request: Request) -> AsyncIterator[Halt]:
 CallerLeft = Annotated[Halt, Depends(_caller_left)]
 
 
-def is_local(request: Request) -> bool:
-    """Whether the request comes from the computer that runs the server."""
-    return request.client is not None and request.client.host in ("127.0.0.1", "::1")
-
-
 def only_local(request: Request) -> None:
-    if not is_local(request):
+    if not is_host(request):
         raise Forbidden("", "only_here")

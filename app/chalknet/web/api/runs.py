@@ -1,25 +1,28 @@
 """REST for runs: making, commanding, forking, listing and deleting them."""
 
 import asyncio
+from dataclasses import replace
 from typing import Annotated
 
-from fastapi import Body, Query
+from fastapi import Body, Query, Request
 
 from chalknet.frames.state import RunState
-from chalknet.runs import calls, commands, keys
+from chalknet.runs import commands
+from chalknet.runs.identity import Owner
+from chalknet.runs.lesson_runs import run_of_lesson
 from chalknet.runs.run import Run
 from chalknet.runs.snapshot import About
 from chalknet.runs.timeline import Timeline
+from chalknet.store.listing import Listed, runs_of
 from chalknet.store.run_file import RunFile, from_file
-from chalknet.store.runs import Listed
-from chalknet.teach.lessons import lessons
 from chalknet.web.api.calls import SpecBody, prepare
-from chalknet.web.api.routing import AnyRun, CallerLeft, GivenKey, OwnRun, TheHub, api_router
+from chalknet.web.api.routing import AnyRun, CallerLeft, GivenKey, OwnRun, TheDesks, TheHub, api_router, only_local
+from chalknet.web.host import is_host
+from chalknet.web.live.hub import Hub
 from chalknet.web.live.live_run import Live
 from chalknet.web.live.state import run_state
 
 router = api_router("runs")
-Keep = Annotated[bool, Query(description="If false, the run stays in memory until it is edited, named or shared.")]
 _COMMANDS = {
     "train": {"do": "train", "updates": 100},
     "seek": {"do": "seek", "updates": 0},
@@ -31,43 +34,49 @@ _COMMANDS = {
 
 
 async def _answer(live: Live, with_key: bool = False) -> RunState:
-    shown = live.shown
-    return await live.compute(lambda: run_state(live, shown, with_key))
+    return await live.compute(run_state(live, with_key))
+
+
+async def _add(run: Run, hub: Hub, request: Request) -> RunState:
+    run.identity = replace(run.identity, owner=Owner(is_host=is_host(request)))
+    run.kept = True
+    return await _answer(await hub.add(run), with_key=True)
 
 
 @router.post("/runs")
-async def create_run(spec: SpecBody, hub: TheHub, keep: Keep = True) -> RunState:
+async def create_run(spec: SpecBody, hub: TheHub, request: Request) -> RunState:
     """Makes a run. Anyone with its `id` can watch it at /r/{id}; only the holder of its `key` can change it."""
     timeline = await asyncio.to_thread(Timeline, await prepare(hub, spec))
-    return await _answer(await hub.add(Run(timeline, About(), keep)), with_key=True)
+    return await _add(Run(timeline, About()), hub, request)
 
 
 @router.post("/lessons/{name}/runs")
-async def start_lesson(name: str, hub: TheHub, keep: Keep = True) -> RunState:
+async def start_lesson(name: str, hub: TheHub, request: Request) -> RunState:
     """Makes a run of a lesson, in the lesson's notation."""
-
-    def started() -> Run:
-        lesson = lessons.lesson(name)
-        return Run(
-            Timeline(calls.prepare_lesson(lesson, hub.store.table)), About(lesson=name, notation=lesson.notation), keep
-        )
-
-    return await _answer(await hub.add(await asyncio.to_thread(started)), with_key=True)
+    return await _add(await asyncio.to_thread(run_of_lesson, name, hub.store.table), hub, request)
 
 
 @router.post("/runs/open")
-async def open_run_file(file: RunFile, hub: TheHub) -> RunState:
+async def open_run_file(file: RunFile, hub: TheHub, request: Request) -> RunState:
     """Makes a run from a file that GET /api/runs/{id}/file gave."""
-    return await _answer(await hub.add(await asyncio.to_thread(from_file, file)), with_key=True)
+    return await _add(await asyncio.to_thread(from_file, file), hub, request)
 
 
 @router.post("/runs/mine")
 async def list_own_runs(
-    held: Annotated[dict[commands.Name, commands.Name], Body(max_length=10_000)], hub: TheHub
+    held: Annotated[dict[commands.Name, commands.Name], Body(max_length=10_000)],
+    hub: TheHub,
+    key: GivenKey,
+    request: Request,
+    host: Annotated[bool, Query(description="Only for the host: also every run that the host has made.")] = False,
 ) -> list[Listed]:
-    """Takes keys by run id, and lists the stored runs that they open, the last changed first."""
-    listed = await asyncio.to_thread(hub.store.listed, list(held))
-    return [run for run in listed if keys.opens(held[run.id], run.key)]
+    """Takes keys by run id, and lists the runs that they open, the last changed first.
+
+    With a desk's key as the Bearer, it also lists the runs that were made at that desk.
+    """
+    if host:
+        only_local(request)
+    return await asyncio.to_thread(runs_of, hub.store, held, key, host)
 
 
 @router.get("/runs/{id}")
@@ -76,8 +85,12 @@ async def get_run(live: AnyRun) -> RunState:
 
 
 @router.delete("/runs/{id}", status_code=204)
-async def delete_run(live: OwnRun, hub: TheHub) -> None:
-    await hub.delete(live)
+async def delete_run(id: str, key: GivenKey, desks: TheDesks) -> None:
+    """Deletes it, even if it is damaged. A desk that shows it goes on to the first lesson."""
+    live = desks.hub.lives.get(id)
+    identity = live.shown.identity if live else await asyncio.to_thread(desks.hub.store.identity, id)
+    identity.check_key(key)
+    await desks.delete_run(id)
 
 
 @router.post("/runs/{id}/commands")
@@ -100,10 +113,10 @@ async def fork_run(
     hub: TheHub,
     key: GivenKey,
     left: CallerLeft,
-    keep: Keep = True,
+    request: Request,
     updates: Annotated[int | None, Query(ge=0)] = None,
     beat: Annotated[int, Query(ge=0)] = 0,
 ) -> RunState:
     """A copy of the whole timeline with a key of its own; its cursor is the original's, or `updates` and `beat`."""
     at = None if updates is None else (updates, beat)
-    return await _answer(await hub.fork(live, key, keep, at, left), with_key=True)
+    return await _add(await hub.copy(live, key, at, left), hub, request)

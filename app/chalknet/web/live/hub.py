@@ -2,24 +2,28 @@
 
 import asyncio
 import contextlib
-import logging
 import time
 from collections.abc import Callable, Coroutine
-from typing import Any
+from typing import Any, TypeVar
 
 from chalknet import limits
-from chalknet.refusals import CannotStore, Forbidden, NotFound, Refusal, Unavailable
-from chalknet.runs import calls, commands, keys
+from chalknet.classroom.desks import stored
+from chalknet.refusals import Forbidden, Refusal, Unavailable
+from chalknet.runs import calls, commands
+from chalknet.runs.handlers import carry_out
 from chalknet.runs.run import Run
-from chalknet.runs.work import Halt, Pool, never
+from chalknet.runs.work import Halt, Pool, Work, never
 from chalknet.store.runs import Store
-from chalknet.web.live import sharing
+from chalknet.web.live.commit import commit
 from chalknet.web.live.live_run import Live
 from chalknet.web.live.player import Player
 
+T = TypeVar("T")
 _PROGRESS_SECONDS = 0.1
-# These leave play running; any other command, once it is done, has stopped it.
-_WHILE_PLAYING = (commands.Describe, commands.Select, commands.Share, commands.Recall, commands.EditRun)
+# These leave play running; any other of a run's commands, once it is done, has stopped it.
+_WHILE_PLAYING = (commands.Describe, commands.SetBookmark, commands.Select, commands.EditRun)
+# These are done even when they cannot be stored, so that a full disk does not stop a lecture.
+LOOKING = (commands.Seek, commands.Step, commands.Select, commands.Play, commands.Pause)
 
 
 def deadline(halt: Halt = never) -> Halt:
@@ -28,18 +32,32 @@ def deadline(halt: Halt = never) -> Halt:
     return lambda: halt() or time.monotonic() > end
 
 
+async def load_once(under_way: dict[str, asyncio.Task[T]], name: str, load: Callable[[], Coroutine[Any, Any, T]]) -> T:
+    """All who ask for `name` while it is being loaded wait for the same load."""
+    if name not in under_way:
+        under_way[name] = asyncio.create_task(load())
+        under_way[name].add_done_callback(lambda _: under_way.pop(name))
+    return await asyncio.shield(under_way[name])
+
+
 class Hub:
     def __init__(self, store: Store) -> None:
-        self.store, self.pool = store, Pool()
+        self.store = store
+        self.pool = Pool()
         self.player = Player(self.pool)
         self.lives: dict[str, Live] = {}
         self.sockets = 0
         self.guesses: dict[str, float] = {}  # by address: when its wrong short codes will have been forgiven
         self.guessing = asyncio.Lock()  # so that tries sent all at once are still counted one by one
         self.closing = False
+        self._loading: dict[str, asyncio.Task[Live]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
-        self.ready = asyncio.ensure_future(asyncio.to_thread(calls.warm_up))
-        self._sweeper = asyncio.create_task(self._sweep())
+        self.ready = asyncio.ensure_future(asyncio.to_thread(self._get_ready))
+
+    def _get_ready(self) -> None:
+        calls.warm_up()
+        with contextlib.suppress(Refusal):  # whoever next stores something is told
+            stored.forget_unused(self.store.database)
 
     def spawn(self, job: Coroutine[Any, Any, None]) -> None:
         """Starts a job that nobody awaits and that `close` waits for."""
@@ -48,128 +66,144 @@ class Hub:
         task.add_done_callback(self._tasks.discard)
 
     async def open(self, run_id: str) -> Live:
-        if run_id in self.lives and self.lives[run_id].closed:
-            del self.lives[run_id]
-        if run_id not in self.lives:
-            run = await asyncio.to_thread(self.store.load, run_id)
-            if run_id not in self.lives:
-                if run is None:
-                    raise NotFound("id", "no_such_run")
-                self._make_room()
-                self.lives[run_id] = Live(run, self.store, stored=True)
-        self.lives[run_id].used = time.monotonic()
-        return self.lives[run_id]
-
-    async def add(self, run: Run) -> Live:
-        self._make_room()
-        live = Live(run, self.store)
-        await live.save()
-        self.lives[run.id] = live
+        live = self.lives.get(run_id)
+        if live is None or live.closed:
+            live = await load_once(self._loading, run_id, lambda: self._load(run_id))
+        live.used = time.monotonic()
         return live
 
-    async def fork(self, live: Live, key: str | None, keep: bool, at: tuple[int, int] | None, halt: Halt) -> Live:
-        if live.is_asking and not keys.opens(key, live.run.key):
+    async def _load(self, run_id: str) -> Live:
+        saved = await asyncio.to_thread(self.store.load, run_id)
+        self._make_room()
+        self.lives[run_id] = Live(Run.restored(saved.snapshot), self.store, saved)
+        return self.lives[run_id]
+
+    def new_live(self, run: Run) -> Live:
+        """Nobody can reach it until it is committed and entered."""
+        self._make_room()
+        return Live(run, self.store)
+
+    def enter(self, live: Live) -> None:
+        self.lives[live.run.id] = live
+
+    async def add(self, run: Run) -> Live:
+        live = self.new_live(run)
+        await commit(self.store.database, {live: live.shown}, True, lambda: self.enter(live))
+        return live
+
+    async def copy(self, live: Live, key: str | None, at: tuple[int, int] | None, halt: Halt) -> Run:
+        if any(desk.is_asking for desk in live.desks) and not live.shown.identity.is_opened_by(key):
             raise Forbidden("id", "forking_paused")
-        fork = Run.of(live.shown)
-        fork.kept = keep
+        copy = Run.of(live.shown)
         if at:
-            await self.pool.drive(fork.seek(*at, deadline(halt)))
-        return await self.add(fork)
+            await self.pool.drive(copy.seek(*at, deadline(halt)))
+        return copy
 
-    async def delete(self, live: Live) -> None:
-        live.playing, live.interrupts = None, live.interrupts + 1
-        async with live.lock:
-            if live.run.kept:
-                await asyncio.to_thread(self.store.delete, live.run.id)
-            self.lives.pop(live.run.id, None)
-            live.close()
+    async def delete(self, run_id: str) -> None:
+        """It need not be in memory, or even readable."""
+        live = self.lives.get(run_id)
+        if live is None:
+            await asyncio.to_thread(self.store.delete, run_id)
+        else:
+            live.stop()
+            async with live.lock:
+                if live.saved:
+                    await asyncio.to_thread(self.store.delete, run_id)
+                live.close()
+        if loaded_meanwhile := self.lives.pop(run_id, None):
+            loaded_meanwhile.close()
 
-    async def command(
-        self, live: Live, command: commands.Command, halt: Halt = never, shown: Callable[[], object] = never
-    ) -> Live:
-        """Carries out the owner's command and stores its result. Returns the run that it ended in.
-
-        `shown` is called as the result is published, which is before it is stored.
-        """
+    def halt_for(self, live: Live, command: object, halt: Halt) -> Halt:
+        """Call it as a command arrives. A pause halts all that came before it, begun or not."""
         if isinstance(command, commands.Pause):
             live.interrupts += 1
         interrupts = live.interrupts
-        if isinstance(command, commands.HandOver):
-            heir = await self.open(command.id)
-            heir.check_key(command.key)
-            await sharing.receive_followers(heir)
-        async with live.lock:
-            if live.closed:
-                raise NotFound("id", "no_such_run")
-            try:
-                halt = deadline(halt)
-                run = await self._carry_out(
-                    live, command, lambda: halt() or live.interrupts != interrupts or self.closing
-                )
-                await sharing.apply(live, command, self.store)
-                if isinstance(command, commands.Play) and live.interrupts == interrupts:
-                    live.playing = command
-                    self.spawn(self.player.play(live, command))
-                elif run is not live.run or not isinstance(command, _WHILE_PLAYING):
-                    live.playing = None
-            finally:
-                live.training, live.used = False, time.monotonic()
-                shown()
-                live.publish()
-            await live.save()
-        return live if run is live.run else await self.add(run)
+        return lambda: halt() or live.interrupts != interrupts or self.closing
 
-    async def _carry_out(self, live: Live, command: commands.Command, halt: Halt) -> Run:
+    async def command(
+        self, live: Live, command: commands.Command, halt: Halt = never, on_show: Callable[[], object] = never
+    ) -> Live:
+        """Carries out the owner's command and stores its result. Returns the run that it ended in."""
+        halt = self.halt_for(live, command, halt)
+        async with live.changing():
+            run = await self.drive(live, command, carry_out(live.run, command, deadline(halt), self.store.table))
+            ended = live if run is live.run else self.new_live(run)
+
+            def showing() -> None:
+                self.enter(ended)
+                self.set_playing(live, ended, command, halt)
+                on_show()
+
+            changes: dict[Any, Any] = {each: each.run.snapshot() for each in (live, ended)}
+            await commit(self.store.database, changes, not isinstance(command, LOOKING), showing)
+        return ended
+
+    async def drive(self, live: Live, command: object, work: Work[T]) -> T:
+        """Does a command's work. Long training is shown and stored as it goes."""
         shown_at = time.monotonic()
 
         async def show_progress() -> None:
             nonlocal shown_at
             if isinstance(command, commands.Train | commands.Step) and time.monotonic() - shown_at > _PROGRESS_SECONDS:
-                shown_at, live.training, live.playing = time.monotonic(), True, None
-                live.publish(pages_only=True)
-                with contextlib.suppress(CannotStore):  # the save at the command's end reports it
-                    await live.save(at_most_every_second=True)
+                shown_at = time.monotonic()
+                live.training = True
+                live.playing = None
+                live.shown = live.run.snapshot()
+                live.wake(pages_only=True)
+                await live.save(unless_just_saved=True)
 
-        return await self.pool.drive(live.run.do(command, halt, self.store.table), show_progress)
+        return await self.pool.drive(work, show_progress)
+
+    def set_playing(self, live: Live, ended: Live, command: object, halt: Halt) -> None:
+        """Starts, stops or leaves play, as befits a command that is now done."""
+        live.training = False
+        if isinstance(command, commands.Play) and not halt():
+            self.play(live, command)
+        elif ended is not live or not isinstance(command, _WHILE_PLAYING):
+            live.playing = None
+
+    def play(self, live: Live, play: commands.Play) -> None:
+        live.playing = play
+        self.spawn(self.player.play(live, play))
 
     def _idle(self) -> list[Live]:
         """The runs that can leave memory, the longest unused first."""
-        idle = (live for live in self.lives.values() if not (live.watchers or live.playing or live.lock.locked()))
-        return sorted((live for live in idle if not live.unsaved), key=lambda live: live.used)
+
+        def is_needed(live: Live) -> bool:
+            return bool(live.is_watched or live.playing or live.lock.locked() or (live.unsaved and live.shown.kept))
+
+        return sorted((live for live in self.lives.values() if not is_needed(live)), key=lambda live: live.used)
+
+    def _forget(self, live: Live) -> None:
+        del self.lives[live.run.id]
+        live.close()
 
     def _make_room(self) -> None:
         if len(self.lives) >= limits.LIVE_RUNS:
             idle = self._idle()
             if not idle:
                 raise Unavailable("", "too_many_runs", limit=limits.LIVE_RUNS)
-            del self.lives[idle[0].run.id]
+            self._forget(idle[0])
 
-    def _forget_idle(self) -> None:
-        for live in self._idle():
-            if time.monotonic() - live.used >= limits.IDLE_SECONDS:
-                del self.lives[live.run.id]
-
-    async def _sweep(self) -> None:
-        while True:
-            await asyncio.sleep(min(5, limits.IDLE_SECONDS))
-            await self._save_all()
-            self._forget_idle()
-
-    async def _save_all(self) -> None:
-        """Tries again for any run whose last save failed."""
+    async def tidy(self) -> None:
+        """Tries again for any run whose last save failed, and lets idle runs go."""
         for live in [live for live in self.lives.values() if live.unsaved and not live.lock.locked()]:
             async with live.lock:
-                try:
+                with contextlib.suppress(Refusal):  # another server has changed it, and it is closed now
                     await live.save()
-                except Refusal as refusal:
-                    logging.getLogger("chalknet").warning("%s", refusal)
+        for live in self._idle():
+            if time.monotonic() - live.used >= limits.IDLE_SECONDS:
+                self._forget(live)
+        with contextlib.suppress(Refusal):
+            await asyncio.to_thread(self.store.database.empty_log)
 
-    async def close(self) -> None:
+    async def finish(self) -> None:
+        """Ends all play and training, and waits for every job."""
         self.closing = True
-        self._sweeper.cancel()
         for live in self.lives.values():
             live.playing = None
         await asyncio.gather(self.ready, *self._tasks, return_exceptions=True)
-        await self._save_all()
+
+    def close(self) -> None:
         self.pool.close()
         self.store.database.close()

@@ -1,106 +1,99 @@
-"""A run while it is in memory: one command at a time, its latest snapshot, and the sockets that watch it."""
+"""A run while it is in memory: one command at a time, and its latest snapshot."""
 
 import asyncio
+import sqlite3
 import time
-from collections.abc import Callable
-from typing import Any, Protocol, TypeVar
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from typing import TYPE_CHECKING, TypeVar
 
-from chalknet.classroom.questions import question_on
-from chalknet.refusals import Conflict, Refusal
-from chalknet.runs import commands, keys
+from chalknet.refusals import NotFound
+from chalknet.runs import commands
 from chalknet.runs.run import Run
 from chalknet.runs.snapshot import Snapshot
-from chalknet.store.runs import Store
-from chalknet.web.live.poll import Poll
+from chalknet.store.runs import Saved, Store
+from chalknet.web.live.commit import store_or_warn
+from chalknet.web.live.watched import Watched
+
+if TYPE_CHECKING:
+    from chalknet.web.live.live_desk import LiveDesk
 
 T = TypeVar("T")
 _INLINE_COST = 0.001
 _SAVE_SECONDS = 0.5
 
 
-class Watcher(Protocol):
-    @property
-    def is_owner(self) -> bool: ...
-
-    def wake(self, pages_only: bool = False) -> None: ...
-
-    def dismiss(self) -> None: ...
-
-
-class Live:
-    def __init__(self, run: Run, store: Store, stored: bool = False) -> None:
-        self.run, self._store = run, store
-        self.lock = asyncio.Lock()  # held while anything moves the run; readers use `shown`
-        self.shown = run.snapshot()
-        self.watchers: set[Watcher] = set()
-        self.followers = 0
+class Live(Watched[Snapshot, Saved]):
+    def __init__(self, run: Run, store: Store, saved: Saved | None = None) -> None:
+        super().__init__(saved.snapshot if saved else run.snapshot(), saved)
+        self.run = run
+        self.desks: list[LiveDesk] = []  # those in memory that show it
         self.playing: commands.Play | None = None
         self.interrupts = 0  # training in progress halts when this changes
         self.training = False
-        self.closed = False
-        self.question: Poll | None = None
-        self.trouble: Refusal | None = None  # why play stopped, if it could not be stored
-        self.frames: dict[str, dict[object, Any]] = {}  # encoded once, for all watchers
-        self.used = time.monotonic()
-        self._saved: Snapshot | None = self.shown if stored else None
+        self._store = store
         self._saved_at = 0.0
-        self._pose()
+
+    @property
+    def live(self) -> "Live":
+        """The run that its sockets are shown, as for a desk."""
+        return self
 
     def check_key(self, key: str | None) -> None:
-        keys.check(key, self.run.key)
+        self.shown.identity.check_key(key)
 
-    def publish(self, pages_only: bool = False) -> None:
-        """Shows the run as it now is. Call it only while no thread is working on the run."""
-        self.shown = self.run.snapshot()
-        self._pose()
-        self.wake(pages_only)
+    def is_stored(self, value: Snapshot) -> bool:
+        return self.saved is not None and self.saved.snapshot is value
 
-    def _pose(self) -> None:
-        """An open question is stored with the run. Its answers are not: after a restart, pages send theirs again."""
-        shown, asked = self.shown, self.shown.sharing.asked
-        if asked is None:
-            self.question = None
-        elif self.question is None or self.question.id != asked.id:
-            update, spot = shown.moment.update(shown.about.notation), shown.moment.outline.spot(shown.beat)
-            self.question = Poll(**vars(question_on(update, spot, asked.id, asked.digits)))
+    def writer(self, value: Snapshot) -> Callable[[sqlite3.Connection], Saved]:
+        return self._store.writer(value, self.saved)
 
     @property
-    def is_asking(self) -> bool:
-        return self.shown.sharing.asked is not None and not self.shown.sharing.asked.revealed
+    def is_watched(self) -> bool:
+        return bool(self.watchers) or any(desk.watchers for desk in self.desks)
 
     def wake(self, pages_only: bool = False) -> None:
-        self.frames.pop("state", None)
-        self.frames.pop("plans", None)
-        for watcher in self.watchers:
-            watcher.wake(pages_only)
+        super().wake(pages_only)
+        for desk in self.desks:
+            desk.wake(pages_only)
 
-    def wake_owner(self) -> None:
-        """For counts of followers and answers: telling everyone of everyone's doings would be quadratic."""
-        self.frames.pop("state", None)
-        for watcher in self.watchers:
-            if watcher.is_owner:
-                watcher.wake(pages_only=True)
-
-    @property
-    def unsaved(self) -> bool:
-        return self.run.kept and not self.closed and self._saved is not self.shown
-
-    async def save(self, at_most_every_second: bool = False) -> None:
-        """Stores what is shown, if the run is kept. Call it with the lock held."""
-        if self.unsaved and not (at_most_every_second and time.monotonic() - self._saved_at < _SAVE_SECONDS):
-            shown, self._saved_at = self.shown, time.monotonic()
+    @asynccontextmanager
+    async def changing(self) -> AsyncIterator[Snapshot]:
+        """Holds the lock, and gives the run as it is. If anything fails within, the run goes back to that."""
+        async with self.lock:
+            if self.closed:
+                raise NotFound("id", "no_such_run")
+            before = self.shown
             try:
-                await asyncio.to_thread(self._store.save, shown, self._saved)
-            except Conflict:
-                self.close()
+                yield before
+            except Exception:
+                self.run = Run.restored(before)
+                self.training = False
+                self.show(before)
                 raise
-            self._saved = shown
+            finally:
+                self.used = time.monotonic()
+
+    async def save(self, unless_just_saved: bool = False) -> bool:
+        """Stores what is shown, and says whether all is well. Call it with the lock held."""
+        if self.closed or (unless_just_saved and time.monotonic() - self._saved_at < _SAVE_SECONDS):
+            return True
+        self._saved_at = time.monotonic()
+        return await store_or_warn(self._store.database, {self: self.shown})
+
+    def stop(self) -> None:
+        """Ends play, and any training under way."""
+        self.playing = None
+        self.interrupts += 1
+
+    def outdate(self) -> None:
+        for desk in list(self.desks):
+            desk.close()
+        self.close()
 
     def close(self) -> None:
-        """This copy is no longer the run: it was deleted, or another server has changed it. Pages connect anew."""
-        self.closed, self.playing = True, None
-        for watcher in list(self.watchers):
-            watcher.dismiss()
+        self.stop()
+        super().close()
 
     @property
     def racing(self) -> bool:

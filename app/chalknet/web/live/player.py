@@ -1,10 +1,11 @@
 """Play: runs that move by themselves. The more that play, the fewer frames and the less training each gets."""
 
 import asyncio
+import contextlib
 import time
 
 from chalknet import limits
-from chalknet.refusals import Refusal
+from chalknet.refusals import Conflict
 from chalknet.runs import commands
 from chalknet.runs.work import Pool
 from chalknet.web.live.live_run import Live
@@ -38,11 +39,9 @@ class Player:
 
     async def play(self, live: Live, play: commands.Play) -> None:
         self._playing += 1
-        live.trouble = None
         try:
-            await self._loop(live, play)
-        except Refusal as refusal:
-            live.trouble = refusal
+            with contextlib.suppress(Conflict):  # the run is closed, and its sockets connect anew
+                await self._loop(live, play)
         finally:
             self._playing -= 1
             if live.playing is play:
@@ -58,7 +57,7 @@ class Player:
         while True:
             async with live.lock:
                 now = time.monotonic()
-                watched = now if live.watchers else watched
+                watched = now if live.is_watched else watched
                 if live.playing is not play or now - watched > limits.CALL_SECONDS:  # nobody is looking
                     return
                 owed, last = owed + (now - last) * (play.per_second or limits.UPDATES), now
@@ -66,9 +65,8 @@ class Player:
                 over = await self._frame(live, play, int(min(steps * size, limits.UPDATES)))
                 if over and live.playing is play:
                     live.playing = None
-                live.publish()
-                await live.save(at_most_every_second=not over and period < 0.4)
-                if over:
+                live.show(live.run.snapshot())
+                if not await live.save(unless_just_saved=not over and period < 0.4) or over:
                     return
             due = max(due + max(period, self._interval), time.monotonic())
             while live.playing is play and (wait := due - time.monotonic()) > 0:

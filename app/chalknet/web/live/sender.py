@@ -18,10 +18,10 @@ from starlette.websockets import WebSocket
 from chalknet.frames import parts
 from chalknet.frames.state import Receipt
 from chalknet.frames.view import Screen, View
-from chalknet.runs.snapshot import Snapshot
 from chalknet.web.live import state
 from chalknet.web.live.hub import Hub
-from chalknet.web.live.live_run import Live
+from chalknet.web.live.live_desk import LiveDesk
+from chalknet.web.live.state import Source
 
 _IN_FLIGHT = 2
 _KEPT_VARIANTS = 4
@@ -31,14 +31,14 @@ _AHEAD = parts.encode("ahead", True)
 Encoded = TypeVar("Encoded", str, bytes)
 
 
-async def _cached(live: Live, part: parts.Part, encode: Callable[[Any], Encoded]) -> Encoded:
+async def _cached(source: Source, part: parts.Part, encode: Callable[[Any], Encoded]) -> Encoded:
     """The part, encoded. Watchers who need the same one share it, even while it is still being made."""
-    shelf = live.frames.setdefault(part.name.partition("/")[0], {})
+    shelf = source.frames.setdefault(part.name.partition("/")[0], {})
     if part.key not in shelf:
         kept = _KEPT_BEAT_PAGES if "/" in part.name else _KEPT_VARIANTS
         while len(shelf) >= kept:
             del shelf[next(iter(shelf))]
-        if part.slow or not live.is_light:
+        if part.slow or not source.live.is_light:
             shelf[part.key] = asyncio.ensure_future(asyncio.to_thread(lambda: encode(part.make())))
         else:
             shelf[part.key] = encode(part.make())
@@ -59,14 +59,16 @@ class _Plan(NamedTuple):
 
 
 class Sender:
-    def __init__(self, hub: Hub, live: Live, socket: WebSocket) -> None:
-        self._hub, self._live, self._socket = hub, live, socket
+    def __init__(self, hub: Hub, source: Source, socket: WebSocket) -> None:
+        self._hub, self._source, self._socket = hub, source, socket
+        self.is_owner = False
         self.view: View | None = None
         self.seq = 0  # of the last command done, so that the page knows which of its moves a frame includes
         self.urgent = True  # the next frame answers this socket's own message, and does not wait its turn
         self._stale, self._room = asyncio.Event(), asyncio.Event()
         self._in_flight = 0
         self._explained = -1
+        self._run_id = ""
         self._view_key = ""
         self._sent: dict[str, tuple[Hashable, float]] = {}
         self._stale.set()
@@ -94,14 +96,14 @@ class Sender:
                 self._room.clear()
                 await self._room.wait()
             if not self.urgent:
-                await self._hub.pool.take_turn(light=len(self._live.watchers) > 2)
+                await self._hub.pool.take_turn(light=len(self._source.watchers) > 2)
             self._stale.clear()
             self.urgent = False
             await self._send()
 
     async def _packed(self, part: parts.Part, now: float) -> bytes:
         self._sent[part.name] = part.key, now
-        return await _cached(self._live, part, partial(parts.encode, part.name))
+        return await _cached(self._source.live, part, partial(parts.encode, part.name))
 
     def _is_due(self, part: parts.Part, now: float, racing: bool) -> bool:
         key, at = self._sent.get(part.name, (None, 0.0))
@@ -110,22 +112,24 @@ class Sender:
 
     def _plan(self, view: View) -> _Plan:
         """What pages with this view show of the present snapshot. It is worked out once for all of them."""
-        live = self._live
-        plans = live.frames.setdefault("plans", {})
+        source, live = self._source, self._source.live
+        plans = source.frames.setdefault("plans", {})
         if self._view_key not in plans:
-            if len(plans) > len(live.watchers):  # views that nobody has any more
+            if len(plans) > len(source.watchers):  # views that nobody has any more
                 plans.clear()
             shown, racing = live.shown, live.racing
-            explained = hash((shown.moment.serial, shown.about.notation, view.digits, racing)) % 2**31
-            screen = Screen(shown, view, racing)
+            explained = hash((shown.id, shown.moment.serial, shown.about.notation, view.digits, racing)) % 2**31
+            screen = Screen(shown, view, racing, source.shown.compared if isinstance(source, LiveDesk) else ())
             needed = [] if view.away else list(parts.needed(screen))
             ahead = [] if view.away else parts.ahead(screen)
             plans[self._view_key] = _Plan(explained, racing, needed, ahead)
         return plans[self._view_key]  # type: ignore[no-any-return]
 
-    async def _state(self, make: Callable[[Live, Snapshot], BaseModel]) -> str:
-        part = parts.Part("state", make, partial(make, self._live, self._live.shown))
-        return await _cached(self._live, part, BaseModel.model_dump_json)
+    async def _state(self, read: Callable[[Source], Callable[[], BaseModel]]) -> str:
+        source = self._source
+        # Reading it takes a while for a whole class, so only the first of them does.
+        make = None if read in source.frames.get("state", ()) else read(source)
+        return await _cached(source, parts.Part("state", read, lambda: make and make()), BaseModel.model_dump_json)
 
     async def _send(self) -> None:
         seq = self.seq  # read with the snapshot, since a command may end while the state is being made
@@ -134,12 +138,14 @@ class Sender:
             return
         explained, racing, needed, ahead = self._plan(self.view)
         now = time.monotonic()
-        text = _joined(await self._state(state.page_state), Receipt(seq, explained))
-        if needed and self._is_due(needed[0], now, False):
+        run_id = self._source.live.shown.id
+        text = _joined(await self._state(state.page_state), Receipt(seq, explained, self.is_owner))
+        if run_id != self._run_id or (needed and self._is_due(needed[0], now, False)):
             self._sent = {}  # with a new scene, the page drops every other part
         elif explained != self._explained:  # and with another `explained`, it drops its beats
             self._sent = {name: sent for name, sent in self._sent.items() if "/" not in name}
         self._explained = explained
+        self._run_id = run_id
         due = [await self._packed(part, now) for part in needed if self._is_due(part, now, racing)]
         self._in_flight += 1
         if racing:  # one write in place of two, where frames are many

@@ -1,29 +1,39 @@
-"""The websocket of a run: anyone may watch, and whoever sends its key may command."""
+"""The websocket of a run or a desk: anyone may watch, and whoever sends its key may command."""
 
 import asyncio
 import contextlib
 import time
 from collections import deque
+from collections.abc import Awaitable, Callable
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, WebSocket, WebSocketDisconnect
 from pydantic import Field, TypeAdapter
 
 from chalknet import limits
+from chalknet.classroom.desks.commands import DeskCommand
 from chalknet.frames.state import Done, Failed
 from chalknet.frames.view import View
 from chalknet.model import Model
 from chalknet.refusals import NoKey, Refusal, TooOften, Unavailable
 from chalknet.runs import commands
+from chalknet.runs.identity import Owner
+from chalknet.runs.work import Halt
 from chalknet.spec.faults import fault, parse
-from chalknet.web.live.hub import Hub
-from chalknet.web.live.live_run import Live
+from chalknet.web.host import is_host
+from chalknet.web.live.desk_commands import command_desk
+from chalknet.web.live.desks import Desks
+from chalknet.web.live.live_desk import LiveDesk
 from chalknet.web.live.sender import Sender
+from chalknet.web.live.state import Source
 
 router = APIRouter()
 _RECONNECT = 1012
 _ACK = '{"type":"ack"}'
 _QUEUED = 200
+# A page that has heard nothing for two seconds says that it is cut off.
+_ALIVE = '{"type":"alive"}'
+_ALIVE_SECONDS = 0.8
 
 
 class Key(Model):
@@ -38,7 +48,8 @@ class Look(View):
 _OBJECT = TypeAdapter(dict[str, Any])
 _SEQ: TypeAdapter[int] = TypeAdapter(Annotated[int, Field(ge=0, le=2**53)])
 _NOTICE: TypeAdapter[Key | Look] = TypeAdapter(Annotated[Key | Look, Field(discriminator="type")])
-_COMMAND: TypeAdapter[commands.Command] = TypeAdapter(commands.Command)
+_COMMAND: TypeAdapter[DeskCommand] = TypeAdapter(commands.Command)
+_DESK_COMMAND: TypeAdapter[DeskCommand] = TypeAdapter(DeskCommand)
 
 
 def _error(refusal: Refusal, seq: int | None = None) -> Failed:
@@ -46,13 +57,22 @@ def _error(refusal: Refusal, seq: int | None = None) -> Failed:
 
 
 class Connection:
-    def __init__(self, hub: Hub, live: Live, socket: WebSocket) -> None:
-        self._hub, self._live, self._socket = hub, live, socket
-        self._sender = Sender(hub, live, socket)
-        self.is_owner = self._follows = self._left = False
-        self._queue: deque[tuple[int, commands.Command, int]] = deque()
+    def __init__(self, desks: Desks, source: Source, socket: WebSocket) -> None:
+        self._desks = desks
+        self._source = source
+        self._socket = socket
+        self._sender = Sender(desks.hub, source, socket)
+        self._key = ""
+        self._follows = False
+        self._left = False
+        self._pauses = 0
+        self._queue: deque[tuple[int, Any, int]] = deque()
         self._dismissed = asyncio.Event()
         self._second, self._messages = 0, 0
+
+    @property
+    def is_owner(self) -> bool:
+        return self._sender.is_owner
 
     def wake(self, pages_only: bool = False) -> None:
         if self._sender.view or not pages_only:
@@ -66,28 +86,36 @@ class Connection:
         follows = not (self._left or self.is_owner or view is None or view.away)
         if follows != self._follows:
             self._follows = follows
-            self._live.followers += 1 if follows else -1
-            self._live.wake_owner()
+            self._source.followers += 1 if follows else -1
+            self._source.wake_owner()
 
     async def _reply(self, message: Done | Failed) -> None:
         with contextlib.suppress(WebSocketDisconnect, RuntimeError):  # the reader has left
             await self._socket.send_text(message.model_dump_json())
 
     async def serve(self) -> None:
-        self._live.watchers.add(self)
-        tasks = [asyncio.create_task(job) for job in (self._receive(), self._sender.run(), self._dismissed.wait())]
+        self._source.watchers.add(self)
+        jobs = (self._receive(), self._sender.run(), self._show_life(), self._dismissed.wait())
+        tasks = [asyncio.create_task(job) for job in jobs]
         try:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             with contextlib.suppress(WebSocketDisconnect, RuntimeError):
                 for task in done:
                     task.result()
-                await self._socket.close(_RECONNECT if self._live.closed else 1008)
+                await self._socket.close(_RECONNECT if self._source.closed else 1008)
         finally:
             for task in tasks:
                 task.cancel()
-            self._left, self._live.used = True, time.monotonic()
-            self._live.watchers.discard(self)
+            self._left = True
+            self._source.used = self._source.live.used = time.monotonic()
+            self._source.watchers.discard(self)
             self._recount()
+
+    async def _show_life(self) -> None:
+        while True:
+            await asyncio.sleep(_ALIVE_SECONDS)
+            if self._sender.view:
+                await self._socket.send_text(_ALIVE)
 
     async def _receive(self) -> None:
         while (frame := await self._socket.receive())["type"] == "websocket.receive":
@@ -116,17 +144,19 @@ class Connection:
         elif "do" not in message:
             notice = parse(_NOTICE, message)
             if isinstance(notice, Key):
-                self._live.check_key(notice.key)
-                self.is_owner = True
+                self._source.check_key(notice.key)
+                self._key = notice.key
+                self._sender.is_owner = True
             else:
                 self._sender.look(notice)
             self._recount()
         elif not self.is_owner:
             raise NoKey("key", "no_socket_key")
         else:
-            command = parse(_COMMAND, message)
+            command = parse(_DESK_COMMAND if isinstance(self._source, LiveDesk) else _COMMAND, message)
             if isinstance(command, commands.Pause):
-                self._live.interrupts += 1  # now, since the command itself must wait for the one under way
+                self._pauses += 1
+                self._source.live.interrupts += 1  # now, since the command itself must wait for the one under way
             # A seek that has not begun is overtaken by the next: only the last place matters.
             if (
                 len(self._queue) > 1
@@ -134,25 +164,34 @@ class Connection:
                 and isinstance(self._queue[-1][1], commands.Seek)
             ):
                 self._queue.pop()
-            self._queue.append((seq, command, self._live.interrupts))
+            self._queue.append((seq, command, self._pauses))
             if len(self._queue) == 1:
-                self._hub.spawn(self._work())
+                self._desks.hub.spawn(self._work())
+
+    async def _carry_out(self, seq: int, command: Any, halt: Halt, shown: Callable[[], None]) -> Done:
+        if isinstance(self._source, LiveDesk):
+            caller = Owner(self._key, is_host(self._socket))
+            await command_desk(self._desks, self._source, command, caller, halt, shown)
+            return Done(seq=seq)
+        ended = await self._desks.hub.command(self._source, command, halt, shown)
+        if ended is self._source:
+            return Done(seq=seq)
+        return Done(seq=seq, id=ended.run.id, key=ended.run.identity.key)
 
     async def _work(self) -> None:
         while self._queue:
-            seq, command, interrupts = self._queue[0]
+            seq, command, pauses = self._queue[0]
 
             def shown(seq: int = seq) -> None:
                 self._sender.seq, self._sender.urgent = seq, True
+                self._sender.wake()
 
-            def halted(command: commands.Command = command, interrupts: int = interrupts) -> bool:
+            def halted(command: object = command, pauses: int = pauses) -> bool:
                 """Training that was queued before a pause never starts."""
-                return self._left or (isinstance(command, commands.Train) and self._live.interrupts != interrupts)
+                return self._left or (isinstance(command, commands.Train) and self._pauses != pauses)
 
             try:
-                ended = await self._hub.command(self._live, command, halted, shown)
-                forked = ended is not self._live
-                await self._reply(Done(seq=seq, id=ended.run.id, key=ended.run.key) if forked else Done(seq=seq))
+                await self._reply(await self._carry_out(seq, command, halted, shown))
             except Refusal as refusal:
                 shown()
                 await self._reply(_error(refusal, seq))
@@ -163,21 +202,31 @@ class Connection:
             self._queue.popleft()
 
 
-@router.websocket("/ws/runs/{run_id}")
-async def watch(socket: WebSocket, run_id: str) -> None:
-    hub: Hub = socket.app.state.hub
+async def _serve(socket: WebSocket, find: Callable[[Desks], Awaitable[Source]]) -> None:
+    desks: Desks = socket.app.state.desks
+    hub = desks.hub
     await socket.accept()
     hub.sockets += 1
     try:
         if hub.sockets > limits.SOCKETS:
             raise Unavailable("", "too_many_sockets", limit=limits.SOCKETS)
         await asyncio.shield(hub.ready)
-        live = await hub.open(run_id)
+        source = await find(desks)
     except Refusal as refusal:
         with contextlib.suppress(WebSocketDisconnect):
             await socket.send_text(_error(refusal).model_dump_json())
             await socket.close(4000 + refusal.status)
     else:
-        await Connection(hub, live, socket).serve()
+        await Connection(desks, source, socket).serve()
     finally:
         hub.sockets -= 1
+
+
+@router.websocket("/ws/runs/{run_id}")
+async def watch_run(socket: WebSocket, run_id: str) -> None:
+    await _serve(socket, lambda desks: desks.hub.open(run_id))
+
+
+@router.websocket("/ws/desks/{desk_id}")
+async def watch_desk(socket: WebSocket, desk_id: str) -> None:
+    await _serve(socket, lambda desks: desks.open(desk_id))

@@ -1,17 +1,27 @@
-"""Reads a live run into the states of frames/state.py."""
+"""Reads a live run or desk into the states of frames/state.py.
 
+Each function reads all that can change at once, and returns a function that does the slow rest in any thread.
+So a state is of one instant, whatever happens while it is being made.
+"""
+
+from collections.abc import Callable
 from typing import Any
 
-from chalknet.frames.state import PageState, Question, RunState, ScriptState, settings
+from chalknet.classroom.questions import tally
+from chalknet.frames.state import DeskState, PageState, Question, RunState, ScriptState, settings
 from chalknet.runs.calls import sample_trace
 from chalknet.runs.snapshot import Snapshot
-from chalknet.spec.faults import Fault, fault
+from chalknet.spec.faults import fault
+from chalknet.web.live.live_desk import LiveDesk
 from chalknet.web.live.live_run import Live
 
+Source = Live | LiveDesk
 
-def _position(live: Live, shown: Snapshot) -> dict[str, Any]:
-    """The fields of Position, which each of the states checks as it takes them."""
-    error, test_error = shown.moment.errors
+
+def _position(source: Source) -> dict[str, Any]:
+    """The fields of Position but the errors. Each of the states checks them as it takes them."""
+    live = source.live
+    shown = live.shown
     return {
         "id": shown.id,
         "updates": shown.cursor.updates,
@@ -19,41 +29,76 @@ def _position(live: Live, shown: Snapshot) -> dict[str, Any]:
         "beats": shown.moment.outline.beats,
         "head": shown.head.updates,
         "epochs": shown.cursor.updates // shown.setup.problem.per_epoch,
-        "error": error,
-        "test_error": test_error,
         "status": shown.status,
         "playing": live.playing,
         "busy": live.training,
-        "followers": live.followers,
-        "undoable": len(shown.edits) + len(live.run.earlier),
-        "kept": live.run.kept,
-        "sharing": shown.sharing.now(),
+        "followers": source.followers + sum(desk.followers for desk in live.desks if source is live),
+        "undoable": len(shown.edits) + len(shown.before_changes),
+        "kept": shown.kept,
+        "unretraced": shown.timeline.unretraced,
     }
 
 
-def _question(live: Live) -> Question | None:
-    asked = live.question
+def _errors(shown: Snapshot) -> dict[str, Any]:
+    error, test_error = shown.moment.errors
+    return {"error": error, "test_error": test_error}
+
+
+def _question(at: LiveDesk) -> Question | None:
+    asked = at.question
     if asked is None:
         return None
-    tally = None if live.is_asking else asked.tally()
-    return Question(asked.id, asked.digits, asked.symbol, asked.formulas, asked.givens, len(asked.answers), tally)
+    spread = None if at.is_asking else tally(asked, at.answers.values())
+    return Question(asked.id, asked.digits, asked.symbol, asked.formulas, asked.givens, len(at.answers), spread)
 
 
-def _trouble(live: Live) -> Fault | None:
-    return fault(live.trouble) if live.trouble and live.unsaved else None
+def desk_state(at: LiveDesk) -> DeskState:
+    desk = at.desk
+    return DeskState(
+        id=desk.id,
+        code=desk.code,
+        undos=len(desk.undos),
+        redos=len(desk.redos),
+        compared=list(desk.compared),
+        recalls=desk.recalls,
+        left=desk.left,
+        question=_question(at),
+    )
 
 
-def run_state(live: Live, shown: Snapshot, with_key: bool = False) -> RunState:
-    network = shown.setup.network_with(shown.moment.state.weights)
-    key = shown.key if with_key else None
-    return RunState(**_position(live, shown), **vars(settings(shown)), network=network, key=key)
+def _on_socket(source: Source) -> dict[str, Any]:
+    trouble = source.live.trouble or source.trouble
+    return {
+        "desk": desk_state(source) if isinstance(source, LiveDesk) else None,
+        "trouble": fault(trouble) if trouble else None,
+    }
 
 
-def script_state(live: Live, shown: Snapshot) -> ScriptState:
-    trace = shown.moment.trace
-    sample = sample_trace(trace, shown.moment.outline.spot(shown.beat).slot) if trace.finite else None
-    return ScriptState(**vars(run_state(live, shown)), question=_question(live), trouble=_trouble(live), sample=sample)
+def run_state(source: Source, with_key: bool = False) -> Callable[[], RunState]:
+    shown, position = source.live.shown, _position(source)
+
+    def make() -> RunState:
+        network = shown.setup.network_with(shown.moment.state.weights)
+        key = shown.identity.key if with_key else None
+        return RunState(**position, **_errors(shown), **vars(settings(shown)), network=network, key=key)
+
+    return make
 
 
-def page_state(live: Live, shown: Snapshot) -> PageState:
-    return PageState(**_position(live, shown), question=_question(live), trouble=_trouble(live))
+def script_state(source: Source) -> Callable[[], ScriptState]:
+    shown, of_run, on_socket = source.live.shown, run_state(source), _on_socket(source)
+
+    def make() -> ScriptState:
+        trace = shown.moment.trace
+        sample = sample_trace(trace, shown.moment.outline.spot(shown.beat).slot) if trace.finite else None
+        return ScriptState(**vars(of_run()), **on_socket, sample=sample)
+
+    return make
+
+
+def page_state(source: Source) -> Callable[[], PageState]:
+    shown, position, on_socket = source.live.shown, _position(source), _on_socket(source)
+    shown_at = None
+    if isinstance(source, Live) and source.desks:
+        shown_at = min(source.desks, key=lambda at: (not at.desk.code, not at.watchers)).desk.id
+    return lambda: PageState(**position, **_errors(shown), **on_socket, shown_at=shown_at)

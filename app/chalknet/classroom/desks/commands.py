@@ -1,0 +1,94 @@
+"""What can be done at a desk: all that can be done to a run, and these."""
+
+from typing import TYPE_CHECKING, Literal, Self
+
+from pydantic import Field, model_validator
+
+from chalknet.model import Model
+from chalknet.refusals import Refusal
+from chalknet.runs.commands import AnyCommand, Name, by_verb
+from chalknet.spec.model import Count
+
+
+class Opening(Model):
+    """What to put on a desk: one of `lesson`, `run` and `copy_of`. With none of them, the first lesson."""
+
+    lesson: Name | None = None
+    run: Name | None = Field(None, description="A run of one's own.")
+    key: Name | None = Field(None, description="That run's key, unless it was made at a desk with this desk's key.")
+    copy_of: Name | None = Field(None, description="Anyone's run.")
+    updates: Count | None = Field(None, description="Where to put the cursor of a lesson or a copy.")
+    beat: Count = 0
+
+    @model_validator(mode="after")
+    def _names_one_thing(self) -> Self:
+        if sum(each is not None for each in (self.lesson, self.run, self.copy_of)) > 1:
+            raise Refusal("lesson", "open_one_thing")
+        return self
+
+
+class NewDesk(Opening):
+    left_desk: Name | None = Field(None, description="The desk that was being followed, which can call this one back.")
+    left_run: Name | None = Field(None, description="Or the run that was being watched.")
+
+
+class Open(Opening):
+    """Moves the desk, and all who follow it, to a lesson or a run."""
+
+    do: Literal["open"]
+
+
+class Redo(Model):
+    """Takes back an `undo`."""
+
+    do: Literal["redo"]
+
+
+class RemoveEdit(Model):
+    """Takes the run's last edit out, whenever that was made. This is a change like any other, and can be undone."""
+
+    do: Literal["remove_edit"]
+
+
+class Fork(Model):
+    """Moves the desk to a branch of its run, and compares that with the original."""
+
+    do: Literal["fork"]
+
+
+class Compare(Model):
+    """Lays another run's error over the chart, or takes it off."""
+
+    do: Literal["compare"]
+    run: Name
+    remove: bool = False
+
+
+class Share(Model):
+    """Gives the desk a short link."""
+
+    do: Literal["share"]
+
+
+class Recall(Model):
+    """Calls back the followers who have gone their own way, even those who are offline now."""
+
+    do: Literal["recall"]
+
+
+class Ask(Model):
+    """Moves to the next beat that works something out, and hides its result until `reveal` or the next move."""
+
+    do: Literal["ask"]
+    digits: int = Field(3, ge=1, le=9)
+
+
+class Reveal(Model):
+    do: Literal["reveal"]
+
+
+AnyDeskCommand = AnyCommand | Redo | RemoveEdit | Open | Fork | Compare | Share | Recall | Ask | Reveal
+if TYPE_CHECKING:
+    DeskCommand = AnyDeskCommand
+else:
+    DeskCommand = by_verb(AnyDeskCommand)

@@ -1,0 +1,91 @@
+"""The list of kept runs. A damaged run is listed as such, and hides no other."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
+from pydantic import BaseModel, Field
+from pydantic_core import to_json
+
+from chalknet.refusals import Damaged
+from chalknet.runs import branches
+from chalknet.runs.branches import Branch, Difference, Traits
+from chalknet.runs.identity import Identity
+from chalknet.spec.model import Spec
+from chalknet.store.record import Progress
+from chalknet.store.runs import IDENTITY_COLUMNS, Store, identity_of, naming_damage
+
+_QUERY = f"""
+    SELECT {IDENTITY_COLUMNS}, made, changed, progress,
+        (SELECT content FROM run_parts WHERE run = runs.id AND part = 'spec'),
+        (SELECT code FROM desks WHERE run = runs.id AND code IS NOT NULL ORDER BY changed DESC)
+    FROM runs WHERE kept AND ({{which}}) ORDER BY made, rowid
+"""
+
+
+class Listed(BaseModel):
+    id: str
+    key: str
+    family: str = Field(description="The same for all the runs of one descent.")
+    parent: str | None
+    made: float
+    changed: float
+    code: str | None = Field(description="The short link of a shared desk that shows it.")
+    name: str = ""
+    shape: str = ""
+    lesson: str | None = Field(None, description="The lesson whose set-up it still has.")
+    began_as: str | None = Field(None, description="The lesson that it began as.")
+    head: int = 0
+    first: bool = Field(False, description="Whether it is the oldest listed run of its family.")
+    differences: list[Difference] = Field([], description="From that first run.")
+    damaged: bool = False
+
+
+@lru_cache(maxsize=4096)
+def _traits(store: Store, spec_id: str) -> Traits:
+    return branches.traits(Spec.model_validate_json(store.content(spec_id)))
+
+
+def _read(store: Store, who: Identity, row: list[Any]) -> tuple[Listed, Branch | None]:
+    made, changed, progress_text, spec_id, code = row
+    entry = Listed(id=who.id, key=who.key, family=who.family, parent=who.parent, made=made, changed=changed, code=code)
+    try:
+        with naming_damage(who.id):
+            progress = Progress.model_validate_json(progress_text)
+            entry.name = progress.about.name
+            traits = _traits(store, spec_id)
+    except Damaged:
+        entry.damaged = True
+        return entry, None
+    entry.shape = str(traits["shape"])
+    entry.began_as = progress.about.lesson
+    entry.lesson = None if progress.about.altered else progress.about.lesson
+    entry.head = progress.head
+    return entry, Branch(who, traits, progress.edits)
+
+
+def _listed(store: Store, rows: list[Any]) -> list[Listed]:
+    """Takes rows oldest first, and gives the last changed first."""
+    read = [_read(store, identity_of(row[:-5]), row[-5:]) for row in rows]
+    sound = [(entry, branch) for entry, branch in read if branch]
+    families_seen = set()
+    for (entry, _), label in zip(sound, branches.labels([branch for _, branch in sound]), strict=True):
+        entry.differences = label
+        entry.first = entry.family not in families_seen
+        families_seen.add(entry.family)
+    return sorted((entry for entry, _ in read), key=lambda entry: -entry.changed)
+
+
+def every_run(store: Store) -> list[Listed]:
+    return _listed(store, store.database.read(_QUERY.format(which="1")))
+
+
+def runs_of(store: Store, held: Mapping[str, str], owner_key: str | None, host: bool = False) -> list[Listed]:
+    """The runs that the `held` keys open, those made at desks with `owner_key`, and with `host` all the host's."""
+    which = "id IN (SELECT value FROM json_each(?)) OR owner_key = ? OR (? AND by_host)"
+    rows = store.database.read(_QUERY.format(which=which), to_json(list(held)).decode(), owner_key or None, host)
+
+    def is_mine(who: Identity) -> bool:
+        return (host and who.owner.is_host) or who.is_opened_by(owner_key) or who.is_opened_by(held.get(who.id))
+
+    return _listed(store, [row for row in rows if is_mine(identity_of(row[:-5]))])

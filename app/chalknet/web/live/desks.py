@@ -1,0 +1,160 @@
+"""All the desks in memory: making, opening and mending them, and taking their classes' answers."""
+
+import asyncio
+import contextlib
+import time
+from dataclasses import replace
+
+from chalknet import limits
+from chalknet.classroom.desks import commands, stored
+from chalknet.classroom.desks.desk import Desk, Left
+from chalknet.refusals import Damaged, NotFound, Refusal, TooLarge
+from chalknet.runs import keys
+from chalknet.runs.identity import Owner
+from chalknet.runs.lesson_runs import FIRST_LESSON, run_of_lesson
+from chalknet.runs.snapshot import Snapshot
+from chalknet.runs.work import Halt, never
+from chalknet.web.live.commit import commit, store_or_warn
+from chalknet.web.live.hub import Hub, deadline, load_once
+from chalknet.web.live.live_desk import Laid, LiveDesk
+from chalknet.web.live.live_run import Live
+
+
+class Desks:
+    def __init__(self, hub: Hub) -> None:
+        self.hub = hub
+        self._database = hub.store.database
+        self._desks: dict[str, LiveDesk] = {}
+        self._loading: dict[str, asyncio.Task[LiveDesk]] = {}
+
+    async def run_for(self, opening: commands.Opening, caller: Owner, halt: Halt = never) -> Live:
+        """The caller's own run, or else a new one, which is not yet stored."""
+        hub = self.hub
+        if opening.run:
+            live = await hub.open(opening.run)
+            if not live.shown.identity.is_opened_by(caller.key):
+                live.check_key(opening.key)
+            return live
+        if opening.copy_of:
+            at = None if opening.updates is None else (opening.updates, opening.beat)
+            run = await hub.copy(await hub.open(opening.copy_of), caller.key, at, halt)
+        else:
+            run = await asyncio.to_thread(run_of_lesson, opening.lesson or FIRST_LESSON, hub.store.table)
+            await hub.pool.drive(run.walk_to(opening.updates or 0, opening.beat, deadline(halt)))
+        run.identity = replace(run.identity, owner=caller)
+        return hub.new_live(run)
+
+    async def laid(self, desk: Desk, live: Live) -> Laid:
+        """A compared run that is gone or damaged drops out."""
+        compared: list[Snapshot] = []
+        for run_id in desk.compared:
+            with contextlib.suppress(NotFound, Damaged):
+                compared.append((await self.hub.open(run_id)).shown)
+        desk = desk.but(run=live.run.id, compared=tuple(each.id for each in compared))
+        return Laid(desk, live, tuple(each for each in compared if each.id != desk.run))
+
+    async def _put(self, at: LiveDesk, laid: Laid) -> None:
+        """Stores the desk, with its run if that is new, and makes both reachable."""
+
+        def enter() -> None:
+            self.hub.enter(laid.live)
+            self._desks[laid.desk.id] = at
+
+        is_new = self.hub.lives.get(laid.desk.run) is not laid.live
+        await commit(self._database, {laid.live: laid.live.shown, at: laid} if is_new else {at: laid}, False, enter)
+
+    async def create(self, new: commands.NewDesk, caller: Owner, halt: Halt) -> LiveDesk:
+        live = await self.run_for(new, caller, halt)
+        if new.run and (shared := await self._take_up(live, new.key, caller)):
+            return shared
+        left = Left(run=new.left_run) if new.left_run else None
+        if new.left_desk:
+            left = Left(desk=new.left_desk, recalls=(await self.open(new.left_desk)).desk.recalls)
+        desk = Desk(id=keys.new_id(), key=caller.key, by_host=caller.is_host, run=live.run.id, left=left)
+        at = LiveDesk(Laid(desk, live), None)
+        await self._put(at, at.shown)
+        return at
+
+    async def _take_up(self, live: Live, run_key: str | None, caller: Owner) -> LiveDesk | None:
+        """The caller's shared desk that shows this run, so that its link leads to the same lecture another day."""
+        for desk in await asyncio.to_thread(stored.shared_showing, self._database, live.run.id):
+            if desk.is_opened_by(caller.key):
+                return await self.open(desk.id)
+            if desk.is_opened_by(run_key) or (desk.by_host and caller.is_host):
+                at = await self.open(desk.id)
+                async with at.lock:
+                    await self._put(at, at.shown._replace(desk=at.desk.with_key(caller.key)))
+                return at
+        return None
+
+    async def open(self, desk_id: str) -> LiveDesk:
+        at = self._desks.get(desk_id)
+        if at is None or at.closed:
+            at = await load_once(self._loading, desk_id, lambda: self._load(desk_id))
+        elif at.live.closed:
+            async with at.lock:
+                await self.mend(at)
+        at.used = at.live.used = time.monotonic()
+        return at
+
+    async def _load(self, desk_id: str) -> LiveDesk:
+        saved = await asyncio.to_thread(stored.load, self._database, desk_id)
+        laid, damage = await self._mended(saved.desk)
+        at = LiveDesk(laid, saved)
+        at.answers = await asyncio.to_thread(stored.answers, self._database, laid.desk)
+        await self._put(at, laid)
+        at.trouble = at.trouble or damage
+        return at
+
+    async def _mended(self, desk: Desk) -> tuple[Laid, Damaged | None]:
+        """A desk outlives its run. It then shows the first lesson, and its class stays with it."""
+        try:
+            return await self.laid(desk, await self.hub.open(desk.run)), None
+        except (NotFound, Damaged) as refusal:
+            live = await self.run_for(commands.Opening(), Owner(desk.key, desk.by_host))
+            laid = await self.laid(desk.without(desk.run).but(compared=(), asked=None), live)
+            return laid, refusal if isinstance(refusal, Damaged) else None
+
+    async def mend(self, at: LiveDesk, deleted: str = "") -> None:
+        """Brings a desk up to date with the runs that it names. Call it with the desk's lock held."""
+        laid, _ = await self._mended(at.desk.without(deleted))
+        await self._put(at, laid)
+
+    async def delete_run(self, run_id: str) -> None:
+        await self.hub.delete(run_id)
+        for at in list(self._desks.values()):
+            if not at.closed and (at.desk.run == run_id or at.desk.without(run_id) != at.desk):
+                async with at.lock:
+                    await self.mend(at, deleted=run_id)
+
+    async def answer(self, at: LiveDesk, question_id: str, token: str, value: float) -> None:
+        async with at.lock:
+            if at.asked is None:
+                raise NotFound("question", "no_question")
+            if at.asked.id != question_id or at.asked.revealed:
+                raise Refusal("question", "question_closed")
+            if token not in at.answers and len(at.answers) >= limits.SOCKETS:
+                raise TooLarge("token", "too_many_answers", limit=limits.SOCKETS)
+            await asyncio.to_thread(stored.write_answer, self._database, at.desk.id, question_id, token, value)
+            at.answers[token] = value
+            at.wake_owner()
+
+    async def tidy(self) -> None:
+        """Tries again for any desk whose last save failed, and lets idle desks go."""
+        for desk_id, at in list(self._desks.items()):
+            if at.lock.locked():
+                continue
+            if at.unsaved:
+                async with at.lock:
+                    with contextlib.suppress(Refusal):  # another server has changed it, and it is closed now
+                        await store_or_warn(self._database, {at: at.shown})
+            is_idle = not at.watchers and time.monotonic() - at.used >= limits.IDLE_SECONDS
+            if (is_idle or at.closed) and self._desks.get(desk_id) is at:
+                del self._desks[desk_id]
+                at.close()
+
+    async def keep_tidy(self) -> None:
+        while True:
+            await asyncio.sleep(min(5, limits.IDLE_SECONDS))
+            await self.tidy()
+            await self.hub.tidy()

@@ -1,0 +1,84 @@
+"""A desk while it is in memory: the run on it, the runs compared with that, and its question with the answers."""
+
+import sqlite3
+from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple
+
+from chalknet.classroom import questions
+from chalknet.classroom.desks import stored
+from chalknet.classroom.desks.desk import Asked, Desk, Subject
+from chalknet.classroom.desks.stored import SavedDesk
+from chalknet.runs.snapshot import Snapshot
+from chalknet.web.live.live_run import Live
+from chalknet.web.live.watched import Watched
+
+
+class Laid(NamedTuple):
+    """A desk with the runs that it names."""
+
+    desk: Desk
+    live: Live
+    compared: tuple[Snapshot, ...] = ()
+
+
+class LiveDesk(Watched[Laid, SavedDesk]):
+    def __init__(self, laid: Laid, saved: SavedDesk | None) -> None:
+        super().__init__(laid, saved)
+        self.answers: dict[str, float] = {}  # by each browser's own random token
+        self._question_on = lru_cache(maxsize=1)(self._make_question)
+
+    @property
+    def desk(self) -> Desk:
+        return self.shown.desk
+
+    @property
+    def live(self) -> Live:
+        return self.shown.live
+
+    def check_key(self, key: str | None) -> None:
+        self.desk.check_key(key)
+
+    def is_stored(self, value: Laid) -> bool:
+        return self.saved is not None and self.saved.desk == value.desk
+
+    def writer(self, value: Laid) -> Callable[[sqlite3.Connection], SavedDesk]:
+        return lambda db: stored.write(db, value.desk, self.saved)
+
+    def show(self, value: Laid) -> None:
+        before, after = self.desk.asked, value.desk.asked
+        if not (before and after and before.id == after.id):
+            self.answers = {}
+        if self not in value.live.desks:
+            self.leave_run()
+            value.live.desks.append(self)
+            value.live.wake(pages_only=True)  # pages that watch the run itself come over to the desk
+        super().show(value)
+
+    def leave_run(self) -> None:
+        if self in self.live.desks:
+            self.live.desks.remove(self)
+
+    def close(self) -> None:
+        self.leave_run()
+        super().close()
+
+    @property
+    def asked(self) -> Asked | None:
+        """The run can also be moved by its own key, and that closes the question too."""
+        asked = self.desk.asked
+        return asked if asked and asked.subject == Subject.of(self.live.shown) else None
+
+    @property
+    def is_asking(self) -> bool:
+        return self.asked is not None and not self.asked.revealed
+
+    @property
+    def question(self) -> questions.Question | None:
+        asked = self.asked
+        return self._question_on(asked.id, asked.digits, self.live.shown.moment.serial) if asked else None
+
+    def _make_question(self, question_id: str, digits: int, _moment: int) -> questions.Question:
+        shown = self.live.shown
+        update = shown.moment.update(shown.about.notation)
+        return questions.question_on(update, shown.moment.outline.spot(shown.beat), question_id, digits)
