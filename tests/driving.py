@@ -40,7 +40,7 @@ class Visitor:
         """Waits for the fonts, and for a figure laid out for the room that it has."""
         self.page.wait_for_function(
             """() => {
-                const figure = document.querySelector("#figure"), room = document.querySelector(".room");
+                const figure = document.querySelector(".sheet"), room = document.querySelector(".room");
                 return document.fonts.status === "loaded" && (!figure || figure.dataset.room ===
                     [room.offsetWidth, room.offsetHeight].map((length) => 10 * Math.floor(length / 10)).join());
             }"""

@@ -2,6 +2,7 @@ import { render } from "preact";
 import "../styles/base.css";
 import "../styles/page.css";
 import "../styles/figure.css";
+import "../styles/diagram.css";
 import "../styles/panels.css";
 import "../styles/plots.css";
 import "../styles/setup.css";

@@ -49,7 +49,7 @@ export function Board() {
   const opening = !updates.value && now?.index === 0;
   const note = asPrinted && !resultHidden.value && lesson.value?.notes.find((each) => each.beat === now?.index);
 
-  // The type is as large as fits; a very long sum scrolls, and shows its result.
+  // The type is as large as fits; a very long sum scrolls, from its first line.
   useLayoutEffect(() => {
     const element = board.current!;
     let size = projector.value ? 28 : diagramSize.value[0] < 560 ? 19 : 24;
@@ -59,7 +59,7 @@ export function Board() {
       if (excess <= 1 || size <= SMALLEST_TYPE) break;
       size = Math.max(SMALLEST_TYPE, Math.min(size - 1, Math.round(size / Math.sqrt(excess))));
     }
-    if (now?.index) element.scrollTop = element.scrollHeight;
+    element.scrollTop = 0;
   }, [now, language.value, projector.value, diagramSize.value, question.value, lesson.value]);
 
   return (

@@ -11,7 +11,6 @@ const PATHS = {
   bin: "M3 5h12M7 5V3h4v2M5 5l1 10h6l1-10",
   undo: "M7 3 3 7l4 4M3 7h8a4 4 0 0 1 0 8H8",
   redo: "m11 3 4 4-4 4M15 7H7a4 4 0 0 0 0 8h3",
-  swap: "M3 6h12l-3-3M15 12H3l3 3",
 };
 
 export const Icon = ({ name }: { name: keyof typeof PATHS }) => (

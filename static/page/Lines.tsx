@@ -1,12 +1,35 @@
-// Lines of arithmetic whose operands light their places on the diagram.
+// Lines of arithmetic whose operands have the colours of their places on the diagram, and light them.
 import type { ComponentChildren } from "preact";
 import type { Markup, Printed } from "./generated.ts";
 import { Formula, spoken } from "./Math.tsx";
+import { reading } from "./diagram/reading.ts";
 import { lights, lit } from "./run/view.ts";
 
+/** The colour of each kind of place, as the figure has it. A gradient, g, belongs to its link but comes of deltas. */
+const LOOKS: Record<string, string> = {
+  y: "signal",
+  s: "sum",
+  a: "sum",
+  d: "delta",
+  c: "delta",
+  g: "delta",
+  t: "target",
+  E: "error",
+};
+
+/** A weight has the colour that its link has just now. */
+function lookOf(place: string) {
+  return LOOKS[place[0]] ?? (reading.value.weight(Number(place.slice(1))) < 0 ? "minus" : "plus");
+}
+
 function Operand({ place, stop, children }: { place: string; stop: boolean; children: ComponentChildren }) {
+  const onFigure = place.replace(/^g/, "p");
   return (
-    <span class={lit.value === place ? "operand lit" : "operand"} tabIndex={stop ? 0 : undefined} {...lights(place)}>
+    <span
+      class={`operand of-${lookOf(place)} ${lit.value === onFigure ? "lit" : ""}`}
+      tabIndex={stop ? 0 : undefined}
+      {...lights(onFigure)}
+    >
       {children}
     </span>
   );

@@ -1,15 +1,27 @@
-// Draws the markup of teach/formulas/markup.py: as HTML, as SVG text, and as words for a screen reader.
+// Draws the markup of teach/formulas/markup.py: as HTML, and as words for a screen reader.
 import type { ComponentChildren } from "preact";
 import type { Markup } from "./generated.ts";
+import { PLAIN, RAISED, raised } from "./format.ts";
 import { localise } from "./messages.ts";
 
+const POWER = new RegExp(`^(.*·10)([${RAISED}]+)(.*)$`);
+
 type At = (place: string, children: ComponentChildren) => ComponentChildren;
+
+/** A number with an exponent, as Python or `show` writes it, set as a power of ten. Other text is left as it is. */
+export function withPowers(text: string): Markup {
+  const [, before, exponent, after] = raised(text).match(POWER) ?? [];
+  if (!exponent) return text;
+  return ["row", before, ["sup", [...exponent].map((sign) => PLAIN[RAISED.indexOf(sign)]).join("")], after];
+}
 
 const isShort = (piece: Markup) => typeof piece === "string" || piece[0] === "at";
 
 function html(piece: Markup, at?: At): ComponentChildren {
   // A line may break after + or −, or after ·, but not inside a short bracket such as (1 − y).
   if (typeof piece === "string") {
+    const typeset = withPowers(piece);
+    if (typeset !== piece) return <span class="together">{html(typeset)}</span>;
     return piece === "·"
       ? [<span key="dot" class="times">·</span>, <wbr key="break" />]
       : localise(piece).replace(/^ ([+−]) /, "\u00a0$1 ");
@@ -49,7 +61,7 @@ function html(piece: Markup, at?: At): ComponentChildren {
 export const Formula = ({ of, at }: { of: Markup; at?: At }) => <span class="math">{html(of, at)}</span>;
 
 export function spoken(piece: Markup): string {
-  if (typeof piece === "string") return localise(piece);
+  if (typeof piece === "string") return localise(raised(piece));
   const [tag, ...children] = piece;
   const [a, b] = children.map(spoken);
   const forms: Record<string, string> = {
@@ -61,27 +73,4 @@ export function spoken(piece: Markup): string {
     root: `√(${a})`,
   };
   return forms[tag] ?? children.map(spoken).join("");
-}
-
-const flat = (piece: Markup): Markup[] =>
-  typeof piece !== "string" && piece[0] === "row" ? piece.slice(1).flatMap(flat) : [piece];
-
-/** A symbol with its indices, for use inside an SVG <text> of this font size. */
-export function SvgSymbol({ of, font }: { of: Markup; font: number }) {
-  let shift = 0;
-  const run = (text: Markup, level: number, more: object = {}) => {
-    const dy = level * font - shift;
-    shift = level * font;
-    return <tspan dy={dy} font-size={level ? 0.68 * font : undefined} {...more}>{spoken(text)}</tspan>;
-  };
-  return (
-    <>
-      {flat(of).map((piece) => {
-        if (typeof piece === "string") return run(piece, 0);
-        if (piece[0] === "i") return run(piece[1], 0, { "font-style": "italic" });
-        if (piece[0] !== "both") return run(piece[1], piece[0] === "sub" ? 0.22 : -0.38);
-        return [run(piece[1], 0.26), run(piece[2], -0.38, { dx: -0.3 * font * spoken(piece[1]).length })];
-      })}
-    </>
-  );
 }

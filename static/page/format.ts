@@ -5,6 +5,15 @@ import { writeNumber } from "./wording.ts";
 const NUDGE = 1 + 1e-14;
 const typeset = (text: string) => localise(text.replace("e+", "e").replaceAll("-", "−"));
 
+export const PLAIN = "−0123456789", RAISED = "⁻⁰¹²³⁴⁵⁶⁷⁸⁹";
+
+/** 4.5e−6 becomes 4.5·10⁻⁶. */
+export const raised = (text: string) =>
+  text.replace(
+    /(\d)e(−?\d+)$/,
+    (_, digit, exponent) => `${digit}·10${[...exponent].map((sign) => RAISED[PLAIN.indexOf(sign)]).join("")}`,
+  );
+
 export function show(value: number, digits: number): string {
   if (value === 0) return "0";
   if (!Number.isFinite(value)) return Number.isNaN(value) ? "—" : value > 0 ? "∞" : "−∞";
@@ -14,7 +23,7 @@ export function show(value: number, digits: number): string {
     ? size.toExponential(tiny ? 1 : 2)
     : size.toFixed(tiny ? 1 - Math.floor(Math.log10(size)) : digits);
   if (Math.abs(Number(text) - Math.abs(value)) <= 1e-14 * Math.abs(value)) text = text.replace(/\.?0*(e|$)/, "$1");
-  return typeset((value < 0 ? "-" : "") + text);
+  return raised(typeset((value < 0 ? "-" : "") + text));
 }
 
 /** Every digit that the number has, for a field where it can be changed. */

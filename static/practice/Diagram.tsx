@@ -1,41 +1,20 @@
-// The network with a box for each value of the current stage. Links are SVG; all that is read or pressed lies over them.
+// The main page's figure, with a box laid over it for each value of the current stage.
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { show } from "../page/format.ts";
-import { Formula, spoken } from "../page/Math.tsx";
+import type { Contents } from "../page/figure/contents.ts";
+import { FigureView } from "../page/figure/FigureView.tsx";
+import type { Figure, Point } from "../page/generated.ts";
+import { spoken } from "../page/Math.tsx";
 import { t } from "../page/messages.ts";
-import type { Edge, Figure, Node, Point } from "../page/generated.ts";
+import { contentsOf, ownersOf } from "./contents.ts";
 import { useFigure } from "./figure.ts";
-import { accepted, type Seat, SIGNS, type Stage, stageOf, subjectOf } from "./seat.ts";
+import { accepted, type Seat, SIGNS, stageOf } from "./seat.ts";
 
 const touch = matchMedia("(pointer: coarse)");
 
-interface View {
-  seat: Seat;
-  figure: Figure;
-  stage: Stage;
-  /** The neuron that the active value belongs to. */
-  focus: Node;
-  /** The neuron at which each weight is asked for: the last tick's, where the ticks share it. */
-  owners: Map<number, Node>;
-}
-
-function viewOf(seat: Seat, figure: Figure): View {
-  const stage = stageOf(seat.active.value), subject = subjectOf(seat.active.value);
-  const owners = new Map(figure.edges.map((edge) => [edge.parameter, figure.nodes[edge.target]]));
-  for (const node of figure.nodes) if (node.bias !== null) owners.set(node.bias, node);
-  const focus = stage === "new" ? owners.get(subject) : figure.nodes.find((node) => node.unit === subject);
-  return { seat, figure, stage, focus: focus!, owners };
-}
-
-interface Placed {
-  at: Point;
-  kind?: string;
-  size?: object;
-  children: ComponentChildren;
-}
-
-function At({ at, kind = "", size, children }: Placed) {
+function At(
+  { at, kind = "", size, children }: { at: Point; kind?: string; size?: object; children: ComponentChildren },
+) {
   return <div class={`at ${kind}`} style={{ ...size, left: `${at[0]}px`, top: `${at[1]}px` }}>{children}</div>;
 }
 
@@ -72,131 +51,65 @@ function Box({ seat, name, placeholder }: { seat: Seat; name: string; placeholde
   );
 }
 
-/** A box at its own stage; after that, the student's number. */
-function Value({ view: { seat, stage }, name }: { view: View; name: string }) {
-  if (stageOf(name) === stage && seat.names.includes(name)) return <Box seat={seat} name={name} />;
-  const answer = seat.answer(name);
-  return <span class={answer && !accepted(answer) ? "doubtful" : ""}>{seat.text(name) || "?"}</span>;
+interface Props {
+  seat: Seat;
+  figure: Figure;
+  shown: Contents;
 }
 
-function Weight({ view, parameter, at }: { view: View; parameter: number; at: Node }) {
-  const { seat, stage, owners } = view, old = seat.text(`weight:${parameter}`), name = `new:${parameter}`;
-  if (stage !== "new" || owners.get(parameter) !== at || !seat.names.includes(name)) return <span>{old}</span>;
-  return <Box seat={seat} name={name} placeholder={old} />;
-}
-
-const isLit = ({ figure, stage, focus }: View, edge: Edge) =>
-  figure.nodes[stage === "delta" ? edge.source : edge.target] === focus;
-
-function Link({ view, edge }: { view: View; edge: Edge }) {
-  const weight = view.seat.task.givens[`weight:${edge.parameter}`][1];
-  const [from, to]: Point[] = view.stage === "delta" ? [edge.end, edge.start] : [edge.start, edge.end];
-  const [dx, dy] = [to[0] - from[0], to[1] - from[1]], length = Math.hypot(dx, dy);
-  const lit = view.stage === "new" ? view.seat.active.value === `new:${edge.parameter}` : isLit(view, edge);
-  return (
-    <g
-      class={`${weight < 0 ? "minus" : "plus"} ${lit ? "lit" : ""}`}
-      transform={`translate(${to}) rotate(${Math.atan2(dy, dx) * 180 / Math.PI})`}
-    >
-      <line x1={-length} x2={-8} stroke-width={1 + Math.abs(weight)} />
-      <path d="M0 0-10 3.6v-7.2z" />
-    </g>
+/** An output is typed into the neuron itself. */
+function Outputs({ seat, figure }: Props) {
+  const boxes = figure.nodes.map(({ unit, box: [x, y, dx, dy] }) =>
+    seat.names.includes(`output:${unit}`) && (
+      <At
+        key={unit}
+        at={[x, y]}
+        kind={figure.round ? "whole round" : "whole"}
+        size={{ width: `${2 * dx}px`, height: `${2 * dy}px` }}
+      >
+        <Box seat={seat} name={`output:${unit}`} placeholder=" " />
+      </At>
+    )
   );
+  return <>{boxes}</>;
 }
 
-function Neuron({ view, node }: { view: View; node: Node }) {
-  const { seat, figure, stage, focus, owners } = view, [x, y, dx, dy] = node.box, { font } = figure;
-  const own = [...owners].filter(([, owner]) => owner === node).map(([parameter]) => `new:${parameter}`);
-  const weights = seat.names.filter((name) => own.includes(name));
-  const opens = stage === "new" && weights.length > 0;
-  const filled = stage === "output" && node.role === "neuron";
-  const size = { width: `${2 * dx}px`, height: `${2 * dy}px` },
-    style = { ...size, left: `${x - dx}px`, top: `${y - dy}px` };
-  const shape = `node ${node.role} ${figure.round ? "round" : ""} ${node === focus ? "focus" : ""}`;
-  const bias = node.bias_at && stage !== "delta" && (node.bias_always || node === focus);
-  return (
-    <>
-      {opens
-        ? (
-          <button
-            type="button"
-            class={shape}
-            style={style}
-            aria-label={t("practice.student.links_of", { neuron: spoken(node.symbol) })}
-            onClick={() => seat.selectAmong(weights)}
-          />
-        )
-        : <div class={shape} style={style} />}
-      {filled && (
-        <At at={[x, y]} kind={`whole ${figure.round ? "round" : ""} ${node.named ? "named" : ""}`} size={size}>
-          <Box seat={seat} name={`output:${node.unit}`} />
-        </At>
-      )}
-      {(node.named || node.role !== "neuron") && (
-        <At at={[x, node.named ? y - 0.82 * font : y + dy + 0.5 * font]} kind="faint">
-          <Formula of={node.symbol} />
-        </At>
-      )}
-      {!filled && (
-        <At at={[x, y + (node.named ? 0.55 * font : 0)]}>
-          <Value view={view} name={`output:${node.unit}`} />
-        </At>
-      )}
-      {node.role === "neuron" && stage !== "output" && (
-        <At at={[x, node.below[0][1] + (stage === "delta" ? 8 : 0)]} kind={stage === "new" ? "backed small" : "backed"}>
-          <span class="faint">
-            <i>δ</i>
-            {stage === "new" && (figure.round || !figure.narrow) && " ="}
-          </span>
-          <Value view={view} name={`delta:${node.unit}`} />
-        </At>
-      )}
-      {bias && (stage !== "new" || figure.all_labels || node === focus) && (
-        <At at={[x, node.bias_at![1] - (node.bias_always ? (stage === "new" ? 7 : 3) : -4)]} kind="backed">
-          <span class="faint">
-            {node.bias_always
-              ? <i>{seat.task.letters.bias}</i>
-              : <Formula of={seat.task.givens[`weight:${node.bias}`][0]} />}
-            {stage !== "new" && " ="}
-          </span>
-          <Weight view={view} parameter={node.bias!} at={node} />
-        </At>
-      )}
-      {node.target_at && (
-        <At at={node.target_at} kind="start">
-          <Formula of={seat.task.givens[`target:${node.target}`][0]} /> = {seat.text(`target:${node.target}`)}
-        </At>
-      )}
-    </>
+function Deltas({ seat, figure }: Props) {
+  const boxes = figure.nodes.map(({ unit, below }) =>
+    seat.names.includes(`delta:${unit}`) && (
+      <At key={unit} at={[below[0][0], below[0][1] + 8]} kind="delta">
+        <i>δ</i>
+        <Box seat={seat} name={`delta:${unit}`} />
+      </At>
+    )
   );
+  return <>{boxes}</>;
 }
 
-function Drawing({ view }: { view: View }) {
-  const { figure, seat, stage } = view;
-  const size = { width: `${figure.width}px`, height: `${figure.height}px`, fontSize: `${figure.font}px` };
+/** A new weight's box covers the old one, and has it as its placeholder. */
+function NewWeights({ seat, figure, shown }: Props) {
+  const spots = new Map(figure.edges.map(({ parameter, label }) => [parameter, label]));
+  for (const { bias } of figure.nodes) if (bias) spots.set(bias.parameter, [bias.at[0], bias.at[1] - 4]);
+  const boxes = [...ownersOf(figure)].map(([parameter, owner]) => {
+    const name = `new:${parameter}`, { bias } = owner, isBias = bias?.parameter === parameter;
+    const hasRoom = owner.unit === shown.unit || (figure.all_labels && (!isBias || bias.always));
+    return seat.names.includes(name) && hasRoom && (
+      <At key={name} at={spots.get(parameter)!} kind={isBias ? `bias ${bias.anchor}` : ""}>
+        {isBias && bias.symbol && !figure.narrow && <i>{shown.letters.bias}</i>}
+        <Box seat={seat} name={name} placeholder={seat.text(`weight:${parameter}`)} />
+      </At>
+    );
+  });
+  return <>{boxes}</>;
+}
+
+function Drawing({ seat, figure }: { seat: Seat; figure: Figure }) {
+  const shown = contentsOf(seat, figure);
+  const Boxes = { output: Outputs, delta: Deltas, new: NewWeights }[stageOf(seat.active.value)];
   return (
-    <div class={`drawing ${figure.all_labels ? "" : "fans"}`} style={{ ...size, "--digits": seat.task.digits }}>
-      <svg width={figure.width} height={figure.height} aria-hidden="true">
-        {figure.edges.map((edge, n) => <Link key={n} view={view} edge={edge} />)}
-      </svg>
-      {figure.headings.map(({ at, key, column, decay }) => (
-        <At key={column} at={[at[0], at[1] + (decay === null ? 0 : 8)]} kind="heading">
-          {t(key, { column })}
-          {decay !== null && <Formula of={["row", ["i", "α"], ` = ${show(decay, seat.task.digits)}`]} />}
-        </At>
-      ))}
-      {figure.nodes.map((node, n) => [
-        ...figure.edges.filter((edge) => edge.target === n && (figure.all_labels || isLit(view, edge))).map((edge) => (
-          <At
-            key={`${edge.source} ${n}`}
-            at={stage === "delta" ? edge.back_label : edge.label}
-            kind={figure.framed ? "backed framed" : "backed"}
-          >
-            <Weight view={view} parameter={edge.parameter} at={node} />
-          </At>
-        )),
-        <Neuron key={n} view={view} node={node} />,
-      ])}
+    <div class="drawing" style={{ fontSize: `${figure.font}px`, "--digits": seat.task.digits }}>
+      <FigureView {...{ figure, shown }} id="figure" label={t("practice.diagram")} />
+      <Boxes {...{ seat, figure, shown }} />
     </div>
   );
 }
@@ -207,8 +120,8 @@ export function Diagram({ seat }: { seat: Seat }) {
     ref.current!.querySelector(".active input")?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }, [seat.active.value, figure]);
   return (
-    <div class="diagram" ref={ref} role="group" aria-label={t("practice.diagram")}>
-      {figure && <Drawing view={viewOf(seat, figure)} />}
+    <div class="diagram" ref={ref}>
+      {figure && <Drawing {...{ seat, figure }} />}
     </div>
   );
 }

@@ -1,4 +1,4 @@
-// The geometry of teach/figure.py, fetched for the room that the diagram has.
+// The geometry of teach/figures/figure.py, fetched for the room that the diagram has.
 import { useEffect, useRef, useState } from "preact/hooks";
 import { api } from "../page/api.ts";
 import type { Drawn, Figure } from "../page/generated.ts";

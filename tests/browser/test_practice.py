@@ -77,7 +77,7 @@ def test_a_phone_student_is_told_the_slip_and_the_teacher_sees_it(server, arrive
     expect(student(".box.right input")).to_have_attribute("name", "delta:6")
     expect(student(".box.outdated input")).to_have_attribute("name", "delta:4")
     student(".stages button").last.tap()
-    student("button.node").first.tap()
+    student(".node[role=button]").first.tap()
     expect(student(".box.active input")).to_have_attribute("name", "new:0")
     assert_accessible(student.page)
 

@@ -20,7 +20,7 @@ def test_both_pictures_follow_the_ticks(visit, server):
         expect(you(f"{picture} .node.active .value")).to_have_text("−0.592")
     expect(you("#other-figure .node.state .value")).to_have_text(["−0.731", "0.010", "0.090"])
 
-    you("#swap").click()
+    you("#picture-folded").click()
     expect(you("#figure .feedback")).to_have_count(3)
     you.press("Digit3").press("ArrowRight", 3).at(0, 19)
     expect(you("#figure .delta")).to_have_text(["δ = 0.003", "δ = 0.005", "δ = 0.005"])
@@ -39,7 +39,7 @@ def test_a_batch_is_skipped_by_sample_or_straight_to_its_totals(visit, server):
 def test_someone_explains_one_lateral_weights_gradient(visit, server):
     you, _ = owned(visit, server, EXAMPLES["recurrent"]["spec"])
     you.press("Digit4").press("ArrowRight").at(0, 36).press("Digit1").press("ArrowRight", 4).at(0, 40)
-    you.place("p5").click()
+    you.place("p5").first.click()
     expect(you("#figure .link.selected")).to_have_count(3)
     # By hand from the reference trace: Σ_k δ_1(k)·y_2(k − 1) = 0.28723·(−0.70137) + (−0.97589)·(−0.74242).
     for route in ("#forward-total", "#backward-total"):
@@ -74,3 +74,29 @@ def test_the_plots_by_tick_open_while_a_run_plays_by_epochs(visit):
     expect(you("#board .progress")).to_be_visible()
     you("#tab-ticks").click()
     expect(you("#ticks .dot")).to_have_count(3)
+
+
+def test_the_hand_sized_lesson_labels_every_weight_and_is_walked_by_both_routes(visit):
+    you = visit("/?lesson=two-ticks")
+    expect(you("#figure .label.weight")).to_have_count(16)
+    you.press("ArrowRight", 10).at(0, 10)
+    # ∂E/∂w_11 by central differences, worked without the product.
+    expect(you("#board .result").last).to_have_text("=−0.089")
+    you("#route-forward").click()
+    expect(you.at(0, 8)("#board .sentence")).to_contain_text("Formula (9)")
+    you.press("ArrowRight", 3).at(0, 11)
+    expect(you("#board .result")).to_have_text("=−0.089")
+    expect(you('#figure [data-place^="c"]')).to_have_text(["∂s = 0.8", "∂s = 0", "∂s = 0.574", "∂s = 0.407"])
+    you("#route-backward").click()
+    you.at(0, 10)
+
+
+def test_the_pictures_swap_with_a_weight_open_and_on_the_projector(visit):
+    you = visit("/?lesson=two-ticks")
+    you.place("p3").first.click()
+    expect(you("#routes")).to_be_visible()
+    you("#picture-folded").click()
+    expect(you("#figure .feedback")).to_have_count(2)
+    you.press("Escape").press("KeyF")
+    you("#picture-unrolled").click()
+    expect(you(".projector #figure .rail")).to_have_count(1)

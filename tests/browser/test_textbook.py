@@ -170,4 +170,6 @@ def test_the_page_prints_numbers_as_python_does():
     plain = {"LANG": "en_US.UTF-8", "NO_COLOR": "1", "HOME": str(folders.home())}
     command = [deno.find_deno_bin(), "eval", script]
     shown = subprocess.check_output(command, cwd=folders.STATIC.parent, encoding="utf-8", env=plain)
-    assert shown.split() == [show(value, digits) for digits in (1, 3, 9) for value in values]
+    assert shown.split()[4] == "1·10⁻⁸"
+    with_exponents = shown.replace("·10", "e").translate(str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "−0123456789"))
+    assert with_exponents.split() == [show(value, digits) for digits in (1, 3, 9) for value in values]

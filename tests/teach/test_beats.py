@@ -13,10 +13,13 @@ from chalknet.teach.beats import beat_at, lines_at
 from chalknet.teach.formulas import markup
 from chalknet.teach.formulas.expression import evaluate
 from chalknet.teach.formulas.notation import Notation
+from chalknet.teach.formulas.numbers import rounds_to
 from chalknet.teach.formulas.quantities import Update
+from chalknet.teach.lessons import lessons
 from chalknet.teach.outline import outline
 
 PLAIN, OTHER = Notation(), Notation(delta="minus", bias="threshold", indices="from_to", letters="z,a,t")
+WEIGHT = Notation(bias="weight")
 
 
 def update_of(spec, notation=PLAIN, after=0):
@@ -26,7 +29,9 @@ def update_of(spec, notation=PLAIN, after=0):
 
 
 def beats_of(update, digits=3):
-    return [beat_at(update, n, digits) for n in range(outline(update.network, update.batch).beats)]
+    return [
+        beat_at(update, n, digits) for n in range(outline(update.network, update.batch, update.notation.route).beats)
+    ]
 
 
 def as_python(piece):
@@ -62,7 +67,7 @@ def assert_comes_out(printed, digits):
 
 
 def assert_right(update, digits=3):
-    order = outline(update.network, update.batch)
+    order = outline(update.network, update.batch, update.notation.route)
     for beat in beats_of(update, digits):
         assert beat.sentence in catalogue("en")
         for line in lines_at(update, order.spot(beat.index)):
@@ -100,6 +105,60 @@ def test_recurrent_formulas_give_the_kernels_value_by_both_routes(seed):
         assert routes.forward_total.value == pytest.approx(routes.backward_total.value, rel=1e-9, abs=1e-13)
         for printed in [*itertools.chain(*routes.forward), routes.forward_total]:
             assert_comes_out(printed, 3)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_forward_route_is_walked_to_the_kernels_gradient(seed):
+    notation = (PLAIN, OTHER, WEIGHT)[seed % 3].model_copy(update={"route": "forward"})
+    update = update_of(random_recurrent(seed, batch=1), notation, after=2)
+    assert_right(update)
+    arrivals = {beat.parameter: beat.lines[0].value for beat in beats_of(update) if beat.kind == "arrival"}
+    assert arrivals == {p: update.gradient(p).value for p in range(update.network.parameters)}
+
+
+def test_the_forward_route_of_two_ticks_reads_as_it_is_worked_by_hand():
+    beats = beats_of(update_of(lessons.lesson("two-ticks").spec, Notation(route="forward")))
+    first, own, other, arrival = beats[8:12]
+    assert [beat.kind for beat in beats[6:13]] == ["delta", "delta", "carry", "carry", "carry", "arrival", "carry"]
+    assert first.lines[-1].text() == "∂s_1(1)/∂w_11 = α(1)·x_1 = 1·0.8 = 0.8"
+    slope = 1 - math.tanh(0.6 * 0.8 + 0.1) ** 2
+    assert arrival.carried == pytest.approx([0.8, 0, 0.5 * 0.8 + 0.3 * slope * 0.8, 0.7 * slope * 0.8])
+    assert (own.carried, other.carried) == (arrival.carried[:3], arrival.carried)
+    assert [beat.values["formula"] for beat in beats if beat.sentence == "beat.carry_first"] == [
+        9,
+        9,
+        *[14] * 4,
+        12,
+        12,
+    ]
+
+
+@pytest.mark.parametrize("name", ["half-adder", "recurrent-xor", "fading"])
+def test_the_table_of_both_routes_adds_up_as_printed(name):
+    update = update_of(lessons.lesson(name).spec)
+    for p in range(update.network.parameters):
+        routes = detail.parameter_detail(update.sample(0), p, 3).routes
+        column = sum(Decimal(as_python(line.result)) for line in routes.backward)
+        assert rounds_to(float(column), markup.plain(routes.backward_total.result), 3)
+        for line in routes.forward[-1][: update.network.outputs]:
+            assert markup.plain(line.result) in markup.plain(routes.forward_total.numbers)
+        for line in routes.backward:
+            assert_comes_out(line, 3)
+
+
+def test_a_bias_can_be_the_weight_of_an_input_that_is_always_1():
+    update = update_of(EXAMPLES["or"]["spec"], WEIGHT)
+    assert_right(update)
+    assert beat_at(update, 1, 3).lines[0].text().endswith("+ w_1−^(1)·1 = 0.12·0 + 0.35·1 + 0.02·1 = 0.37")
+
+
+def test_the_output_for_a_digit_goes_by_that_digit():
+    update = update_of(lessons.lesson("digits").spec)
+    digit = update.trace.problem.d[update.trace.samples[0]].argmax()
+    assert f"d_{digit} = 1" in [line.text() for line in beat_at(update, 0, 3).lines]
+    first_sum = beat_at(update, 33, 3)
+    assert first_sum.lines[0].text().startswith("s_0^(2) = w_0,")
+    assert first_sum.values["neuron"] == 0
 
 
 @pytest.mark.parametrize(("activation", "loss"), OUTPUTS_AND_LOSSES[-2:])

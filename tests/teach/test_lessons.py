@@ -19,10 +19,11 @@ from chalknet.teach.diagnoses import diagnose
 from chalknet.teach.formulas.quantities import Update
 from chalknet.teach.lessons import lessons
 from chalknet.teach.lessons.own import save
+from chalknet.teach.outline import outline
 from chalknet.teach.scores import delta_sizes, gradient_sizes, score
 
 PUBLISHED = ["or", "mazur", "han-kamber", "negnevitsky", "hmkcode"]
-RECURRENT = ["half-adder", "recurrent-xor", "fading"]
+RECURRENT = ["two-ticks", "half-adder", "recurrent-xor", "fading"]
 LEARNING = ["xor-needs-hidden", "large-rate", "zero-start", "vanishing", "xor-stall", "overfitting"]
 DATA = ["circle", "spiral", "curve", "iris", "digits"]
 ALL = [*PUBLISHED, *RECURRENT, *LEARNING, *DATA]
@@ -126,7 +127,7 @@ def test_borrowed_examples_and_data_are_credited():
         assert all(lessons.lesson(n).credit[language] == say(language, f"credit.{n}") for n in ("iris", "digits"))
 
 
-@pytest.mark.parametrize("name", [*PUBLISHED, "half-adder", "recurrent-xor", "overfitting", *DATA])
+@pytest.mark.parametrize("name", [*PUBLISHED, "two-ticks", "half-adder", "recurrent-xor", "overfitting", *DATA])
 def test_healthy_training_raises_no_alarm_at_any_point(name):
     end = train(name, opened(name))[0].updates
     updates = {round(u) for u in (*np.linspace(0, end, 60), *np.geomspace(1, end, 20))}
@@ -181,6 +182,12 @@ def test_the_published_examples_train_as_their_summaries_say(start):
     assert [train(name, start(name))[1] for name in ("han-kamber", "negnevitsky", "hmkcode")] == ["converged"] * 3
     assert train("hmkcode", start("hmkcode"))[0].updates == 12
     assert round(start("mazur").problem.error(train("mazur", start("mazur"))[0].weights), 6) == 0.000035
+
+
+def test_two_ticks_are_about_as_long_as_or_and_are_learnt(start):
+    setup = start("two-ticks")
+    assert outline(setup.problem.network, 1).beats == 31
+    assert_learns("two-ticks", setup)
 
 
 def test_three_ticks_learn_the_half_adder_and_one_cannot(start):

@@ -82,6 +82,12 @@ class Network:
     columns: tuple[Column, ...]
     tensors: tuple[Tensor, ...]
     bias: Bias = "trained"
+    output_numbers: tuple[int, ...] = ()  # of a layered network whose outputs stand for numbers, such as the digits
+
+    def number(self, column: int, neuron: int) -> int:
+        """What formulas call a neuron: its place from 1, unless it is the output for the digit 8, which is 8."""
+        is_numbered = self.output_numbers and column == len(self.columns) - 1
+        return self.output_numbers[neuron] if is_numbered else neuron + 1
 
     @property
     def recurrent(self) -> bool:

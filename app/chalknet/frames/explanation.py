@@ -30,13 +30,13 @@ class BeatPage:
 def beat_page(screen: Screen, page: int) -> BeatPage:
     moment = screen.shown.moment
     update, size = moment.update(screen.notation), beats.page_size(moment.problem)
-    indices = range(page * size, min(moment.outline.beats, (page + 1) * size))
+    indices = range(page * size, min(screen.shown.outline.beats, (page + 1) * size))
     listed = [beats.beat_at(update, index, screen.view.digits) for index in indices]
     slots = sorted({beat.slot for beat in listed if beat.slot is not None})
     samples = [
         ExplainedSample(slot, beats.numbers_of(update, slot), scores.delta_sizes(update.trace, slot)) for slot in slots
     ]
-    return BeatPage(listed, moment.outline.phases(), samples)
+    return BeatPage(listed, screen.shown.outline.phases(), samples)
 
 
 def cursor_page(screen: Screen) -> int:
@@ -46,8 +46,8 @@ def cursor_page(screen: Screen) -> int:
 def pages_near_cursor(screen: Screen) -> list[int]:
     """The pages that the cursor may soon reach, the nearest first."""
     moment, here = screen.shown.moment, cursor_page(screen)
-    count = math.ceil(moment.outline.beats / beats.page_size(moment.problem))
-    reach = count if moment.outline.beats <= _SENT_AHEAD else 1
+    count = math.ceil(screen.shown.outline.beats / beats.page_size(moment.problem))
+    reach = count if screen.shown.outline.beats <= _SENT_AHEAD else 1
     pages = range(max(0, here - reach), min(count, here + reach + 1))
     return sorted(pages, key=lambda page: abs(page - here))
 
@@ -63,7 +63,7 @@ def selection(screen: Screen) -> Selection | None:
     place = screen.view.selected or shown.about.selected
     if not place or not is_place(screen.network, place):
         return None
-    spot = shown.moment.outline.spot(shown.beat)
+    spot = shown.outline.spot(shown.beat)
     return Selection(place, spot.slot, after=spot.phase == "check" and place[0] == "y")
 
 

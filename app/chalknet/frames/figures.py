@@ -1,14 +1,16 @@
 """The figures of a run's network, laid out for the room that a page has."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from chalknet.frames.view import Screen
 from chalknet.teach.figures.figure import Figure
-from chalknet.teach.figures.labels import LABELLED_LINKS
-from chalknet.teach.figures.layout import Room, is_drawn, lay_out
+from chalknet.teach.figures.grid import Room
+from chalknet.teach.figures.layout import is_drawn, lay_out
 
-_NAME_LETTERS = 19
-_LETTER_PIXELS = 8
+_LETTER_PIXELS = 7
+_NAME_MARGIN = 12
+_SIDE_ROW, _MARGINS = 36, 90
 
 
 @dataclass(frozen=True)
@@ -16,33 +18,34 @@ class Figures:
     main: Figure
     other: Figure | None  # a recurrent network's second figure: folded if the main one is not
     room: tuple[int, int]  # the view's size, which this answers
-    names: tuple[int, int]  # the width left for the inputs' and the outputs' names
     digits: int
 
 
+def _name_width(names: Sequence[str], more_letters: int, most: int) -> int:
+    letters = max((len(name) + more_letters for name in names), default=0)
+    return min(_NAME_MARGIN + _LETTER_PIXELS * letters, most) if letters else 0
+
+
 def _name_widths(screen: Screen, folded: bool) -> tuple[int, int]:
-    data = screen.shown.setup.data
-    inputs = () if data.encoding.features or folded else data.input_names
+    data, most = screen.shown.setup.data, min(150, max(100, screen.view.size[0] // 6))
+    inputs = () if folded else data.input_names
     # A few letters are added for inputs, since a built-in name may be longer in the reader's language.
-    input_letters = max((len(name) + 5 for name in inputs), default=0)
-    output_letters = max(map(len, data.classes or data.output_names), default=0)
-    before = _LETTER_PIXELS * min(input_letters, _NAME_LETTERS)
-    after = _LETTER_PIXELS * min(output_letters, _NAME_LETTERS)
-    if screen.view.size[0] < 800:
-        return min(before, 70), min(after, 60)
-    return before, after
+    before = _name_width(inputs, 0 if data.encoding.features else 5, most)
+    return before, _name_width(data.classes or data.output_names, 0, most)
 
 
 def _room(screen: Screen, folded: bool) -> Room:
-    """A figure that can label every link gives up digits before it gives up labels. The board keeps them all."""
+    """A figure gives up digits before it gives up labels, or outgrows its room. The board keeps them all."""
     view = screen.view
     room = Room(*view.size, view.digits, screen.has_neuron_maps, _name_widths(screen, folded))
-    if screen.network.links <= LABELLED_LINKS:
-        for digits in (view.digits, 6, 4):
-            tried = room._replace(digits=min(digits, view.digits))
-            if lay_out(screen.network, screen.notation, tried, folded).all_labels:
-                return tried
-    return room
+    rooms = [room._replace(digits=min(digits, view.digits)) for digits in (view.digits, 6, 4)]
+
+    def merit(tried: Room) -> tuple[bool, bool]:
+        figure = lay_out(screen.network, screen.notation, tried, folded)
+        return figure.width <= tried.width + 1, figure.all_labels
+
+    best = max(rooms, key=merit)
+    return best if merit(best)[0] else rooms[-1]
 
 
 def figures(screen: Screen) -> Figures | None:
@@ -55,5 +58,6 @@ def figures(screen: Screen) -> Figures | None:
     main = lay_out(network, screen.notation, room, folded)
     other = None
     if network.recurrent:
-        other = lay_out(network, screen.notation, Room(*view.side, room.digits), not folded)
-    return Figures(main, other, view.size, room.names, room.digits)
+        height = max(view.side[1], _MARGINS + _SIDE_ROW * (network.inputs + network.columns[0].size))
+        other = lay_out(network, screen.notation, Room(view.side[0], height, room.digits), not folded)
+    return Figures(main, other, view.size, room.digits)

@@ -112,6 +112,7 @@ class Scene:
     network: Layered | Recurrent  # without its weights
     inputs: int
     outputs: int
+    output_numbers: tuple[int, ...]  # what formulas call the outputs; empty if they are counted from 1
     weights: int
     per_epoch: int
     columns: list[Units]
@@ -191,6 +192,7 @@ def scene(screen: Screen) -> Scene:
         network=setup.network_with(None),
         inputs=network.inputs,
         outputs=network.outputs,
+        output_numbers=network.output_numbers,
         weights=network.weights,
         per_epoch=setup.problem.per_epoch,
         columns=[Units(column.first, column.size) for column in network.columns],

@@ -9,6 +9,7 @@ from chalknet.runs.identity import Identity
 from chalknet.runs.snapshot import About, Moment, RunStatus, Snapshot
 from chalknet.runs.timeline import Timeline
 from chalknet.runs.work import Halt, Work, never
+from chalknet.teach.formulas.notation import Route
 from chalknet.teach.outline import Outline, outline
 
 
@@ -57,9 +58,9 @@ class Run:
     def updates(self) -> int:
         return self.timeline.cursor.updates
 
-    def outline_at(self, updates: int) -> Outline:
+    def outline_at(self, updates: int, route: Route | None = None) -> Outline:
         problem = self.timeline.setup.problem
-        return outline(problem.network, problem.batch_size(updates))
+        return outline(problem.network, problem.batch_size(updates), route or self.about.notation.route)
 
     @property
     def outline(self) -> Outline:
@@ -97,9 +98,24 @@ class Run:
 
     def describe(self, **fields: Any) -> None:
         """Sets fields of `about`."""
+        before = self.about.notation.route
         self.about = self.about.model_copy(update=fields)
         if "bookmarks" in fields:
             self.timeline.bookmark({mark.updates for mark in self.about.bookmarks})
+        if self.about.notation.route != before:
+            self._renumber_beats(before, bookmarks="bookmarks" not in fields)
+
+    def _renumber_beats(self, before: Route, bookmarks: bool) -> None:
+        """The two routes take different numbers of beats, and the cursor and the bookmarks keep to their values."""
+
+        def renumbered(updates: int, beat: int) -> int:
+            old = self.outline_at(updates, before)
+            return self.outline_at(updates).beat_like(old.spot(min(beat, old.beats - 1)))
+
+        self.beat = renumbered(self.updates, self.beat)
+        if bookmarks:
+            marks = {(mark.updates, renumbered(mark.updates, mark.beat)): mark for mark in self.about.bookmarks}
+            self.describe(bookmarks=[mark.model_copy(update={"beat": beat}) for (_, beat), mark in marks.items()])
 
     def check_place(self, updates: int, beat: int, within: str = "") -> None:
         """A bookmark that came from another branch may lie past the head, or past the update's last beat."""

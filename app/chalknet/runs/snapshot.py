@@ -74,10 +74,6 @@ class Moment:
         return error, _if_finite(test)
 
     @property
-    def outline(self) -> Outline:
-        return outline(self.problem.network, self.problem.batch_size(self.state.updates))
-
-    @property
     def cost(self) -> float:
         """Roughly the seconds that a pass over the data and a look at every weight take."""
         rows = len(self.problem.x) + len(self.setup.data.test_inputs)
@@ -107,6 +103,11 @@ class Snapshot:
     @property
     def setup(self) -> Setup:
         return self.timeline.setup
+
+    @property
+    def outline(self) -> Outline:
+        problem = self.moment.problem
+        return outline(problem.network, problem.batch_size(self.moment.state.updates), self.about.notation.route)
 
     @property
     def cursor(self) -> State:

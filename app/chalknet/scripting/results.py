@@ -157,7 +157,7 @@ class Traced:
         language = subject.language
         heading = say(language, "cli.update", update=self.moment.state.updates + 1)
         yield f"{subject.heading}. {heading}" if subject.title else heading
-        for index in range(self.moment.outline.beats):
+        for index in range(self.subject.outline.beats):
             beat = beat_at(subject.update, index, subject.digits)
             if beat.phase != phase:
                 yield from ("", say(language, f"phase.{(phase := beat.phase)}").upper())
@@ -173,7 +173,7 @@ class Traced:
         return "\n".join(map(tables.harmless, self.lines()))
 
     def __repr__(self) -> str:
-        return f"<trace of update {self.moment.state.updates + 1}: {self.moment.outline.beats} beats>"
+        return f"<trace of update {self.moment.state.updates + 1}: {self.subject.outline.beats} beats>"
 
     def _repr_html_(self) -> str:
         return notebook.figures_html(self.subject)

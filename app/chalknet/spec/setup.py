@@ -91,11 +91,19 @@ def start_of(spec: Layered | Recurrent, network: Network, seed: int) -> State:
     )
 
 
+def _numbered(network: Network, data: Dataset) -> Network:
+    """Outputs whose classes are whole numbers go by those numbers."""
+    numbers = tuple(int(name) for name in data.classes if name.isdecimal() and len(name) <= 4)
+    is_numbered = not network.recurrent and len(set(numbers)) == len(data.classes) == network.outputs
+    return replace(network, output_numbers=numbers) if is_numbered else network
+
+
 def build(spec: Spec, data: Dataset) -> Setup:
     network, rule = spec.network.shape(), _rule(spec.training, len(data.inputs))
     _check_size(network, rule, len(data.inputs) + len(data.test_inputs))
     _check_data(network, spec.training, data)
     _check_loss(network, spec.training.loss, data)
+    network = _numbered(network, data)
     problem = Problem(network, rule, data.inputs, data.targets)
     start = start_of(spec.network, network, spec.training.seed)
     if not problem.is_finite(start):

@@ -6,6 +6,7 @@ from chalknet.core.activations import ACTIVATIONS
 from chalknet.core.optimisers import OPTIMISERS
 from chalknet.core.problem import Problem
 from chalknet.teach.formulas import backward, descent, forward
+from chalknet.teach.formulas.carried import FORMULA_NUMBERS, Carried
 from chalknet.teach.formulas.line import Line, Printed, print_line
 from chalknet.teach.formulas.markup import letter, row
 from chalknet.teach.formulas.quantities import Update, derived
@@ -37,7 +38,23 @@ class Beat:
     values: dict[str, int]
     lines: list[Printed]
     known: Known  # in the check phase, `sums`, `outputs` and `error` speak of the values after the update
+    carried: list[float]  # on the forward route, ∂s/∂p of the neurons that it has reached, from the first on
     steps: dict[Stride, tuple[int | None, int | None]]  # where a step back and forward lands; None leaves the update
+
+
+def _carry_lines(carried: Carried, unit: int) -> list[Line]:
+    """The first tick takes one beat: all but the parameter's own neuron have 0 there."""
+    first = carried.sample.update.network.columns[0].units
+    others = [other for other in range(first.start, first.stop) if other != unit] if unit < first.stop else []
+    return [*map(carried.line, others), carried.line(unit)]
+
+
+def _carried_by(update: Update, spot: Spot) -> list[float]:
+    if spot.kind not in ("carry", "arrival"):
+        return []
+    network, first = update.network, update.network.columns[0].units
+    p, end = (spot.subject, network.output_units.stop) if spot.parameter is None else (spot.parameter, spot.subject + 1)
+    return Carried(update.sample(spot.slot), p).values[first.start : max(end, first.stop)]
 
 
 def lines_at(update: Update, spot: Spot) -> list[Line]:
@@ -63,6 +80,10 @@ def lines_at(update: Update, spot: Spot) -> list[Line]:
             return [forward.error_line(sample)]
         case "delta":
             return [backward.delta_line(sample, subject)]
+        case "carry":
+            return _carry_lines(Carried(sample, spot.parameter or 0), subject)
+        case "arrival":
+            return [Carried(sample, subject).gradient_line()]
         case "gradient":
             return backward.gradient_lines(sample, subject)
         case "total":
@@ -82,9 +103,14 @@ def _sentence(update: Update, spot: Spot, lines: list[Line]) -> tuple[str, dict[
     network, rule = update.network, update.rule
     name: str = spot.kind
     values = {"sample": update.trace.samples.item(spot.slot) + 1, "batch": update.batch}
-    if spot.kind in ("neuron", "sum", "softmax", "delta"):
+    if spot.parameter is not None:
         column, place = network.locate(spot.subject)
-        values |= {"column": column + 1, "neuron": place + 1}
+        tensor, own, _ = network.tensor_at(spot.parameter)
+        values |= {"column": column + 1, "neuron": place + 1, "formula": FORMULA_NUMBERS[tensor.name][0]}
+        name = "carry_first" if column == 0 else "carry_own" if place == own else "carry"
+    elif spot.kind in ("neuron", "sum", "softmax", "delta"):
+        column, place = network.locate(spot.subject)
+        values |= {"column": column + 1, "neuron": network.number(column, place)}
         activation = network.columns[column].activation
         if spot.kind == "delta" and column == len(network.columns) - 1:
             name = "output_delta" if place < network.outputs else "unused_delta"
@@ -117,7 +143,7 @@ def _sentence(update: Update, spot: Spot, lines: list[Line]) -> tuple[str, dict[
         if not rule.plain:
             name = "update_momentum" if rule.momentum else f"update_{rule.optimiser}"
         elif spot.subject >= network.weights:
-            name = "update_" + update.notation.bias
+            name = "update_threshold" if update.notation.bias == "threshold" else "update_bias"
         elif rule.penalised:
             name = "update_penalty"
         elif lines[-2].result.value == 0:
@@ -134,17 +160,18 @@ def _known(update: Update, spot: Spot) -> Known:
         "sum": (spot.subject + 1, network.columns[-1].first),
         "softmax": (units, spot.subject + 1),
     }.get(spot.kind, (units, units))
+    is_forward = outline(network, update.batch, update.notation.route).is_forward
     return Known(
         sums,
         outputs,
         error=spot.kind not in ("sample", "neuron", "sum", "softmax"),
-        deltas={"forward": 0, "error": 0, "backward": done}.get(spot.phase, units),
+        deltas={"forward": 0, "error": 0, "backward": done}.get(spot.phase, network.outputs if is_forward else units),
         updates={"update": done, "check": network.parameters}.get(spot.phase, 0),
     )
 
 
 def beat_at(update: Update, index: int, digits: int) -> Beat:
-    order = outline(update.network, update.batch)
+    order = outline(update.network, update.batch, update.notation.route)
     spot = order.spot(index)
     lines = lines_at(update, spot)
     sentence, values = _sentence(update, spot, lines)
@@ -153,12 +180,13 @@ def beat_at(update: Update, index: int, digits: int) -> Beat:
         spot.phase,
         spot.kind,
         slot=None if update.batch > 1 and spot.kind in ("total", "update", "change") else spot.slot,
-        unit=spot.subject if spot.kind in ("neuron", "sum", "softmax", "delta") else None,
-        parameter=spot.subject if spot.kind in ("gradient", "total", "update") else None,
+        unit=spot.subject if spot.kind in ("neuron", "sum", "softmax", "delta", "carry") else None,
+        parameter=spot.subject if spot.kind in ("arrival", "gradient", "total", "update") else spot.parameter,
         sentence=sentence,
         values=values,
         lines=[print_line(line, digits) for line in lines],
         known=_known(update, spot),
+        carried=_carried_by(update, spot),
         steps={stride: (order.before(index, stride), order.after(index, stride)) for stride in STRIDES},
     )
 

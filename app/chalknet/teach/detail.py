@@ -7,17 +7,18 @@ import numpy as np
 from chalknet.core.activations import ACTIVATIONS
 from chalknet.core.differences import error_along
 from chalknet.core.network import Link, Network
-from chalknet.core.sensitivity import sensitivities
 from chalknet.teach.formulas import backward, forward
-from chalknet.teach.formulas.expression import Expression, Leaf, evaluate, product, total
-from chalknet.teach.formulas.line import Line, Printed, print_line
-from chalknet.teach.formulas.markup import Markup, derivative, letter, row
+from chalknet.teach.formulas.carried import FORMULA_NUMBERS, Carried
+from chalknet.teach.formulas.expression import Expression, Leaf, product
+from chalknet.teach.formulas.line import Line, Printed, print_line, print_steps
+from chalknet.teach.formulas.markup import Markup, derivative, letter
 from chalknet.teach.formulas.quantities import Sample, Update, derived
 
 _CURVE_POINTS = 61
 _CURVE_PRODUCTS = 20_000_000  # a curve that would take more multiplications has fewer points
 # Past this many terms, the forward route gives its values and leaves out the arithmetic of each.
 _ROUTE_TERMS = 1_500
+_ROUTE_NEURONS = 12
 
 
 @dataclass(frozen=True)
@@ -73,41 +74,26 @@ def chain_lines(sample: Sample, link: Link) -> list[Line]:
             derived(derivative(y, s, True), slope, place=f"y{unit}"),
         ]
     factors.append(derived(derivative(s, w, True), sample.link_input(link), place=f"s{unit}"))
-    result = Leaf(update.contributions(p).item(sample.slot), derivative(error, w, True), place=f"p{p}")
+    result = Leaf(update.contributions(p).item(sample.slot), derivative(error, w, True), place=f"g{p}")
     return [*factors, Line(result, product(*(line.result for line in factors)))]
 
 
-def forward_route(sample: Sample, p: int) -> tuple[list[list[Line]], Line]:
-    """∂s/∂p of each neuron, tick by tick, and the ∂E/∂p that the last tick gives."""
-    update, network = sample.update, sample.update.network
-    s, y = update.trace.s[sample.slot], update.trace.y[sample.slot]
-    values = update.sign(p) * sensitivities(network, update.trace.before.weights, s, y, p)
-    direct = {link.target: link for link in network.copies(p)}
+def _routes(sample: Sample, p: int, digits: int) -> Routes:
+    network, carried = sample.update.network, Carried(sample, p)
+    arrival, (*parts, gathered) = carried.gradient_line(), backward.gradient_lines(sample, p)
     worked = network.links <= _ROUTE_TERMS
-
-    def carried(unit: int) -> Leaf:
-        symbol = derivative(update.symbols.sum(unit), update.symbols.parameter(p))
-        return Leaf(values.item(unit), symbol, place=f"s{unit}")
-
-    def slope(unit: int) -> Leaf:
-        formula = backward.activation_slope(sample, unit)
-        symbol = row(letter("f", prime=True), "(", update.symbols.sum(unit), ")")
-        return Leaf(evaluate(formula) if formula else 1.0, symbol, place=f"y{unit}")
-
-    def line(unit: int) -> Line:
-        terms = [sample.link_input(direct[unit])] if unit in direct else []
-        lateral = [k for k in network.incoming(unit) if k.source is not None and k.source >= network.columns[0].first]
-        if lateral:
-            passed = [sample.weight(k.parameter) * slope(k.source or 0) * carried(k.source or 0) for k in lateral]
-            gain = update.gain(lateral[0].block, lateral[0].column)
-            terms += [gain * total(passed)] if gain else passed
-        return Line(carried(unit), total(terms) if terms else None)
-
-    units = range(network.units)
-    ticks = [[line(u) if worked else Line(carried(u)) for u in units[column.units][:12]] for column in network.columns]
-    arrived = total(forward.folded([sample.delta(unit) * carried(unit) for unit in units[network.output_units]]))
-    symbol = derivative(update.error_symbol(sample.slot), update.symbols.parameter(p))
-    return ticks, derived(symbol, arrived if update.notation.delta == "plus" else -arrived, place=f"p{p}")
+    ticks = []
+    for column in network.columns:
+        units = range(network.units)[column.units][:_ROUTE_NEURONS]
+        lines = [carried.line(unit) if worked else Line(carried.leaf(unit)) for unit in units]
+        ticks.append(print_steps(lines, arrival, digits))
+    return Routes(
+        formulas=FORMULA_NUMBERS[network.tensor_at(p)[0].name],
+        forward=ticks,
+        forward_total=print_line(arrival, digits),
+        backward=print_steps(parts or [gathered], gathered, digits),
+        backward_total=print_line(gathered, digits),
+    )
 
 
 def _error_curve(update: Update, p: int) -> Curve:
@@ -128,11 +114,7 @@ def _error_curve(update: Update, p: int) -> Curve:
 def parameter_detail(sample: Sample, p: int, digits: int) -> Detail:
     update, routes, lines = sample.update, None, []
     if update.network.recurrent:
-        ticks, arrived = forward_route(sample, p)
-        gathered = [print_line(line, digits) for line in backward.gradient_lines(sample, p)]
-        formulas = {"weights": (9, 11), "biases": (12, 13), "lateral": (14, 15)}[update.network.tensor_at(p)[0].name]
-        carried = [[print_line(line, digits) for line in tick] for tick in ticks]
-        routes = Routes(formulas, carried, print_line(arrived, digits), gathered[: len(ticks)], gathered[-1])
+        routes = _routes(sample, p, digits)
     else:
         lines = [print_line(line, digits) for line in chain_lines(sample, next(update.network.copies(p)))]
     totals = [print_line(backward.total_line(update, p), digits)] if update.batch > 1 else []

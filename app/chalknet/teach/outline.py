@@ -1,16 +1,21 @@
 """The order of an update's beats, and where each kind of step lands. It needs no numbers, only the shape."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import accumulate, pairwise
 from typing import Literal, NamedTuple
 
 from chalknet.core.network import Network
+from chalknet.teach.figures.layout import is_drawn
+from chalknet.teach.formulas.notation import Route
 
 Phase = Literal["forward", "error", "backward", "gradient", "total", "update", "check"]
-Kind = Literal["sample", "neuron", "sum", "softmax", "error", "delta", "gradient", "total", "update", "change"]
+# On the forward route, "carry" finds one ∂s/∂p, and "arrival" the ∂E/∂p that the last tick's give.
+Kind = Literal[
+    "sample", "neuron", "sum", "softmax", "error", "delta", "carry", "arrival", "gradient", "total", "update", "change"
+]
 Stride = Literal["beat", "layer", "phase", "sample"]
 STRIDES: tuple[Stride, ...] = ("beat", "layer", "phase", "sample")
 
@@ -21,6 +26,7 @@ class Group(NamedTuple):
     phase: Phase
     kind: Kind
     subjects: Sequence[int] = (0,)
+    parameter: int | None = None  # that is being carried through these units
 
 
 class Spot(NamedTuple):
@@ -31,6 +37,7 @@ class Spot(NamedTuple):
     subject: int
     slot: int
     done: int
+    parameter: int | None = None
 
 
 @dataclass(frozen=True)
@@ -51,7 +58,7 @@ class Section:
         opening = [0] if self.groups[0].kind == "sample" else []
         return {
             "beat": range(self.ends[-1]),
-            "layer": [end - 1 for end in self.ends],
+            "layer": [end - 1 for group, end in zip(self.groups, self.ends, strict=True) if group.kind != "carry"],
             "phase": sorted({*opening, *last.values()}),
             "sample": [0] if self.groups[0].kind in ("sample", "total") else [],
         }
@@ -81,13 +88,31 @@ def _forward_groups(network: Network, phase: Phase) -> list[Group]:
     return groups
 
 
+def _backward_route(network: Network, batch: int) -> list[Group]:
+    groups = [Group("backward", "delta", range(c.first, c.first + c.size)) for c in reversed(network.columns)]
+    if batch > 1 or network.recurrent:
+        groups += [Group("gradient", "gradient", group) for group in parameter_groups(network)]
+    return groups
+
+
+def _forward_route(network: Network) -> list[Group]:
+    """The outputs' deltas; then, for each parameter, its own neuron on the first tick and all that lead on from it."""
+    outputs = range(network.units)[network.output_units]
+    later = range(network.columns[0].units.stop, outputs.stop)
+    groups = [Group("backward", "delta", outputs)]
+    for p in (p for group in parameter_groups(network) for p in group):
+        first = next(network.copies(p)).target
+        groups += [Group("gradient", "carry", [first, *later], p), Group("gradient", "arrival", [p])]
+    return groups
+
+
 class Outline:
-    def __init__(self, network: Network, batch: int) -> None:
+    def __init__(self, network: Network, batch: int, route: Route) -> None:
         parameters = parameter_groups(network)
         each = [Group("forward", "sample"), *_forward_groups(network, "forward"), Group("error", "error")]
-        each += [Group("backward", "delta", range(c.first, c.first + c.size)) for c in reversed(network.columns)]
-        if batch > 1 or network.recurrent:
-            each += [Group("gradient", "gradient", group) for group in parameters]
+        # The forward route takes a beat for each parameter at each unit: only a small network can be walked so.
+        self.is_forward = route == "forward" and network.recurrent and is_drawn(network)
+        each += _forward_route(network) if self.is_forward else _backward_route(network, batch)
         once = [Group("total", "total", group) for group in parameters if batch > 1]
         once += [Group("update", "update", group) for group in parameters]
         self.sections = [Section(tuple(each), batch), Section(tuple(once))]
@@ -107,10 +132,10 @@ class Outline:
         n, slot, offset = self._find(beat)
         section = self.sections[n]
         g = bisect_right(section.ends, offset)
-        phase, kind, subjects = section.groups[g]
+        phase, kind, subjects, parameter = section.groups[g]
         within = offset - (section.ends[g] - len(subjects))
         earlier = sum(len(group.subjects) for group in section.groups[:g] if group[:2] == (phase, kind))
-        return Spot(phase, kind, subjects[within], slot, earlier + within)
+        return Spot(phase, kind, subjects[within], slot, earlier + within, parameter)
 
     def after(self, beat: int, stride: Stride) -> int | None:
         """Where a step forward lands; None when that is the next update's first beat."""
@@ -141,20 +166,33 @@ class Outline:
                 found.setdefault(group.phase, (group.phase, start + end - len(group.subjects), each))
         return list(found.values())
 
+    def _groups_of(self, phase: Phase, slot: int) -> Iterator[tuple[int, Group]]:
+        """A phase's groups for one sample, each with its first beat."""
+        for start, section in zip(self.starts, self.sections, strict=False):
+            repeat = min(slot, section.repeats - 1) * section.ends[-1]
+            for group, end in zip(section.groups, section.ends, strict=True):
+                if group.phase == phase:
+                    yield start + repeat + end - len(group.subjects), group
+
     def beat_of(self, phase: Phase, subject: int, slot: int) -> int | None:
         """The first beat of `phase` that is about this unit or parameter."""
-        for start, section in zip(self.starts, self.sections, strict=False):
-            for group, end in zip(section.groups, section.ends, strict=True):
-                if (
-                    group.phase == phase
-                    and group.kind not in ("sample", "error", "change")
-                    and subject in group.subjects
-                ):
-                    repeat = min(slot, section.repeats - 1) * section.ends[-1]
-                    return start + repeat + end - len(group.subjects) + group.subjects.index(subject)
+        for first, group in self._groups_of(phase, slot):
+            if group.parameter == subject:
+                return first
+            if group.kind not in ("sample", "error", "carry", "change") and subject in group.subjects:
+                return first + group.subjects.index(subject)
         return None
+
+    def beat_like(self, spot: Spot) -> int:
+        """Where a beat of the other route lies on this one: at the same value, or else where its phase begins."""
+        groups = list(self._groups_of(spot.phase, spot.slot))
+        for first, group in groups:
+            if group.kind == spot.kind and spot.subject in group.subjects:
+                return first + group.subjects.index(spot.subject)
+        subject = spot.subject if spot.parameter is None else spot.parameter
+        return self.beat_of(spot.phase, subject, spot.slot) or groups[0][0]
 
 
 @lru_cache(maxsize=64)
-def outline(network: Network, batch: int) -> Outline:
-    return Outline(network, batch)
+def outline(network: Network, batch: int, route: Route = "backward") -> Outline:
+    return Outline(network, batch, route)

@@ -3,12 +3,17 @@ import { useLayoutEffect } from "preact/hooks";
 import { t } from "../messages.ts";
 import { beat, parts } from "../run/shown.ts";
 import { diagramSize, settingUp } from "../run/view.ts";
-import type { Point } from "../generated.ts";
+import { classes } from "../figure/contents.ts";
+import { fitted } from "../figure/lens.ts";
+import type { Figure, Point } from "../generated.ts";
+import { watching } from "../run/watching.ts";
 import { useSize } from "../useSize.ts";
 import { Builder } from "./Builder.tsx";
-import { FigureView } from "./FigureView.tsx";
+import { contents } from "./contents.ts";
 import { Matrices } from "./Matrices.tsx";
 import { NeuronMaps, Tooltip, Typing } from "./overlays.tsx";
+import { RunFigure } from "./RunFigure.tsx";
+import { Tools } from "./Tools.tsx";
 
 /** Sizes are rounded down, so that a class's screens share a few layouts. */
 function report(width: number, height: number) {
@@ -16,36 +21,50 @@ function report(width: number, height: number) {
   if (`${size}` !== `${diagramSize.value}`) diagramSize.value = size;
 }
 
-export function Diagram() {
-  const room = useSize<HTMLDivElement>(report), figure = parts.figures.value?.main;
+/** The column whose incoming links matter now: the step's, or the selection's, or else an end of the network. */
+function focusOf({ nodes, edges, headings }: Figure): number {
+  const { unit, parameter, selected, backward } = contents.value, last = headings.length - 1;
+  const place = unit !== null ? `y${unit}` : parameter !== null ? `p${parameter}` : selected;
+  const link = edges.findLast((edge) => place === `p${edge.parameter}`);
+  const node = link
+    ? nodes[link.target]
+    : nodes.findLast((each) => place === `y${each.unit}` || place === `p${each.bias?.parameter}`);
+  if (!node) return beat.value?.kind === "sample" && !watching.value ? 1 : last;
+  return Math.min(last, node.column + Number(backward));
+}
 
-  // A figure that is larger than its room scrolls to keep the active neuron in view.
+export function Diagram() {
+  const room = useSize<HTMLDivElement>(report), figures = parts.figures.value;
+  const figure = figures && fitted(figures.main, figures.room[0], focusOf(figures.main));
+
+  // A column that is taller than the room scrolls to keep the active neuron in view.
   useLayoutEffect(() => {
     const box = room.current!, active = box.querySelector(".node.active, .label.active");
-    if (!active || (box.scrollWidth <= box.clientWidth && box.scrollHeight <= box.clientHeight)) return;
+    if (!active || box.scrollHeight <= box.clientHeight) return;
     const [inner, outer] = [active, box].map((element) => element.getBoundingClientRect());
-    const share = beat.value?.phase === "backward" ? 0.3 : 0.65;
-    box.scrollBy(
-      inner.x + inner.width / 2 - outer.x - share * outer.width,
-      inner.y + inner.height / 2 - outer.y - outer.height / 2,
-    );
-  }, [beat.value, figure]);
+    box.scrollBy(0, inner.y + inner.height / 2 - outer.y - outer.height / 2);
+  }, [beat.value, figures]);
 
   const building = settingUp.value && figure && parts.scene.value?.network.kind === "layered";
   return (
-    <section id="diagram" class={building ? "building" : ""} aria-label={t("diagram.label")}>
+    <section
+      id="diagram"
+      class={classes(building && "building", figure?.narrow && "narrow")}
+      aria-label={t("diagram.label")}
+    >
       <div class="room" ref={room}>
         {figure
           ? (
-            <div class="sheet" style={`width:${figure.width}px`}>
-              <FigureView figure={figure} id="figure" />
+            <div class="sheet" data-room={figures!.room.join()} style={`width:${figure.width}px`}>
+              <RunFigure figure={figure} id="figure" />
               <NeuronMaps figure={figure} />
               <Tooltip figure={figure} />
-              <Typing />
+              <Typing figure={figure} />
             </div>
           )
           : parts.scene.value && <Matrices />}
       </div>
+      {figures?.other && <Tools />}
       {building && (
         <div class="builder-row" style={`width:${figure.width}px`}>
           <Builder figure={figure} />

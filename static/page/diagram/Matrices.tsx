@@ -99,7 +99,7 @@ function valueAt(place: string): number | null {
 }
 
 function Readout() {
-  const place = pointed.value, { letters, columns } = parts.scene.value!;
+  const place = pointed.value, { letters, columns, output_numbers } = parts.scene.value!;
   if (!place) return <p class="hint readout">{t("matrices.hint")}</p>;
   const n = Number(place.slice(1)), value = valueAt(place), column = columns[reading.value.columnOf(n)];
   const { tensor, at } = place[0] === "p" ? locate(n) : { tensor: null, at: [n - (column?.first ?? 0)] };
@@ -110,10 +110,12 @@ function Readout() {
     : place[0] === "d"
     ? "δ"
     : letters.output;
-  const order = parts.settings.value!.about.notation.indices === "from_to" ? at.toReversed() : at;
+  const isOutput = tensor ? tensor.layer === columns.length - 1 : column === columns.at(-1);
+  const numbers = at.map((index, n) => (isOutput && !n ? output_numbers[index] : null) ?? index + 1);
+  const order = parts.settings.value!.about.notation.indices === "from_to" ? numbers.reverse() : numbers;
   return (
     <p class="readout">
-      <Formula of={["row", ["i", letter], ["sub", order.map((index) => index + 1).join(",")], " = "]} />
+      <Formula of={["row", ["i", letter], ["sub", order.join(",")], " = "]} />
       <span class="math">{value === null ? "?" : show(value, digits.value)}</span>
     </p>
   );

@@ -10,15 +10,14 @@ import { numbers, parts, racing, weights } from "../run/shown.ts";
 import { lit } from "../run/view.ts";
 import type { Figure } from "../generated.ts";
 import { show } from "../format.ts";
-import { typing } from "./Label.tsx";
+import { typing } from "./actions.ts";
 import { reading } from "./reading.ts";
 
-const SIDE = 20; // teach/maps.py
-
 function NeuronMap({ unit, style }: { unit: number; style?: string }) {
-  const all = parts.neuron_maps.value!;
-  const bytes = useMemo(() => all.subarray(unit * SIDE * SIDE, (unit + 1) * SIDE * SIDE), [all, unit]);
-  return bytes.length ? <Picture bytes={bytes} width={SIDE} style={style} /> : null;
+  const all = parts.neuron_maps.value!, { first, size } = parts.scene.value!.columns.at(-1)!;
+  const points = all.length / (first + size);
+  const bytes = useMemo(() => all.subarray(unit * points, (unit + 1) * points), [all, unit]);
+  return bytes.length ? <Picture bytes={bytes} width={Math.sqrt(points)} style={style} /> : null;
 }
 
 export function NeuronMaps({ figure }: { figure: Figure }) {
@@ -60,7 +59,7 @@ export function Tooltip({ figure }: { figure: Figure }) {
   );
 }
 
-export function Typing() {
+export function Typing({ figure }: { figure: Figure }) {
   const open = typing.value;
   if (!open) return null;
   const n = Number(open.place.slice(1)),
@@ -71,9 +70,7 @@ export function Typing() {
     <div
       class="typing"
       key={open.place}
-      style={`left:${Math.max(0, Math.min(open.at[0] - 95, parts.figures.value!.main.width - 190))}px;top:${
-        open.at[1] - 16
-      }px`}
+      style={`left:${Math.max(0, Math.min(open.at[0] - 95, figure.width - 190))}px;top:${open.at[1] - 16}px`}
     >
       <NumberInput
         focused

@@ -1,9 +1,11 @@
 // What each place of the diagram reads at the current beat. It only looks numbers up.
 import { computed } from "@preact/signals";
-import { beat, known, numbers, parts, weights } from "../run/shown.ts";
+import { beat, EVERYTHING, known, numbers, parts, resultHidden, weights } from "../run/shown.ts";
+import { watching } from "../run/watching.ts";
 
 export const reading = computed(() => {
-  const { columns, ranks } = parts.scene.value!, now = beat.value, upTo = known.value, values = numbers.value;
+  const { columns, ranks } = parts.scene.value!, now = beat.value, values = numbers.value;
+  const upTo = watching.value ? EVERYTHING : known.value, { widths } = parts.weights.value!;
   const after = now?.phase === "check", { old, new: changed } = weights.value;
   const last = columns.at(-1)!, units = last.first + last.size;
   const columnOf = (unit: number) => columns.findLastIndex((column) => column.first <= unit);
@@ -13,6 +15,11 @@ export const reading = computed(() => {
     const { first, size } = columns[columnOf(unit)];
     return units - first - size + unit - first;
   }
+
+  /** The new value of a parameter that this phase has updated so far. */
+  const updated = (parameter: number) =>
+    now?.phase === "update" && ranks[parameter] < upTo.updates ? changed[parameter] : null;
+  const isNew = (parameter: number) => after || updated(parameter) !== null;
 
   return {
     after,
@@ -38,8 +45,11 @@ export const reading = computed(() => {
       ? [values.error]
       : [],
     weights: after ? changed : old,
-    /** The new value of a parameter that this phase has updated so far. */
-    updated: (parameter: number) =>
-      now?.phase === "update" && ranks[parameter] < upTo.updates ? changed[parameter] : null,
+    updated,
+    weight: (parameter: number) => (isNew(parameter) ? changed : old)[parameter],
+    /** Of its link, in the figure's pens. */
+    width: (parameter: number) => (widths[parameter + (isNew(parameter) ? old.length : 0)] ?? widths[parameter]) / 10,
+    /** ∂s/∂p, where the forward route has reached. */
+    carried: (unit: number) => resultHidden.value && unit === now?.unit ? null : now?.carried[unit - columns[0].first],
   };
 });

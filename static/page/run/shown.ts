@@ -106,7 +106,7 @@ export const numbers = computed<SampleNumbers | null>(() => {
   };
 });
 
-const EVERYTHING: Known = { sums: Infinity, outputs: Infinity, error: true, deltas: Infinity, updates: 0 };
+export const EVERYTHING: Known = { sums: Infinity, outputs: Infinity, error: true, deltas: Infinity, updates: 0 };
 
 export const known = computed<Known>(() => {
   const now = beat.value;

@@ -15,7 +15,7 @@ import { WeightsForm } from "./WeightsForm.tsx";
 
 const NOTATION = {
   delta: ["plus", "minus"],
-  bias: ["bias", "threshold"],
+  bias: ["bias", "threshold", "weight"],
   indices: ["to_from", "from_to"],
   letters: ["s,y,d", "z,a,t", "net,out"],
 };

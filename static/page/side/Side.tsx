@@ -1,9 +1,8 @@
 // The column beside the diagram: a question, or the selected link or neuron, or how the run is doing.
 import { signal } from "@preact/signals";
-import { Icon } from "../Icon.tsx";
 import { t } from "../messages.ts";
 import { beat, parts, question, racing, resultHidden, selected } from "../run/shown.ts";
-import { folded, projector } from "../run/view.ts";
+import { projector } from "../run/view.ts";
 import { DetailPanel } from "./Detail.tsx";
 import { ErrorCurve } from "./ErrorCurve.tsx";
 import { OutputMap } from "./OutputMap.tsx";
@@ -53,11 +52,6 @@ function Overview() {
             {t(`ticks.${name}`)}
           </button>
         ))}
-        {drawn && (
-          <button type="button" id="swap" class="small" onClick={() => folded.value = !folded.value}>
-            <Icon name="swap" /> {t("diagram.swap")}
-          </button>
-        )}
       </div>
       {tab.value === "learning" ? <Learning /> : (
         <>

@@ -1,6 +1,6 @@
 // The recurrent network's other picture, and its outputs and deltas plotted against the tick.
 import { useRef } from "preact/hooks";
-import { FigureView } from "../diagram/FigureView.tsx";
+import { RunFigure } from "../diagram/RunFigure.tsx";
 import { reading } from "../diagram/reading.ts";
 import { Formula } from "../Math.tsx";
 import { t } from "../messages.ts";
@@ -19,7 +19,7 @@ export function OtherPicture() {
   return (
     <section ref={box}>
       {figure && (
-        <FigureView
+        <RunFigure
           figure={figure}
           id="other-figure"
           width={Math.min(

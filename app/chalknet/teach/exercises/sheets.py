@@ -40,7 +40,7 @@ def _drawing(subject: Subject, figure: Figure, blank: set[str]) -> Drawing:
         if node.role == "neuron":
             delta = sample.delta(node.unit)
             marks += _delta_box(node, figure, subject.digits) if delta.place in blank else [pen.delta(node, delta)]
-        marks += [*pen.bias_arrow(node), *pen.bias(node, False)] if node.bias_always else []
+        marks += [*pen.bias_arrow(node), *pen.bias(node, False)] if node.bias and node.bias.always else []
     height = max(node.box.y + node.box.dy for node in figure.nodes) + 30
     return Drawing(figure.width, height, figure.font, marks, say(subject.language, "practice.diagram"))
 
@@ -74,7 +74,7 @@ def sheets(exercise: Exercise, variants: Mapping[int, tuple[Variant, str]], titl
         terms=task.terms(exercise, next(iter(subjects.values()))),
         tolerance=task.tolerance(exercise, language),
         sheets={number: _sheet(exercise, subjects[number], figure, link) for number, (_, link) in variants.items()},
-        labelled=figure.all_labels and all(node.bias is None or node.bias_always for node in figure.nodes),
+        labelled=figure.all_labels and all(node.bias is None or node.bias.always for node in figure.nodes),
         in_full=in_full,
     )
     return with_fonts(page)

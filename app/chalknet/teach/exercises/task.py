@@ -9,7 +9,8 @@ from chalknet.messages import Language, localise, say
 from chalknet.teach.exercises.exercise import Exercise, Variant, rows_of
 from chalknet.teach.exercises.formulas import Formulas, kind_of, subject_of
 from chalknet.teach.figures.figure import Figure, value_width
-from chalknet.teach.figures.layout import Room, lay_out
+from chalknet.teach.figures.grid import Room
+from chalknet.teach.figures.layout import lay_out
 from chalknet.teach.formulas.expression import Leaf
 from chalknet.teach.formulas.line import Line, print_line
 from chalknet.teach.formulas.markup import Markup, letter, row
@@ -108,11 +109,11 @@ def terms(exercise: Exercise, subject: Subject) -> list[tuple[str, Text]]:
     return list(facts.items())
 
 
-def figure_for(exercise: Exercise, width: int, height: int) -> Figure:
+def figure_for(exercise: Exercise, width: int, height: int, boxes: bool = False) -> Figure:
     """The figure nearest to this size, and within it if possible, that has room for a δ under every neuron."""
     heights = range(max(240, _MARGINS + _ROW * rows_of(exercise.shape)), _TALLEST, 20)
     for tried in sorted(heights, key=lambda each: (each > height, abs(each - height))):
-        figure = lay_out(exercise.shape, exercise.notation, Room(width, tried, exercise.digits))
+        figure = lay_out(exercise.shape, exercise.notation, Room(width, tried, exercise.digits, boxes=boxes))
         if all(node.below for node in figure.nodes if node.role == "neuron"):
             break
     return figure
@@ -120,5 +121,6 @@ def figure_for(exercise: Exercise, width: int, height: int) -> Figure:
 
 def screen_figure(exercise: Exercise, width: int, height: int) -> Figure:
     """It is wider than the screen, and scrolls, rather than leave no room for a box between two columns."""
-    least = (2 * value_width(14, exercise.digits) + 9) * len(exercise.shape.columns) + 60
-    return figure_for(exercise, max(width, int(least)), height)
+    step = (3.2 if exercise.shape.recurrent else 2) * value_width(14, exercise.digits) + 9
+    least = step * len(exercise.shape.columns) + 60
+    return figure_for(exercise, max(width, int(least)), height, boxes=True)

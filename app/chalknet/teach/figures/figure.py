@@ -8,6 +8,8 @@ from typing_extensions import TypeAliasType
 from chalknet.teach.formulas.markup import Markup
 
 Point = TypeAliasType("Point", tuple[float, float])
+Anchor = Literal["start", "middle", "end"]
+NAME_LINE = 15  # from one line of a name to the next
 
 
 class Box(NamedTuple):
@@ -30,27 +32,60 @@ class Box(NamedTuple):
         return low < self.y + self.dy and high > self.y - self.dy
 
 
+@dataclass(frozen=True)
+class NameRoom:
+    """Where the data's own name for an input or an output goes. `at` is in the middle of its first line."""
+
+    at: Point
+    anchor: Anchor
+    width: float
+    lines: int = 1
+
+
+@dataclass(frozen=True)
+class Constant:
+    """The input that is always 1, and its link into a neuron."""
+
+    box: Box
+    end: Point
+
+
+@dataclass(frozen=True)
+class Bias:
+    parameter: int
+    at: Point
+    always: bool  # or only while the neuron is active, in a spot that its column shares
+    symbol: Markup | None  # None where it is the weight of a drawn link, and so a bare number like the others
+    anchor: Anchor = "middle"
+    constant: Constant | None = None
+
+
+@dataclass(frozen=True)
+class Target:
+    output: int
+    symbol: Markup
+    at: Point | None  # where its label starts; None if there is no room for it
+
+
 @dataclass
 class Node:
     """A unit. In the folded figure it stands for unit + stride·tick, for whichever tick is shown."""
 
     unit: int
     role: Literal["input", "state", "neuron"]
+    column: int  # as its heading counts
     box: Box
     symbol: Markup
     stride: int = 0
     named: bool = False  # there is room for the symbol above the value
+    symbol_at: Point | None = None  # or else outside the node
     hidden: bool = False  # a recurrent neuron that is not an output
     unfed: bool = False  # a recurrent neuron that gets no input
-    bias: int | None = None  # the parameter
-    bias_at: Point | None = None
-    bias_always: bool = False  # or only while the neuron is active, in a spot that its column shares
+    bias: Bias | None = None
     below: list[Point] = field(default_factory=list)  # spots for the sum and the delta; 0, 1 or 2 of them
-    name_at: Point | None = None  # where the name of an input, or of a delayed output, starts
-    name_beside: bool = False  # the name ends there, left of the node; or else it starts there, under the node
-    map: Box | None = None
-    target: int | None = None
-    target_at: Point | None = None  # where the target's label starts
+    name: NameRoom | None = None
+    map: Box | None = None  # at the node's left, or at its top
+    target: Target | None = None
 
 
 @dataclass
@@ -66,9 +101,11 @@ class Edge:
     target: int
     start: Point
     end: Point
+    tapped: bool = False  # it starts on its input's rail
     label: Point = (0, 0)
     back_label: Point = (0, 0)
     stacked: bool = True  # an old and a new value go one above the other, and not side by side
+    at_rest: bool = False  # its label can be shown while no link between the same two columns is active
 
 
 @dataclass(frozen=True)
@@ -90,13 +127,13 @@ class Figure:
     edges: list[Edge]
     headings: list[Heading]
     footer: Point  # where the error's label ends
-    narrow: bool  # targets go into the footer, and labels keep short
+    narrow: bool  # labels keep short
     terse: bool = False  # captions are bare numbers, because the columns stand close
     framed: bool = True  # weights sit on their links, in frames; or else there are few, and they need none
     all_labels: bool = False
-    all_at_rest: bool = False  # while no neuron is active, every `label` can be shown at once
     pairs: bool = False  # every label has room for an old and a new value
     wires: list[list[Point]] = field(default_factory=list)  # the folded figure's feedback paths, one for each neuron
+    rails: list[tuple[Point, Point]] = field(default_factory=list)  # a held input runs along one, past all the ticks
 
 
 def value_width(font: float, digits: int) -> float:

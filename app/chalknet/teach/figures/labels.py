@@ -1,17 +1,19 @@
 """Finds each link's label a spot on that link where it covers no other number, no neuron and no crossing."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import combinations, groupby
 from operator import attrgetter
 
-from chalknet.teach.figures.figure import Box, Edge, Figure, Point, value_width
+from chalknet.teach.figures.figure import NAME_LINE, Anchor, Box, Edge, Figure, Point, value_width
+from chalknet.teach.figures.grid import Room
 
-LABELLED_LINKS = 20
-_BARE_LINKS = 6  # between two columns
+_LABELLED_LINKS = 40
+# Between two columns: the most links that can all be labelled, and the most whose labels need no frames.
+_LABELLED_IN_GAP, _BARE_IN_GAP = 12, 6
 _NEAR_SOURCE = sorted((n / 40 for n in range(4, 37)), key=lambda t: abs(t - 0.3))
 _NEAR_TARGET = [1 - t for t in _NEAR_SOURCE]
+_FROM_SOURCE = sorted(_NEAR_SOURCE)
 _FROM_MIDDLE = sorted(_NEAR_SOURCE, key=lambda t: abs(t - 0.49))
 
 
@@ -52,26 +54,51 @@ def _place(edges: Sequence[Edge], spots: Callable[[Edge], Iterable[Box]], taken:
     return chosen
 
 
-def _obstacles(figure: Figure, digits: int, pairs: bool) -> list[Box]:
-    font, value = figure.font, value_width(figure.font, digits)
+def _half_height(figure: Figure, room: Room) -> float:
+    return max(0.58 * figure.font, 15.5 * room.boxes)
+
+
+def _obstacles(figure: Figure, room: Room, pairs: bool) -> list[Box]:
+    font, value = figure.font, value_width(figure.font, room.digits)
     boxes = [node.box._replace(dx=node.box.dx + 1) for node in figure.nodes]
+    boxes += [Box((x0 + x1) / 2, y, (x1 - x0) / 2, 4) for (x0, y), (x1, _) in figure.rails]
     for node in figure.nodes:
         boxes += [Box(*spot, value / 2 + (0 if figure.terse else 0.9 * font), 0.6 * font) for spot in node.below]
-        boxes += [Box(node.box.x, node.name_at[1], node.box.dx, 0.5 * font)] if node.name_at else []
-        if node.bias_at and node.bias_always:
-            boxes.append(Box(*node.bias_at, value + 1.4 * font if pairs else value / 2 + 0.9 * font, 0.6 * font))
+        if node.symbol_at:
+            boxes.append(Box(*node.symbol_at, 1.2 * font, 0.5 * font))
+        if name := node.name:
+            box = _anchored(name.at, name.anchor, name.width / 2, name.lines * NAME_LINE / 2)
+            boxes.append(box._replace(y=box.y + (name.lines - 1) * NAME_LINE / 2))
+        if (bias := node.bias) and bias.always:
+            half = (value + 0.5 * font if pairs else value / 2) + (0.9 * font if bias.symbol else 0)
+            boxes.append(_anchored(bias.at, bias.anchor, half, _half_height(figure, room) + 4 * room.boxes))
+            boxes += [bias.constant.box] if bias.constant else []
     return boxes
 
 
-def _label_all(figure: Figure, digits: int, pairs: bool) -> bool:
-    font, value = figure.font, value_width(figure.font, digits)
+def _anchored(at: Point, anchor: Anchor, dx: float, dy: float) -> Box:
+    return Box(at[0] + {"start": dx, "middle": 0, "end": -dx}[anchor], at[1], dx, dy)
+
+
+def _gaps(figure: Figure) -> list[list[Edge]]:
+    """The links between each two columns."""
+    return [list(edges) for _, edges in groupby(figure.edges, lambda edge: figure.nodes[edge.target].column)]
+
+
+def _near(boxes: list[Box], edges: list[Edge], margin: float) -> list[Box]:
+    left, right = min(edge.start[0] for edge in edges), max(edge.end[0] for edge in edges)
+    return [box for box in boxes if left - margin < box.x + box.dx and box.x - box.dx < right + margin]
+
+
+def _label_all(figure: Figure, room: Room, pairs: bool) -> bool:
+    font, value = figure.font, value_width(figure.font, room.digits)
     middle = sum(node.box.y for node in figure.nodes) / len(figure.nodes)
 
     def spots(edge: Edge) -> Iterator[Box]:
         level = abs(edge.end[1] - edge.start[1]) < font
         edge.stacked = not (pairs and level)
         dx = value / 2 + (0.5 * font if pairs else 3) if edge.stacked else value + 0.6 * font
-        dy = font * (1.15 if pairs and edge.stacked else 0.6)
+        dy = 1.15 * font if pairs and edge.stacked else _half_height(figure, room)
         if figure.framed or not _is_flat(edge):
             yield from (Box(*_along(edge, t), dx, dy) for t in _NEAR_SOURCE)
             return
@@ -82,53 +109,63 @@ def _label_all(figure: Figure, digits: int, pairs: bool) -> bool:
             x, y = _along(edge, t)
             yield Box(x, y + outward * clear, dx, dy)
 
-    crossings = [box for a, b in combinations(figure.edges, 2) if (box := _crossing(a, b))]
-    chosen = _place(figure.edges, spots, _obstacles(figure, digits, pairs) + crossings)
-    for edge, spot in zip(figure.edges, chosen or (), strict=False):
-        edge.label = edge.back_label = spot
-    if chosen is None:
-        return False
+    obstacles, crossed = _obstacles(figure, room, pairs), 0
+    for edges in _gaps(figure):
+        crossings = [box for a, b in combinations(edges, 2) if (box := _crossing(a, b))]
+        chosen = _place(edges, spots, _near(obstacles, edges, 2 * value) + crossings)
+        if chosen is None:
+            return False
+        for edge, spot in zip(edges, chosen, strict=True):
+            edge.label = edge.back_label = spot
+            box = Box(*spot, value / 2 - 4, 0.45 * font)
+            crossed += any(box.is_cut_by(other.start, other.end) for other in edges if other is not edge)
     # A label that other links run under could be taken for theirs. A few may be so; not a third of them.
-    boxes = [Box(*spot, value / 2 - 4, 0.45 * font) for spot in chosen]
-    crossed = sum(
-        any(box.is_cut_by(other.start, other.end) for other in figure.edges if other is not edge)
-        for edge, box in zip(figure.edges, boxes, strict=True)
-    )
-    return not figure.framed or 3 * crossed < len(boxes)
+    return not figure.framed or 3 * crossed < len(figure.edges)
 
 
-def _label_fans(figure: Figure, digits: int) -> None:
+def _label_fans(figure: Figure, room: Room) -> None:
     """Labels each neuron's incoming links as one set, and its outgoing links as another."""
-    dx, dy = value_width(figure.font, digits) / 2 - 2, 0.58 * figure.font
-    obstacles = _obstacles(figure, digits, False)
+    dx, dy = value_width(figure.font, room.digits) / 2 - 2, _half_height(figure, room)
+    obstacles = _obstacles(figure, room, False)
+    # Plates may leave a gap just one label wide. Links from the rails then have theirs high up, out of the way.
+    is_tight = not figure.round and figure.edges[-1].end[0] - figure.edges[-1].start[0] < 4 * dx
 
     def spots(order: list[float], edge: Edge) -> Iterator[Box]:
-        return (Box(*_along(edge, t), dx, dy) for t in order[::2])
+        shares = order[::2] if not is_tight else _FROM_SOURCE if edge.tapped else _FROM_MIDDLE
+        return (Box(*_along(edge, t), dx, dy) for t in shares)
 
-    for end, attribute, order in (("target", "label", _NEAR_SOURCE), ("source", "back_label", _NEAR_TARGET)):
-        for _, group in groupby(sorted(figure.edges, key=attrgetter(end)), attrgetter(end)):
-            fan = list(group)
-            gap = Box(_along(fan[0], 0.5)[0], 0, (fan[0].end[0] - fan[0].start[0]) / 2 + dx, 1e9)
-            # Plates may leave a gap just one label wide, and its middle is then the one spot there is.
-            chosen = None
-            if figure.round or gap.dx > 3 * dx:
-                near = [box for box in obstacles if box.meets(gap)]
-                chosen = _place(fan, partial(spots, order), near)
-            for edge, spot in zip(fan, chosen or [_along(edge, 0.5) for edge in fan], strict=True):
-                setattr(edge, attribute, spot)
+    for edges in _gaps(figure):
+        near = _near(obstacles, edges, dx)
+        for end, attribute, order in (("target", "label", _NEAR_SOURCE), ("source", "back_label", _NEAR_TARGET)):
+            for _, group in groupby(sorted(edges, key=attrgetter(end)), attrgetter(end)):
+                fan = sorted(group, key=attrgetter("tapped"))
+                chosen = None if is_tight and not figure.rails else _place(fan, partial(spots, order), near)
+                for edge, spot in zip(fan, chosen or [_along(edge, 0.5) for edge in fan], strict=True):
+                    setattr(edge, attribute, spot)
 
 
-def place_labels(figure: Figure, digits: int) -> None:
-    if len(figure.edges) <= LABELLED_LINKS and not figure.narrow:
-        figure.framed = max(Counter(figure.nodes[edge.target].box.x for edge in figure.edges).values()) > _BARE_LINKS
-        figure.pairs = _label_all(figure, digits, True)
-        figure.all_labels = figure.pairs or _label_all(figure, digits, False)
+def _choose_at_rest(figure: Figure, room: Room) -> None:
+    """Labels whole gaps where they have few links. Ticks share their weights, so each labels one neuron's."""
+    dx, dy = value_width(figure.font, room.digits) / 2 - 2, _half_height(figure, room)
+    gaps = _gaps(figure)
+    if figure.rails:
+        neurons = len({edge.target for edge in gaps[0]})
+        spread = gaps[:: len(gaps) // neurons][:neurons] if neurons <= len(gaps) else []
+        gaps = [[edge for edge in edges if edge.target == edges[0].target + i] for i, edges in enumerate(spread)]
+    for edges in gaps:
+        boxes = [Box(*edge.label, dx, dy) for edge in edges]
+        if len(edges) <= _BARE_IN_GAP and not any(a.meets(b) for a, b in combinations(boxes, 2)):
+            for edge in edges:
+                edge.at_rest = True
+
+
+def place_labels(figure: Figure, room: Room) -> None:
+    most_in_gap = max(map(len, _gaps(figure)))
+    if len(figure.edges) <= _LABELLED_LINKS and most_in_gap <= _LABELLED_IN_GAP:
+        figure.framed = most_in_gap > _BARE_IN_GAP or figure.narrow
+        figure.pairs = _label_all(figure, room, True)
+        figure.all_labels = figure.pairs or _label_all(figure, room, False)
     if not figure.all_labels:
         figure.framed = True
-        _label_fans(figure, digits)
-        boxes = [
-            Box(*edge.label, value_width(figure.font, digits) / 2 - 2, 0.58 * figure.font) for edge in figure.edges
-        ]
-        figure.all_at_rest = len(boxes) <= LABELLED_LINKS // 2 and not any(
-            a.meets(b) for a, b in combinations(boxes, 2)
-        )
+        _label_fans(figure, room)
+        _choose_at_rest(figure, room)

@@ -76,14 +76,13 @@ def link_gradient(sample: Sample, link: Link) -> Expression:
 
 def gradient_lines(sample: Sample, p: int) -> list[Line]:
     """One sample's ∂E/∂p. Where the ticks share p, each has a line for its part, and the last line adds them."""
-    update = sample.update
-    result = update.contribution(p, sample.slot, update.contributions(p).item(sample.slot))
-    result = update.gradient(p) if update.batch == 1 else result
-    links = list(update.network.copies(p))
+    result, links = sample.gradient(p), list(sample.update.network.copies(p))
     if len(links) == 1:
         return [Line(result, link_gradient(sample, links[0]))]
     ticks = [
-        derived(row(letter("g"), f"({link.column + 1})"), link_gradient(sample, link), f"part:{p}:{link.column}")
+        derived(
+            row(letter("g"), f"({link.column + 1})"), link_gradient(sample, link), f"part:{p}:{link.column}", f"g{p}"
+        )
         for link in links
     ]
     return [*ticks, Line(result, total(line.result for line in ticks))]

@@ -13,7 +13,7 @@ def _penalty_line(update: Update, p: int) -> Line:
     terms: list[Expression] = [update.gradient(p)]
     terms += [setting(rule.l2, "λ", 2) * w] if rule.l2 else []
     terms += [setting(rule.l1, "λ", 1) * call("sign", w)] if rule.l1 else []
-    return derived(letter("g"), total(terms), f"penalised:{p}", f"p{p}")
+    return derived(letter("g"), total(terms), f"penalised:{p}", f"g{p}")
 
 
 def _optimiser_step(update: Update, p: int, g: Leaf) -> tuple[list[Line], Expression]:
@@ -63,5 +63,5 @@ def update_lines(update: Update, p: int) -> list[Line]:
             g = lines[-1].result
         named, step = ([], -(rate * g)) if rule.plain else _optimiser_step(update, p, g)
         lines += named
-    change = derived(symbol, step, f"step:{p}", f"p{p}")
+    change = derived(symbol, step, f"step:{p}", f"g{p}")
     return [*lines, change, Line(update.weight(p, True), update.weight(p) + change.result)]

@@ -40,7 +40,7 @@ def sum_line(sample: Sample, unit: int) -> Line:
     for (block, column), links in groupby(update.network.incoming(unit), lambda link: (link.block, link.column)):
         if block is None:
             bias = sample.weight(next(links).parameter)
-            terms.append(bias if update.notation.bias == "bias" else -bias)
+            terms.append({"bias": bias, "threshold": -bias, "weight": bias * 1}[update.notation.bias])
             continue
         sources = [(p, j) for p, j, *_ in links if j is not None]
         if len(sources) > LONG_SUM:

@@ -48,9 +48,17 @@ def _fit(formula: Expression, result: str, digits: int) -> tuple[dict[Leaf, str]
     return {leaf: operand(leaf, digits, 0) for leaf in operands}, False
 
 
-def print_line(line: Line, digits: int) -> Printed:
+def print_steps(steps: list[Line], last: Line, digits: int) -> list[Printed]:
+    """Lines that lead up to `last`. A result that it uses has the digits that it needs, so a table of them adds up."""
+    used = _fit(last.formula, show(last.result.value, digits), digits)[0] if last.formula else {}
+    texts = {leaf.name: text for leaf, text in used.items() if leaf.name}
+    return [print_line(line, digits, texts.get(line.result.name)) for line in steps]
+
+
+def print_line(line: Line, digits: int, text: str | None = None) -> Printed:
+    """`text` is the result, where it is wanted to more than `digits`."""
     result, formula = line
-    text = show(result.value, digits)
+    text = text or show(result.value, digits)
     symbol, shown = (typeset(result, write) for write in (lambda leaf: leaf.symbol or "", lambda _: text))
     if formula is None:
         return Printed(symbol, None, None, shown, result.value, False)

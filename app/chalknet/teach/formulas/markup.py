@@ -5,7 +5,8 @@ A piece is a string, or a tuple of a tag and its children:
     ("row", …)             pieces side by side        ("i", letter)          a variable, in italics
     ("sub", a) ("sup", a)  an index, a power          ("both", sub, sup)     one above the other
     ("frac", top, bottom)  a stacked fraction         ("root", a)            a square root
-    ("at", place, a)       `a` stands for a place on the diagram: y3, s3, d3 (units), p7 (a parameter), t0, E
+    ("at", place, a)       `a` stands for a place on the diagram: y3, s3, d3, c3 (a unit's output, sum, delta and
+                           ∂s/∂p), p7 (a parameter), g7 (its gradient or step), t0 (a target), E
 
 Numbers are written with a point, and no other point occurs, so a language changes them by replacing it.
 """

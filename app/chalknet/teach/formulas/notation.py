@@ -12,13 +12,18 @@ from chalknet.model import Model
 from chalknet.teach.formulas.markup import Markup, letter, row
 
 _LETTERS = {"s,y,d": ("s", "y", "d", "a"), "z,a,t": ("z", "a", "t", "c"), "net,out": ("net", "out", "target", "a")}
+_BIAS_LETTERS = {"bias": "b", "threshold": "θ", "weight": "w"}
+Route = Literal["backward", "forward"]
 
 
 class Notation(Model):
     delta: Literal["plus", "minus"] = Field("plus", description="δ = +∂E/∂s or δ = −∂E/∂s.")
-    bias: Literal["bias", "threshold"] = Field("bias", description="A bias b is added; a threshold θ = −b subtracted.")
+    bias: Literal["bias", "threshold", "weight"] = Field(
+        "bias", description="A bias b is added; a threshold θ = −b subtracted; or it is the weight of an input 1."
+    )
     indices: Literal["to_from", "from_to"] = "to_from"
     letters: Literal["s,y,d", "z,a,t", "net,out"] = "s,y,d"
+    route: Route = Field("backward", description="Whether a recurrent gradient is worked back or forward in time.")
 
     @property
     def delta_sign(self) -> int:
@@ -26,7 +31,7 @@ class Notation(Model):
 
     @property
     def bias_sign(self) -> int:
-        return 1 if self.bias == "bias" else -1
+        return -1 if self.bias == "threshold" else 1
 
     def parameters(self, network: Network, values: Floats) -> Floats:
         """One number per parameter, as this notation prints it."""
@@ -54,14 +59,13 @@ class Symbols:
             tick, i = divmod(unit - network.inputs, network.columns[0].size)
             return row(letter(name, i + 1, prime=prime), f"({tick})")
         c, i = network.locate(unit)
-        return letter(name, i + 1, f"({c + 1})" if len(network.columns) > 1 else "", prime)
+        return letter(name, network.number(c, i), f"({c + 1})" if len(network.columns) > 1 else "", prime)
 
     @property
     def letters(self) -> Letters:
         """The bare letters, as the diagram's captions use them."""
         s, y, d, slope = _LETTERS[self.notation.letters]
-        bias = "b" if self.notation.bias == "bias" else "θ"
-        return {"sum": s, "output": y, "target": d, "slope": slope, "bias": bias}
+        return {"sum": s, "output": y, "target": d, "slope": slope, "bias": _BIAS_LETTERS[self.notation.bias]}
 
     def sum(self, unit: int, prime: bool = False) -> Markup:
         return self._of_unit(_LETTERS[self.notation.letters][0], unit, prime)
@@ -75,13 +79,17 @@ class Symbols:
         return self._of_unit("δ", unit)
 
     def target(self, m: int) -> Markup:
-        return letter(_LETTERS[self.notation.letters][2], m + 1 if self.network.outputs > 1 else "")
+        number = self.network.number(len(self.network.columns) - 1, m)
+        return letter(self.letters["target"], number if self.network.outputs > 1 else "")
 
     def parameter(self, parameter: int, prime: bool = False) -> Markup:
         tensor, to, source = self.network.tensor_at(parameter)
         layer = f"({tensor.layer + 1})" if tensor.layer is not None and len(self.network.columns) > 1 else ""
-        if tensor.name == "biases":
-            return letter(self.letters["bias"], to + 1, layer, prime)
-        pair = (to + 1, source + 1) if self.notation.indices == "to_from" else (source + 1, to + 1)
-        index = ("," if max(tensor.shape) > 9 else "").join(map(str, pair))
+        number = self.network.number(tensor.layer or 0, to)
+        if tensor.name == "biases" and self.notation.bias != "weight":
+            return letter(self.letters["bias"], number, layer, prime)
+        # The input that is always 1 has a dash for its number, as in the first source.
+        pair = [str(number), "−" if tensor.name == "biases" else str(source + 1)]
+        separator = "," if max(*tensor.shape, number) > 9 else ""
+        index = separator.join(pair if self.notation.indices == "to_from" else pair[::-1])
         return letter("v" if tensor.name == "lateral" else "w", index, layer, prime)

@@ -51,7 +51,7 @@ class Update:
 
     def gradient(self, p: int) -> Leaf:
         symbol = derivative(letter("E"), self.symbols.parameter(p))
-        return Leaf(self.sign(p) * self.trace.gradient.item(p), symbol, f"gradient:{p}", f"p{p}")
+        return Leaf(self.sign(p) * self.trace.gradient.item(p), symbol, f"gradient:{p}", f"g{p}")
 
     def slope(self, column: int) -> Leaf | None:
         slope = self.network.columns[column].slope
@@ -77,7 +77,7 @@ class Update:
 
     def contribution(self, p: int, slot: int, value: float) -> Leaf:
         symbol = derivative(self.error_symbol(slot), self.symbols.parameter(p))
-        return Leaf(value, symbol, f"gradient:{p}:{slot}", f"p{p}")
+        return Leaf(value, symbol, f"gradient:{p}:{slot}", f"g{p}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,6 +127,13 @@ class Sample:
 
     def weight(self, p: int) -> Leaf:
         return self.update.weight(p, self.after)
+
+    def gradient(self, p: int) -> Leaf:
+        """This sample's ∂E/∂p."""
+        update = self.update
+        if update.batch == 1:
+            return update.gradient(p)
+        return update.contribution(p, self.slot, update.contributions(p).item(self.slot))
 
     def link_input(self, link: Link) -> Expression:
         """What the link's parameter multiplies: an output times any decay; 1 for a bias; −1 for a threshold."""

@@ -7,8 +7,9 @@ from typing import Literal, get_args
 
 from chalknet.messages import say
 from chalknet.refusals import Refusal, TooLarge
-from chalknet.teach.figures.figure import Edge, Figure, Node, Point
-from chalknet.teach.figures.layout import Room, is_drawn, lay_out
+from chalknet.teach.figures.figure import Box, Edge, Figure, Node, Point
+from chalknet.teach.figures.grid import Room
+from chalknet.teach.figures.layout import is_drawn, lay_out
 from chalknet.teach.figures.style import link_widths
 from chalknet.teach.formulas.expression import Leaf
 from chalknet.teach.formulas.markup import Markup, letter
@@ -50,17 +51,22 @@ class Pen:
         """In a crowded figure, links pass behind a neuron's captions."""
         return None if self.figure.all_labels else "sheet"
 
-    def _letter(self, quantity: Literal["sum", "output", "target", "bias"], after: bool = False) -> Markup:
+    def _letter(self, quantity: Literal["sum", "bias"], after: bool = False) -> Markup:
         return letter(self.subject.update.symbols.letters[quantity], prime=after)
 
+    def _sign(self, weight: Leaf) -> Colour:
+        """A weight that is left blank shows neither its sign nor its size."""
+        return "soft" if weight.place in self.blank else "minus" if weight.value < 0 else "plus"
+
+    def _link(self, ends: tuple[Point, Point], weight: Leaf) -> Stroke:
+        colour = self._sign(weight)
+        width = self.figure.pen * link_widths(0 if colour == "soft" else weight.value).item()
+        return _arrow(ends, colour, round(width, 1), dashed=colour == "minus")
+
     def link(self, edge: Edge, after: bool = False, backward: bool = False) -> Stroke:
-        """Colour and dashes tell the weight's sign, and width its size, unless the weight is left blank."""
-        weight = self.subject.update.weight(edge.parameter, after)
+        """Colour and dashes tell the weight's sign, and width its size."""
         ends = (edge.end, edge.start) if backward else (edge.start, edge.end)
-        if weight.place in self.blank or not abs(weight.value) > 0:
-            return _arrow(ends, "soft", 0.8)
-        width = round(self.figure.pen * link_widths(weight.value).item(), 1)
-        return _arrow(ends, "plus" if weight.value > 0 else "minus", width, weight.value < 0)
+        return self._link(ends, self.subject.update.weight(edge.parameter, after))
 
     def frame(self) -> Iterator[Mark]:
         """Headings, feedback wires and empty nodes."""
@@ -72,24 +78,26 @@ class Pen:
                 alpha = equation(letter("α"), show(heading.decay, self.subject.digits))
                 yield Label((heading.at[0], heading.at[1] + 17), alpha, 14, "soft")
         yield from (_arrow(tuple(wire), "soft", 1) for wire in figure.wires)
+        yield from (Stroke(rail, "signal", 1.6) for rail in figure.rails)
+        taps = dict.fromkeys(edge.start for edge in figure.edges if edge.tapped)
+        yield from (Shape(Box(*tap, 3, 3), True, "signal", None) for tap in taps)
         yield from map(self.shape, figure.nodes)
 
     def shape(self, node: Node, fill: Colour | None = None) -> Shape:
         neuron = node.role == "neuron"
         fill = fill or ("sheet" if neuron else "panel")
-        return Shape(node.box, self.figure.round, fill, "ink" if neuron else "soft")
+        return Shape(node.box, self.figure.round and node.role != "input", fill, "ink" if neuron else "soft")
 
     def name(self, node: Node, after: bool = False) -> Iterator[Label]:
-        """Above the value; or under an input too small for that, if nothing is in the way."""
+        """Above the value; or outside an input too small for that."""
         font, box = self.figure.font, node.box
         symbol = self.subject.update.symbols.output(node.unit, after and node.role == "neuron")
-        under = box._replace(y=box.y + box.dy + 0.65 * font, dy=0.6 * font)
         if node.named:
             yield Label((box.x, box.y - 0.62 * font), symbol, 0.9 * font, "soft")
-        elif node.role != "neuron" and not any(under.meets(other.box) for other in self.figure.nodes):
-            yield Label(under[:2], symbol, 0.9 * font, "soft")
+        elif node.symbol_at:
+            yield Label(node.symbol_at, symbol, 0.9 * font, "soft")
 
-    def inside(self, node: Node, value: Leaf, colour: Colour = "ink") -> Label:
+    def inside(self, node: Node, value: Leaf, colour: Colour = "signal") -> Label:
         """Left blank, the node is its own empty box."""
         font, text = self.figure.font, "" if value.place in self.blank else self._value(value)
         return Label((node.box.x, node.box.y + 0.55 * font * node.named), text, font, colour)
@@ -97,7 +105,7 @@ class Pen:
     def sum(self, node: Node, value: Leaf, after: bool) -> Iterator[Label]:
         for at in node.below[:1]:
             text = self._value(value, self._letter("sum", after))
-            yield Label(at, text, 0.9 * self.figure.font, "soft", backed=self._backing)
+            yield Label(at, text, 0.9 * self.figure.font, "sum", backed=self._backing)
 
     def delta(self, node: Node, value: Leaf, line: int = 0) -> Label:
         """Under the neuron; or in it, in place of its output, where the figure has no room there."""
@@ -107,29 +115,37 @@ class Pen:
         return Label(node.below[line], text, 0.95 * self.figure.font, "delta", backed=self._backing)
 
     def weight(self, edge: Edge, after: bool, back: bool = False, backed: Colour = "sheet") -> Label:
-        value = self._value(self.subject.update.weight(edge.parameter, after))
-        return Label(
-            edge.back_label if back else edge.label, value, self.figure.font, backed=backed, framed=self.figure.framed
-        )
+        weight, figure = self.subject.update.weight(edge.parameter, after), self.figure
+        at = edge.back_label if back else edge.label
+        return Label(at, self._value(weight), figure.font, self._sign(weight), backed=backed, framed=figure.framed)
 
     def bias(self, node: Node, after: bool, backed: Colour | None = None) -> Iterator[Label]:
-        if node.bias is not None and node.bias_at:
-            value = self._value(self.subject.update.weight(node.bias, after), self._letter("bias", after))
-            yield Label(node.bias_at, value, 0.9 * self.figure.font, backed=backed or self._backing)
+        if bias := node.bias:
+            weight = self.subject.update.weight(bias.parameter, after)
+            name = bias.symbol and (self._letter("bias", after) if bias.always else weight.symbol)
+            size, backed = 0.9 * self.figure.font, backed or self._backing
+            yield Label(bias.at, self._value(weight, name), size, self._sign(weight), bias.anchor, backed=backed)
 
-    def bias_arrow(self, node: Node) -> Iterator[Stroke]:
-        if node.bias_at and node.bias_always and self.figure.round:
-            x, y = node.bias_at
-            yield _arrow(((x, y + 0.5 * self.figure.font), (x, node.box.y - node.box.dy)), "soft", 0.6)
+    def bias_arrow(self, node: Node, after: bool = False) -> Iterator[Mark]:
+        """From the bias, or from the input that is always 1."""
+        bias, font = node.bias, self.figure.font
+        if bias and bias.constant:
+            box = bias.constant.box
+            yield self._link((box[:2], bias.constant.end), self.subject.update.weight(bias.parameter, after))
+            yield Shape(box, False, "panel", "soft")
+            yield Label(box[:2], "1", 0.85 * font, "signal")
+        elif bias and bias.always and self.figure.round:
+            x, y = bias.at
+            yield _arrow(((x, y + 0.5 * font), (x, node.box.y - node.box.dy)), "soft", 0.6)
 
     def target(self, node: Node, slot: int) -> Iterator[Label]:
-        if node.target is not None and node.target_at:
-            leaf = self.subject.update.sample(slot).target(node.target)
-            yield Label(node.target_at, self._value(leaf, leaf.symbol), 0.9 * self.figure.font, anchor="start")
+        if (target := node.target) and target.at:
+            leaf = self.subject.update.sample(slot).target(target.output)
+            yield Label(target.at, self._value(leaf, leaf.symbol), 0.9 * self.figure.font, "target", "start")
 
     def error(self, slot: int, after: bool) -> Label:
         leaf = self.subject.update.sample(slot, after).error()
-        return Label(self.figure.footer, self._value(leaf, leaf.symbol), self.figure.font, anchor="end")
+        return Label(self.figure.footer, self._value(leaf, leaf.symbol), self.figure.font, "error", "end")
 
 
 def paper_figure(subject: Subject, folded: bool = False) -> Figure:
@@ -168,8 +184,8 @@ def draw(subject: Subject, which: Which, slot: int = 0, blank: Collection[str] =
     marks += pen.frame()
     marks += [pen.weight(edge, after) for edge in figure.edges if figure.all_labels]
     for node in figure.nodes:
-        if node.bias_always and which != "backward":
-            marks += [*pen.bias_arrow(node), *pen.bias(node, after)]
+        if node.bias and node.bias.always and which != "backward":
+            marks += [*pen.bias_arrow(node, after), *pen.bias(node, after)]
         if which == "folded":
             marks.append(Label(node.box[:2], node.symbol, 0.95 * figure.font))
         else:

@@ -69,7 +69,8 @@ def _notation(subject: Subject) -> Text:
         phrase(language, "notation.lateral" if network.recurrent else "notation.weight", w=w, v=v, i=i, j=j, k=k),
     ]
     if network.bias != "none":
-        texts.append(phrase(language, f"notation.{notation.bias}", **letters))
+        bias = "constant" if notation.bias == "weight" else notation.bias
+        texts.append(phrase(language, f"notation.{bias}", **letters))
     if not network.recurrent and len(network.columns) > 1:
         texts.append(phrase(language, "notation.layer"))
     return listed([*texts, [Maths(delta)], phrase(language, "notation.prime")])

@@ -7,7 +7,8 @@ import markupsafe
 
 from chalknet.teach.beats import Beat
 from chalknet.teach.figures.figure import Edge, Figure
-from chalknet.teach.figures.layout import Room, is_drawn, lay_out
+from chalknet.teach.figures.grid import Room
+from chalknet.teach.figures.layout import is_drawn, lay_out
 from chalknet.teach.handouts.drawing import Pen
 from chalknet.teach.handouts.environment import render
 from chalknet.teach.handouts.fonts import with_fonts
@@ -42,7 +43,7 @@ class _Scenes:
         if n < len(edges):
             return self._svg(pen.weight(edges[n], after))
         node = self.figure.nodes[n - len(edges)]
-        return self._svg(*pen.bias_arrow(node), *pen.bias(node, after))
+        return self._svg(*pen.bias_arrow(node, after), *pen.bias(node, after))
 
     def _values(self, n: int, slot: int | None, after: bool, has: tuple[bool, bool, bool]) -> list[str]:
         """Node n's name, and those of its sum, output and delta that it has by now."""
@@ -68,7 +69,7 @@ class _Scenes:
             return edge.parameter == parameter or figure.nodes[edge.source if backward else edge.target].unit == unit
 
         edges = [*filter(is_active, figure.edges)]
-        nodes = [node for node in figure.nodes if node.unit == unit or node.bias == parameter is not None]
+        nodes = [node for node in figure.nodes if node.unit == unit or (node.bias and node.bias.parameter == parameter)]
         labels: list[Mark] = [pen.weight(edge, after, backward, "mark") for edge in edges]
         labels += [label for node in nodes if not backward for label in pen.bias(node, after, "mark")]
         return [
@@ -87,8 +88,8 @@ class _Scenes:
         for n, edge in enumerate(figure.edges if figure.all_labels else ()):
             yield _NUMBERS, self.weights(n, edge.parameter in moved)
         for n, node in enumerate(figure.nodes):
-            if node.bias_always:
-                yield _NUMBERS, self.weights(len(figure.edges) + n, node.bias in moved)
+            if node.bias and node.bias.always:
+                yield _NUMBERS, self.weights(len(figure.edges) + n, node.bias.parameter in moved)
             has = node.role == "neuron" and node.unit < known.sums, node.unit < known.outputs, node.unit in deltas
             yield from ((_NUMBERS, piece) for piece in self.values(n, beat.slot, after, has))
         if known.error and beat.slot is not None:

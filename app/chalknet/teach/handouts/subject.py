@@ -13,7 +13,7 @@ from chalknet.teach.beats import Beat, beat_at
 from chalknet.teach.figures.layout import is_drawn
 from chalknet.teach.formulas.quantities import Update
 from chalknet.teach.lessons.lessons import Lesson
-from chalknet.teach.outline import outline
+from chalknet.teach.outline import Outline, outline
 
 _UNWRITABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
@@ -43,6 +43,10 @@ class Subject:
     def heading(self) -> str:
         return legible(self.title) or say(self.language, "handout.title")
 
+    @property
+    def outline(self) -> Outline:
+        return outline(self.update.network, self.update.batch, self.update.notation.route)
+
     def note(self, beat: Beat) -> str:
         return legible(self.notes.get(beat.index, ""))
 
@@ -53,7 +57,7 @@ class Subject:
     def check_length(self) -> None:
         """Refuses an update with more beats or lines than a handout holds."""
         update, network = self.update, self.update.network
-        count = outline(network, update.batch).beats
+        count = self.outline.beats
         if count > limits.HANDOUT_BEATS:
             raise TooLarge("network", "handout_too_long", count=count, limit=limits.HANDOUT_BEATS)
         # A recurrent gradient takes a line for each tick, so beats alone do not bound a handout's length.

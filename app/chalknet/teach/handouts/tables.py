@@ -75,7 +75,7 @@ def weights_table(subject: Subject, after: bool) -> list[Grid]:
     for c, column in enumerate(network.columns[:1] if network.recurrent else network.columns):
         for i in range(column.size):
             key = "neuron" if network.recurrent or len(network.columns) == 1 else "layer_neuron"
-            name = say(subject.language, f"handout.head.{key}", column=c + 1, neuron=i + 1)
+            name = say(subject.language, f"handout.head.{key}", column=c + 1, neuron=network.number(c, i))
             groups.append((name, [update.weight(link.parameter, after) for link in network.incoming(column.first + i)]))
     return _listing(groups, lambda value: _as_given(value, subject.digits), right=network.recurrent)
 
@@ -104,5 +104,12 @@ def outcome_table(subject: Subject) -> list[Grid]:
             leaves += [sample.error() for sample in both if m == 0]
             cells = [_cell(show(leaf.value, subject.digits)) for leaf in leaves]
             name = "" if m else str(subject.sample_number(slot))
-            rows.append([[name], *[_cell(str(m + 1))] * several, *cells, *[[]] * (5 - len(cells))])
+            rows.append(
+                [
+                    [name],
+                    *[_cell(str(update.network.number(len(update.network.columns) - 1, m)))] * several,
+                    *cells,
+                    *[[]] * (5 - len(cells)),
+                ]
+            )
     return [Grid(head, rows)]

@@ -119,7 +119,7 @@ def _slot(
     shown: At,
     slot: Annotated[int | None, Query(description="The batch's sample, from 0; the cursor's, if left out.")] = None,
 ) -> int:
-    return shown.moment.outline.spot(shown.beat).slot if slot is None else slot
+    return shown.outline.spot(shown.beat).slot if slot is None else slot
 
 
 @router.get("/runs/{id}/figures/{which}.svg", **_file_of("image/svg+xml"))

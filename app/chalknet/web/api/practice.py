@@ -22,6 +22,7 @@ from chalknet.store.database import Database
 from chalknet.teach.exercises import sheets, task
 from chalknet.teach.exercises.formulas import Formulas
 from chalknet.teach.figures.figure import Figure
+from chalknet.teach.figures.style import link_widths
 from chalknet.teach.formulas.markup import Markup
 from chalknet.teach.formulas.notation import Letters
 from chalknet.teach.handouts.document import Text
@@ -174,6 +175,7 @@ class Task(BaseModel):
     digits: int
     rate: float
     letters: Letters
+    widths: list[float] = Field(description="Of each parameter's link, in the figure's pens.")
     tolerance: dict[Language, str]
     terms: dict[Language, list[tuple[str, Text]]]
     givens: dict[str, tuple[Markup, float]] = Field(description="(symbol, value) by name.")
@@ -192,6 +194,7 @@ def get_task(seat: TheSeat, database: TheDatabase) -> Task:
         digits=exercise.digits,
         rate=exercise.rate,
         letters=formulas.update.symbols.letters,
+        widths=link_widths(formulas.update.trace.before.weights).round(1).tolist(),
         tolerance={language: task.tolerance(exercise, language) for language in LANGUAGES},
         terms={language: task.terms(exercise, subject) for language, subject in subjects.items()},
         givens={leaf.name: (leaf.symbol or "", leaf.value) for leaf in task.givens(formulas)},

@@ -68,7 +68,7 @@ def explain(
 ) -> Explanation:
     """The beats of the update that follows `updates`, as lines of text, from beat `first` on."""
     calls.finite(shown.moment.trace)
-    update, total = shown.moment.update(shown.about.notation), shown.moment.outline.beats
+    update, total = shown.moment.update(shown.about.notation), shown.outline.beats
     explained = [
         ExplainedBeat(
             beat=beat.index,

@@ -81,4 +81,4 @@ class LiveDesk(Watched[Laid, SavedDesk]):
     def _make_question(self, question_id: str, digits: int, _moment: int) -> questions.Question:
         shown = self.live.shown
         update = shown.moment.update(shown.about.notation)
-        return questions.question_on(update, shown.moment.outline.spot(shown.beat), question_id, digits)
+        return questions.question_on(update, shown.outline.spot(shown.beat), question_id, digits)

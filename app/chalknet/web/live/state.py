@@ -26,7 +26,7 @@ def _position(source: Source) -> dict[str, Any]:
         "id": shown.id,
         "updates": shown.cursor.updates,
         "beat": shown.beat,
-        "beats": shown.moment.outline.beats,
+        "beats": shown.outline.beats,
         "head": shown.head.updates,
         "epochs": shown.cursor.updates // shown.setup.problem.per_epoch,
         "status": shown.status,
@@ -90,7 +90,7 @@ def script_state(source: Source) -> Callable[[], ScriptState]:
 
     def make() -> ScriptState:
         trace = shown.moment.trace
-        sample = sample_trace(trace, shown.moment.outline.spot(shown.beat).slot) if trace.finite else None
+        sample = sample_trace(trace, shown.outline.spot(shown.beat).slot) if trace.finite else None
         return ScriptState(**vars(of_run()), **on_socket, sample=sample)
 
     return make

@@ -1,0 +1,206 @@
+// A figure's inputs and neurons, with the numbers in and around them.
+import type { Bias, Markup, Node } from "../generated.ts";
+import { spoken } from "../Math.tsx";
+import { t } from "../messages.ts";
+import { lit } from "../run/view.ts";
+import { classes, isSmall, useDrawing } from "./contents.ts";
+import { Label } from "./Label.tsx";
+import { Arrow } from "./Links.tsx";
+import { Name, Spans, widthOf } from "./text.tsx";
+
+type Props = { node: Node; unit: number };
+
+/** The short arrow into the neuron: from its bias, or from the input that is always 1. */
+function BiasLink({ node: { box: [x, y, , dy] }, bias }: { node: Node; bias: Bias }) {
+  const { figure, shown } = useDrawing(), link = shown.link(bias.parameter), sign = link.negative ? "minus" : "plus";
+  if (!bias.constant) {
+    return (
+      <g class={`bias-link ${sign}`}>
+        {figure.round && <Arrow from={[x, bias.at[1] + 0.5 * figure.font]} to={[x, y - dy]} width={1.2} head={7} />}
+      </g>
+    );
+  }
+  const [left, top, half] = bias.constant.box;
+  return (
+    <g class={`bias-link constant ${sign}`}>
+      <Arrow from={[left, top]} to={bias.constant.end} width={link.width * figure.pen} head={0.5 * figure.font} />
+      <rect x={left - half} y={top - half} width={2 * half} height={2 * half} rx={3} />
+      <text x={left} y={top + 0.28 * figure.font} font-size={0.85 * figure.font}>1</text>
+    </g>
+  );
+}
+
+function BiasLabel({ node, unit, bias }: Props & { bias: Bias }) {
+  const { figure, shown } = useDrawing(), place = `p${bias.parameter}`;
+  const active = shown.parameter === bias.parameter;
+  const wanted = shown.unit !== null
+    ? shown.unit === unit && !shown.backward
+    : shown.parameter !== null
+    ? active
+    : shown.selected === place || shown.selected === `y${unit}`;
+  if (!bias.always && !wanted) return null;
+  const text = shown.text(place), was = shown.was(place);
+  const paired = was !== null && (figure.pairs || (active && !figure.rails.length));
+  return (
+    <>
+      {bias.always && <BiasLink {...{ node, bias }} />}
+      {text !== null && (
+        <Label
+          {...{ place, text }}
+          at={bias.at}
+          anchor={bias.anchor}
+          symbol={paired && figure.narrow ? null : bias.symbol}
+          was={paired ? was : null}
+          look={classes(
+            "weight",
+            shown.link(bias.parameter).negative ? "minus" : "plus",
+            was !== null && "changed",
+            active && "active",
+            shown.selected === place && "selected",
+          )}
+          actions={shown.actions(place, bias.at, `${spoken(shown.symbol(bias.parameter))} = ${text}`)}
+        />
+      )}
+    </>
+  );
+}
+
+/** The sum, then the delta or what the forward route carries; in the check, the output before the update. */
+function Captions({ node, unit }: Props) {
+  const { figure, shown } = useDrawing(), before = shown.was(`y${unit}`), sum: Markup = ["i", shown.letters.sum];
+  const active = shown.unit === unit && (shown.backward || shown.parameter !== null) && "active";
+  const caption = (place: string, symbol: Markup, look: string) => ({ place, symbol, look, text: shown.text(place) });
+  const carried = caption(`c${unit}`, ["row", "∂", sum], classes("delta", active));
+  const captions = [
+    caption(`s${unit}`, sum, "sum"),
+    carried.text === null ? caption(`d${unit}`, ["i", "δ"], classes("delta", active)) : carried,
+    {
+      place: `b${unit}`,
+      symbol: null,
+      look: "before",
+      text: before && !figure.terse ? t("diagram.was", { value: before }) : before,
+    },
+  ].filter(({ text }) => text !== null);
+  return (
+    <>
+      {node.below.length > 0 &&
+        captions.slice(-node.below.length).map(({ text, symbol, ...rest }, n) => (
+          <Label key={n} {...rest} text={text!} at={node.below[n]} symbol={figure.terse ? null : symbol} />
+        ))}
+    </>
+  );
+}
+
+function Tag({ node: { box: [x, y, dx, dy], named, bias }, words }: { node: Node; words: string }) {
+  const { figure } = useDrawing(), half = 3.2 * words.length;
+  const at = figure.round
+    ? [x, y - (named ? 0.48 : 0.62) * dy]
+    : bias?.always
+    ? [x - dx - half, y - dy]
+    : [x, y - dy - 2];
+  return (
+    <g class="tag" transform={`translate(${at})`}>
+      <rect x={-half - 4} y={-7} width={2 * half + 8} height={14} rx={7} />
+      <text y={3.5}>{words}</text>
+    </g>
+  );
+}
+
+function Written({ of, x, y, font, look }: { of: Markup; x: number; y: number; font: number; look: string }) {
+  return (
+    <text class={look} x={x} y={y + 0.32 * font} font-size={font}>
+      <Spans of={[[of]]} font={font} />
+    </text>
+  );
+}
+
+function Body({ node, unit }: Props) {
+  const { figure, shown } = useDrawing(),
+    [x, y, dx, dy] = node.box,
+    { map } = node,
+    small = isSmall(figure, node.column);
+  const place = `y${unit}`, trouble = shown.trouble?.(unit);
+  const delta = node.role === "neuron" && !node.below.length && shown.deltasFirst
+    ? shown.text(`c${unit}`) ?? shown.text(`d${unit}`)
+    : null;
+  const text = delta ?? shown.text(place), font = node.named ? 1.1 * figure.font : figure.font;
+  // A map takes the node's left or its top, and the number has the rest.
+  const isTall = map !== null && dy > dx;
+  const [middle, level] = !map ? [x, y] : isTall ? [x, y + map[3]] : [x + map[2], y];
+  // The node widens for a number such as −4.5·10⁻⁶, which would otherwise have to be squeezed.
+  const extra = small || text === null ? 0 : Math.max(0, widthOf(text, font) / 2 + 2 - (x + dx - middle));
+  const grown = map && !isTall ? extra : 0;
+  const outline = {
+    x: x - dx - extra + grown,
+    y: y - dy,
+    width: 2 * (dx + extra),
+    height: 2 * dy,
+    rx: node.role === "input" || map ? Math.min(5, dy / 2) : figure.round ? dy : 9,
+  };
+  const tint = map || node.role !== "neuron" || (!small && shown.moment) ? null : shown.level?.(unit);
+  return (
+    <g
+      class={classes(
+        "node",
+        node.role,
+        shown.look?.(place),
+        shown.unit === unit && "active",
+        /^[ysdc]/.test(lit.value ?? "") && lit.value!.slice(1) === `${unit}` && "lit",
+        shown.selected === place && "selected",
+        text === null && "pending",
+        delta !== null && "shows-delta",
+        node.hidden && "hidden",
+        node.unfed && "unfed",
+        trouble && "troubled",
+        small && "small",
+      )}
+      {...shown.actions(place, [x, y], `${spoken(node.symbol)} = ${text ?? "?"}`)}
+    >
+      <rect class="body" {...outline} />
+      {Boolean(tint) && <rect class={`tint ${tint! < 0 ? "minus" : "plus"}`} {...outline} opacity={Math.abs(tint!)} />}
+      {!small && text === null && <Written look="name" of={node.symbol} x={middle} y={level} font={font} />}
+      {!small && text !== null && (
+        <>
+          {node.named && !trouble && (
+            <Written look="name" of={node.symbol} x={x} y={y - 0.5 * dy} font={Math.max(14, 0.8 * figure.font)} />
+          )}
+          <Written look="value" of={text} x={middle + grown} y={level + (node.named ? 0.2 * dy : 0)} font={font} />
+        </>
+      )}
+      {trouble && !small && <Tag node={node} words={trouble} />}
+    </g>
+  );
+}
+
+/** The data's own name for the node, or else its symbol, unless that is inside. */
+function Naming({ node, unit }: Props) {
+  const { shown } = useDrawing(), words = node.name && shown.name?.(node);
+  const [x, y] = node.symbol_at ?? [];
+  return (
+    <>
+      {words && <Name words={words} room={node.name!} />}
+      {node.symbol_at && shown.text(`y${unit}`) !== null && (
+        <Written look="outer-symbol" of={node.symbol} x={x!} y={y! - 1} font={14} />
+      )}
+    </>
+  );
+}
+
+export function Neurons() {
+  const { figure, unitOf } = useDrawing();
+  return (
+    <g>
+      {figure.nodes.map((node, n) => {
+        const props = { node, unit: unitOf(node) };
+        return (
+          <g key={n}>
+            <Body {...props} />
+            <Naming {...props} />
+            <Captions {...props} />
+            {node.bias && <BiasLabel {...props} bias={node.bias} />}
+          </g>
+        );
+      })}
+    </g>
+  );
+}
