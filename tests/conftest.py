@@ -5,7 +5,7 @@ import pytest
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
-from servers import Server
+from servers import Server, ServerInThread
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -28,6 +28,13 @@ def server(tmp_path_factory):
 def own_server(home):
     """For a test that restarts the server or looks into its data folder."""
     with Server(home) as running:
+        yield running
+
+
+@pytest.fixture
+def quick_server(home):
+    """One that restarts in a moment."""
+    with ServerInThread(home) as running:
         yield running
 
 

@@ -2,12 +2,19 @@
 
 import os
 import re
+import socket
 import subprocess
 import sys
 import tempfile
+import threading
+import time
 
 import httpx
+import uvicorn
 from websockets.sync.client import connect
+
+from chalknet.web.app import create_app
+from chalknet.web.server import listen
 
 
 class Server:
@@ -70,6 +77,34 @@ class Server:
         )
         assert answer.status_code == 200, answer.text
         return RemoteDesk(self, answer.json())
+
+
+class ServerInThread(Server):
+    """The same application within this process, for tests that restart it often or look inside it."""
+
+    def __init__(self, home):
+        self.app = create_app(home)
+        super().__init__(home)
+
+    def start(self):
+        listener = listen(self.port, lan=False)
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self.port = listener.getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}"
+        self._server = uvicorn.Server(uvicorn.Config(self.app, log_config=None, ws="websockets-sansio"))
+        self._thread = threading.Thread(target=self._server.run, args=([listener],))
+        self._thread.start()
+        while not self._server.started and self._thread.is_alive():
+            time.sleep(0.005)
+
+    def kill(self):
+        """As `kill -9` does: the store's files are put back as they were before the server could tidy up."""
+        with self.app.state.hub.store.database._lock:
+            files = {path: path.read_bytes() for path in self.home.glob("*.sqlite3*") if "shm" not in path.name}
+        self._server.should_exit = True
+        self._thread.join()
+        for path, content in files.items():
+            path.write_bytes(content)
 
 
 class RemoteRun:

@@ -17,10 +17,11 @@ from chalknet.runs.snapshot import About
 from chalknet.runs.timeline import Timeline
 from chalknet.runs.work import finish
 from chalknet.spec.faults import parse
-from chalknet.store.database import Database
+from chalknet.store.database import VERSION, Database
 from chalknet.store.listing import every_run
 from chalknet.store.run_file import RunFile, from_file
 from chalknet.store.runs import Store
+from servers import RemoteDesk, ServerInThread
 
 FORMATS = Path(__file__).parent / "formats"
 EXPECTED = json.loads((FORMATS / "expected-1.json").read_text("utf-8"))
@@ -41,18 +42,34 @@ def assert_whole(run):
     assert_matches(run.moment.state.weights.tolist(), EXPECTED["120"])
 
 
-def test_a_version_1_store_opens_whole(home):
+@pytest.mark.parametrize("version", range(1, VERSION + 1))
+def test_a_store_of_every_format_opens_whole(home, version):
     home.mkdir()
-    shutil.copy(FORMATS / "store-1.sqlite3", home / "chalknet.sqlite3")
+    shutil.copy(FORMATS / f"store-{version}.sqlite3", home / "chalknet.sqlite3")
     with closing(Database(home)) as database:
         store = Store(database)
         desk = stored.load(database, stored.with_code(database, EXPECTED["code"])).desk
         run = Run.restored(store.load(desk.run).snapshot)
-        assert [(each.id, each.key) for each in every_run(store)] == [(run.id, run.identity.key)]
+        assert [(each.id, each.key) for each in every_run(store) if each.code] == [(run.id, run.identity.key)]
         assert desk.is_opened_by(run.identity.key)
         assert [each.count for each in sets_of(database, run.id)] == [2]
         assert store.table(EXPECTED["table"]).rows == 24
     assert_whole(run)
+
+
+def test_a_format_2_desk_opens_with_its_trail_its_comparison_and_its_answers(home):
+    home.mkdir()
+    shutil.copy(FORMATS / "store-2.sqlite3", home / "chalknet.sqlite3")
+    expected = json.loads((FORMATS / "expected-2.json").read_text("utf-8"))
+    with ServerInThread(home) as server:
+        desk = RemoteDesk(server, expected)
+        now = desk.get().json()
+        assert (now["undos"], now["redos"], len(now["compared"]), now["question"]["answers"]) == (2, 1, 1, 2)
+        assert (now["run"]["about"]["name"], now["run"]["about"]["goal"]["epochs"]) == ("Понедельник", 50)
+        assert desk.do("seek", updates=37)["run"]["network"] == expected["bookmarked"]
+        desk.do("seek", updates=100)
+        assert [desk.do(verb)["run"]["training"]["rate"] for verb in ("redo", "undo", "undo")] == [0.1, 0.3, 0.8]
+        assert [run["first"] for run in desk.listed()] == [False, True]
 
 
 def opened(change=None):

@@ -12,7 +12,7 @@ from chalknet.runs.timeline import Edit
 from chalknet.spec.model import Spec
 from chalknet.spec.network import Layered
 
-Value = str | float
+Value = str | int | float
 Traits = dict[str, Value]
 
 

@@ -13,7 +13,7 @@ from chalknet.runs.branches import Branch, Difference, Traits
 from chalknet.runs.identity import Identity
 from chalknet.spec.model import Spec
 from chalknet.store.record import Progress
-from chalknet.store.runs import IDENTITY_COLUMNS, Store, identity_of, naming_damage
+from chalknet.store.runs import IDENTITY_COLUMNS, Store, identity_of
 
 _QUERY = f"""
     SELECT {IDENTITY_COLUMNS}, made, changed, progress,
@@ -50,13 +50,14 @@ def _read(store: Store, who: Identity, row: list[Any]) -> tuple[Listed, Branch |
     made, changed, progress_text, spec_id, code = row
     entry = Listed(id=who.id, key=who.key, family=who.family, parent=who.parent, made=made, changed=changed, code=code)
     try:
-        with naming_damage(who.id):
+        with store.naming_damage(who.id):
             progress = Progress.model_validate_json(progress_text)
             entry.name = progress.about.name
             traits = _traits(store, spec_id)
     except Damaged:
         entry.damaged = True
         return entry, None
+    entry.damaged = who.id in store.found_damaged
     entry.shape = str(traits["shape"])
     entry.began_as = progress.about.lesson
     entry.lesson = None if progress.about.altered else progress.about.lesson

@@ -30,17 +30,6 @@ def identity_of(row: Sequence[Any]) -> Identity:
     return Identity(run_id, key, Owner(owner_key, bool(by_host)), family, parent, started_from)
 
 
-@contextmanager
-def naming_damage(run_id: str) -> Iterator[None]:
-    """Whatever fails in reading one run's parts is that run's damage, and nothing else's."""
-    try:
-        yield
-    except CannotStore:
-        raise
-    except (ValueError, KeyError):
-        raise Damaged("id", "stored_run_damaged", id=run_id) from None
-
-
 class Saved(NamedTuple):
     """A run as the store has it. `changed` shows whether another server has written it since."""
 
@@ -51,13 +40,14 @@ class Saved(NamedTuple):
 class _Part(NamedTuple):
     name: str
     content_id: str
-    content: Callable[[], bytes]  # called only if the store lacks it
+    content: bytes | Callable[[], bytes]  # a function is called only if the store lacks it
 
 
 class Store:
     def __init__(self, database: Database) -> None:
         self.database = database
         self.table = lru_cache(maxsize=2)(self._table)
+        self.found_damaged: set[str] = set()  # a list of runs reads too little of each to see all damage
         # So that a class's copies of one run neither write out nor read in its data thirty times.
         self._content_ids: WeakKeyDictionary[Setup | Dataset, str] = WeakKeyDictionary()
         self._datasets: WeakValueDictionary[str, Dataset] = WeakValueDictionary()
@@ -67,7 +57,7 @@ class Store:
             return _Part(name, self._content_ids[source], lambda: text().encode())
         content = text().encode()
         self._content_ids[source] = content_id(content)
-        return _Part(name, self._content_ids[source], lambda: content)
+        return _Part(name, self._content_ids[source], content)
 
     def _changed_parts(self, run: Snapshot, before: Snapshot | None) -> tuple[list[_Part], list[str]]:
         """The parts to write, and the names of those to remove."""
@@ -82,8 +72,18 @@ class Store:
         for updates, state in new.items():
             if updates and old.get(updates) is not state:
                 numbers = record.state_bytes(state)
-                parts.append(_Part(str(updates), content_id(numbers), numbers.__bytes__))
+                parts.append(_Part(str(updates), content_id(numbers), numbers))
         return parts, [str(updates) for updates in old.keys() - new.keys()]
+
+    def _put(self, db: sqlite3.Connection, part: _Part) -> None:
+        """Stored bytes that differ from those at hand are damaged. They are mended, for every run that shares them."""
+        if not db.execute("SELECT 1 FROM contents WHERE id = ?", (part.content_id,)).fetchone():
+            content = part.content() if callable(part.content) else part.content
+            db.execute("INSERT INTO contents VALUES (?, ?)", (part.content_id, content))
+        elif not callable(part.content):
+            mend = "UPDATE contents SET content = :content WHERE id = :content_id AND content != :content"
+            if db.execute(mend, part._asdict()).rowcount:
+                self.found_damaged.clear()
 
     def writer(self, run: Snapshot, before: Saved | None) -> Callable[[sqlite3.Connection], Saved]:
         """Prepares what differs from `before`. The function that it returns writes that within a transaction."""
@@ -105,8 +105,7 @@ class Store:
             replaced = [*removed, *(part.name for part in parts)]
             db.executemany("DELETE FROM run_parts WHERE run = ? AND part = ?", [(run.id, name) for name in replaced])
             for part in parts:
-                if not db.execute("SELECT 1 FROM contents WHERE id = ?", (part.content_id,)).fetchone():
-                    db.execute("INSERT INTO contents VALUES (?, ?)", (part.content_id, part.content()))
+                self._put(db, part)
                 db.execute("INSERT INTO run_parts VALUES (?, ?, ?)", (run.id, part.name, part.content_id))
             if history:
                 db.execute("REPLACE INTO run_histories VALUES (?, ?)", (run.id, history))
@@ -120,12 +119,9 @@ class Store:
             return write(db)
 
     def content(self, wanted: str) -> bytes:
-        """Bytes that are not those that were stored are set aside, so that no later run comes to share them."""
         for (content,) in self.database.read("SELECT CAST(content AS BLOB) FROM contents WHERE id = ?", wanted):
             if content_id(content) == wanted:
                 return bytes(content)
-            with self.database.write() as db:
-                db.execute("UPDATE OR REPLACE contents SET id = 'damaged ' || id WHERE id = ?", (wanted,))
         raise KeyError(wanted)
 
     def _dataset(self, wanted: str) -> Dataset:
@@ -133,6 +129,17 @@ class Store:
         self._datasets[wanted] = dataset
         self._content_ids[dataset] = wanted
         return dataset
+
+    @contextmanager
+    def naming_damage(self, run_id: str) -> Iterator[None]:
+        """Whatever fails in reading one run's parts is that run's damage, and nothing else's."""
+        try:
+            yield
+        except CannotStore:
+            raise
+        except (ValueError, KeyError):
+            self.found_damaged.add(run_id)
+            raise Damaged("id", "stored_run_damaged", id=run_id) from None
 
     def identity(self, run_id: str) -> Identity:
         """It can be read even when the run is damaged."""
@@ -143,7 +150,7 @@ class Store:
     def load(self, run_id: str) -> Saved:
         identity = self.identity(run_id)
         query = "SELECT changed, kept, progress, points FROM runs JOIN run_histories ON run = id WHERE id = ?"
-        with naming_damage(run_id):
+        with self.naming_damage(run_id):
             [(changed, kept, progress, points)] = self.database.read(query, run_id)
             parts = dict(self.database.read("SELECT part, content FROM run_parts WHERE run = ?", run_id))
             spec = Spec.model_validate_json(self.content(parts.pop("spec")))
