@@ -56,11 +56,24 @@ def _run(command: str, **options: Any) -> None:
 _language = click.option("--language", type=click.Choice(LANGUAGES), default="en", show_default=True)
 
 
+_TABLE_OPTIONS = (
+    click.option("--table", metavar="FILE", help="Take the data from a CSV, text, ARFF, xlsx, xls or ods file."),
+    click.option("--target", multiple=True, metavar="NAME", help="The column to predict: its name, or its number."),
+    click.option("--sheet", metavar="NAME", help="The table's sheet."),
+    click.option("--encoding", metavar="NAME", help="The table's encoding, such as cp866."),
+    click.option("--separator", type=click.Choice(["comma", "semicolon", "tab", "bar", "space"])),
+    click.option("--decimal", type=click.Choice(["point", "comma"])),
+    click.option("--skip", type=int, metavar="N", help="The lines above the table."),
+    click.option("--header/--no-header", default=None, help="Whether the table's first row has the names."),
+)
+
+
 def _takes_spec(command: F) -> F:
     command = _language(command)
     command = click.option("--json", "as_json", is_flag=True, help="Print the REST API's answer.")(command)
-    command = click.option("--table", metavar="FILE", help="Take the data from a CSV, text or xlsx file.")(command)
-    return click.argument("spec")(command)
+    for option in reversed(_TABLE_OPTIONS):
+        command = option(command)
+    return click.argument("spec", required=False)(command)
 
 
 def _takes_stop(command: F) -> F:
@@ -77,7 +90,7 @@ def train(**options: Any) -> None:
     """Train a network and print how it ended.
 
     SPEC is a JSON file, a lesson's name, or - for standard input. With no option that says when to stop, its own
-    `stop` holds. Ctrl+C prints the state reached.
+    `stop` holds. With --table and no SPEC, a network is fitted to the table. Ctrl+C prints the state reached.
     """
     _run("train", **options)
 

@@ -9,7 +9,7 @@ import "../styles/setup.css";
 import "../styles/dialogs.css";
 import "../styles/sizes.css";
 import { App } from "../page/App.tsx";
-import { importTable } from "../page/dialogs/Import.tsx";
+import { importTable } from "../page/dialogs/import/choices.ts";
 import { openRunFile } from "../page/dialogs/Runs.tsx";
 import { listenToKeys } from "../page/keyboard.ts";
 import { loadLessons } from "../page/lessons.ts";

@@ -39,3 +39,12 @@ export { readNumber } from "./typed.ts";
 /** A date and time, from seconds since 1970. */
 export const moment = (seconds: number) =>
   new Date(1000 * seconds).toLocaleString(language.value, { dateStyle: "short", timeStyle: "medium" });
+
+/** A value in a table's own units, to about four digits of the column that it belongs to: 214,600 or 0.0125. */
+export function inUnitsOf(column: number[], value: number): string {
+  const largest = Math.max(...column.map(Math.abs)) || 1;
+  if (!(Math.abs(value) < 1e12 && largest > 1e-6)) return show(value, 3);
+  const digits = Math.max(0, 3 - Math.floor(Math.log10(largest)));
+  return value.toLocaleString(language.value, { maximumFractionDigits: digits, signDisplay: "negative" })
+    .replace("-", "−");
+}

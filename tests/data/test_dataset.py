@@ -24,7 +24,7 @@ def saved(values, /, **changes):
         InlineData(inputs=[[-0.0, 5e-324, 0.1]], targets=[[1 / 3]]),
         BuiltinData(set="spiral", features=["sin(x1)", "x2"]),
         BuiltinData(set="digits"),
-        TableData(table="t", test=0.4),
+        TableData(table="t", targets=[2], test=0.4),
     ],
 )
 def test_a_dataset_survives_storage_bit_for_bit(spec):
@@ -35,7 +35,7 @@ def test_a_dataset_survives_storage_bit_for_bit(spec):
         if isinstance(value, np.ndarray):
             assert (found.shape, found.tobytes()) == (value.shape, value.tobytes())
             assert found.flags.c_contiguous and found.flags.writeable
-        else:
+        elif name != "omissions":
             assert found == value
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from chalknet.data.importing.table import describe, read_table
+from chalknet.data.importing.table import read_table
 from chalknet.data.resolve import resolve
 from chalknet.data.sources import TableData
 from chalknet.refusals import Refusal
@@ -17,39 +17,40 @@ def dataset(source, **options):
 
 ISLANDS = ["north", "south", "west"]
 BIRDS = table(
-    "bird,island,mass,sex,year",
+    "species,island,mass,sex,year",
     lambda k: f"{'ABC'[k % 3]},{ISLANDS[k // 14]},{3000 + 7 * k},{'NA' if k < 4 else 'fm'[k % 2]},{1990 + k}",
 )
 
 
-@pytest.mark.parametrize(
-    ("source", "inputs", "targets", "kinds"),
-    [
-        (BIRDS, [1, 2, 3, 4], [0], {}),
-        (table("", lambda k: f"{1000025 + 37 * k},{k % 10},{k % 7},{2 + k % 2 * 2}"), [1, 2], [3], {3: "text"}),
-        (table(",a,b", lambda k: f"car {k},{k / 2},{k * k}"), [1], [2], {}),
-        (table("a,PassengerId,b", lambda k: f"{k / 2},{k * 3},{k / 3}"), [0], [2], {}),
-        (table("n,a,b", lambda k: f"{k + 1},{k / 2},{k / 3}"), [1], [2], {}),
-        (table("x,y", lambda k: f"{k},{k * k}"), [0], [1], {}),
-        (table("x,y,z", lambda k: f"{k},{k / 2},{k / 3}"), [0, 1], [2], {}),
-        (table("a,Class,b", lambda k: f"{k / 2},{k % 3},{k / 3}"), [0, 2], [1], {1: "text"}),
-        (table("x1,y1,y2", lambda k: f"{k},{k / 2},{k / 3}"), [0], [1, 2], {}),
-        (table("a,rare,b", lambda k: f"{k / 2},{'' if k else 5},{k / 3}"), [0], [2], {}),
-    ],
-)
-def test_columns_get_the_roles_that_a_teacher_would_give_them(source, inputs, targets, kinds):
-    assert describe(source).guess.model_dump() == {"inputs": inputs, "targets": targets, "kinds": kinds}
-
-
-def test_text_becomes_classes_and_one_hot_inputs():
+def test_text_becomes_classes_and_one_hot_inputs_and_a_gap_becomes_a_category():
     data = dataset(BIRDS)
-    assert data.input_names == ("island=north", "island=south", "island=west", "mass", "sex=m", "year")
-    assert (data.classes, data.levels, data.left_out) == (("A", "B", "C"), (0, 1), 4)
-    assert (len(data.inputs), data.test_targets.sum(axis=0).tolist()) == (27, [3, 3, 3])
+    assert data.input_names[:4] == ("island=north", "island=south", "island=west", "mass")
+    assert data.input_names[4:] == ("sex=f", "sex=m", "sex=?", "year")
+    assert (data.classes, data.levels, data.left_out) == (("A", "B", "C"), (0, 1), 0)
+    assert (len(data.inputs), data.test_targets.sum(axis=0).tolist()) == (30, [3, 3, 4])
+    assert data.encode([["west", 3000, None, 1990]])[0, 4:7].tolist() == [0, 0, 1]
 
 
-def test_rows_are_left_out_only_for_the_chosen_columns():
-    assert dataset(BIRDS, inputs=[2]).left_out == 0
+def test_only_a_missing_target_costs_a_row():
+    data = dataset(BIRDS, targets=["sex"])
+    assert (data.left_out, len(data.inputs) + len(data.test_inputs), data.classes) == (4, 36, ("f", "m"))
+
+
+@pytest.mark.parametrize("standardize", [True, False])
+def test_a_missing_number_is_the_mean_of_the_training_rows(standardize):
+    source = table("area,rent", lambda k: f"{'' if k % 5 == 0 else k * k},{k + 0.5}")
+    data = dataset(source, standardize=standardize)
+    rows = np.array(data.decode(data.targets))[:, 0].round(1) - 0.5
+    mean = np.mean(rows[rows % 5 > 0] ** 2)
+    assert data.points[rows % 5 == 0, 0] == pytest.approx(mean)
+    assert (data.left_out, data.omissions.filled) == (0, {"area": 8})
+    for gap in ([[None]], [["NA"]], np.array([[np.nan]])):
+        assert data.encode(gap) == pytest.approx(data.encode([[mean]]))
+
+
+def test_columns_are_chosen_by_name_by_number_or_by_index():
+    for given in ("mass", " MASS", "3", 2):
+        assert dataset(BIRDS, targets=[given]).output_names == ("mass",)
 
 
 def test_scales_come_from_the_training_rows_only():
@@ -64,7 +65,7 @@ def test_scales_come_from_the_training_rows_only():
 
 def test_a_new_row_is_encoded_as_it_was_in_training():
     data = dataset(BIRDS, test=0, coding="-1/1")
-    (row,) = np.flatnonzero((data.inputs == data.encode([["north", "3 035,0", " m", 1995]])).all(axis=1))
+    (row,) = np.flatnonzero((data.inputs == data.encode([["north", "3 035,0", " M", 1995]])).all(axis=1))
     assert (data.targets[row].tolist(), data.decode(data.targets[[row]])) == ([-1, -1, 1], [["C"]])
 
 
@@ -92,15 +93,15 @@ def test_a_class_of_one_row_is_never_held_out():
     assert all(dataset(source, test=0.9, seed=seed).targets.sum() == 1 for seed in range(5))
 
 
-def test_a_slip_among_numbers_is_reported_instead_of_making_classes():
-    source = table("a,b,c", lambda k: f"{'5..1' if k == 6 else k % 9 / 2},{k / 3},{k / 7}")
-    with pytest.raises(Refusal, match=r"Row 8, column a: “5\.\.1”"):
-        dataset(source)
+def test_a_slip_among_numbers_is_a_gap_and_makes_no_classes():
+    source = table("a,b,y", lambda k: f"{'5..1' if k == 6 else k % 9 / 2},{k / 3},{k / 7}")
+    data = dataset(source)
+    assert (data.input_names, data.omissions.filled) == (("a", "b"), {"a": 1})
     assert dataset(source, kinds={0: "text"}).inputs.shape[1] == 11
 
 
 def test_constant_and_enormous_columns_stay_finite():
-    data = dataset(table("a,b,c", lambda k: f"0.1,{k}e300,{k / 2}"))
+    data = dataset(table("a,b,y", lambda k: f"0.1,{k}e300,{k / 2}"))
     assert (data.inputs[:, 0] == 0).all()
     assert data.inputs[:, 1].std() == pytest.approx(1)
 
@@ -111,10 +112,12 @@ def test_constant_and_enormous_columns_stay_finite():
         (BIRDS, {"inputs": [5]}, "no_such_column"),
         (BIRDS, {"inputs": [1], "targets": [1]}, "column_twice"),
         (BIRDS, {"inputs": []}, "no_input_column"),
-        (BIRDS, {"targets": []}, "no_target_column"),
-        (table("a,b", lambda k: f"{k},same"), {}, "one_class"),
-        (table("a,b", lambda k: f"{k},{k}", 101), {"kinds": {1: "text"}}, "too_many_classes"),
-        (table("a,b,c", lambda k: f"{k},,{k}"), {"inputs": [1]}, "no_complete_rows"),
+        (BIRDS, {"targets": []}, "target_open"),
+        (BIRDS, {"targets": ["weight"]}, "no_column_named"),
+        (BIRDS, {"kinds": {1: "number"}}, "text_among_numbers"),
+        (table("a,b", lambda k: f"{k},same"), {"targets": [1]}, "one_class"),
+        (table("a,b", lambda k: f"{k},{k}", 101), {"targets": [1], "kinds": {1: "text"}}, "too_many_classes"),
+        (table("a,b,c", lambda k: f"{k},,{k}"), {"targets": [1]}, "no_target_values"),
     ],
 )
 def test_a_choice_that_cannot_train_is_refused(source, options, cause):

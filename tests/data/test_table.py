@@ -71,10 +71,101 @@ def test_the_guessed_options_read_the_same_table_when_given_back(text):
     assert read(text, **guessed.options.model_dump()).preview == guessed.preview
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1251"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1251", "cp866", "koi8-r"])
 def test_russian_text_is_read_in_its_usual_encodings(encoding):
     preview = describe(read_table(RUSSIAN.encode(encoding)))
     assert (names(preview), preview.preview) == (NAMES, ROWS)
+
+
+def test_the_encoding_can_be_given_by_any_of_its_names():
+    assert names(describe(read_table("я,1\n2,3".encode("koi8-r"), ReadOptions(encoding="KOI8_R", header=True)))) == [
+        "я",
+        "1",
+    ]
+    with pytest.raises(Refusal, match="not text in utf-8"):
+        read_table(RUSSIAN.encode("cp866"), ReadOptions(encoding="UTF8"))
+
+
+def test_numbers_set_apart_by_spaces_may_end_in_a_tab_and_a_name():
+    preview = read('18.0   8   307.0  1\t"car a"\n15.5   4   350.0  2\t"car b"')
+    assert preview.preview == [[18, 8, 307, 1, "car a"], [15.5, 4, 350, 2, "car b"]]
+
+
+def test_classes_that_differ_in_case_spaces_or_unicode_form_are_one():
+    spellings = ["Не зачёт", "не зачёт", "не  зачёт", "незачёт", "не заче\u0308т", "не\xa0зачёт\u200b", "да"]
+    preview = read("часы,итог\n" + "\n".join(f"{k / 2},{name}" for k, name in enumerate([*spellings, "не зачёт"])))
+    assert {row[1] for row in preview.preview} == {"не зачёт", "да"}
+
+
+@pytest.mark.parametrize(("others", "read_as"), [(("EU", "APAC"), "NA"), (("YES", "NO"), None), (("m", "f"), None)])
+def test_na_is_a_value_only_among_other_abbreviations(others, read_as):
+    assert read(f"kind,x\nNA,1\n{others[0]},2\n{others[1]},3").preview[0][0] == read_as
+
+
+FLATS = [("a", 30.5, 1, 100), ("b", 41.0, 2, 170), ("c", 52.5, 2, 190), ("d", 70.0, 3, 260), ("e", 88.5, 4, 400)]
+
+
+@pytest.mark.parametrize(
+    ("foot", "rows"),
+    [
+        ("Gesamt,282.5,12,1120", 5),
+        (",282.5,12,1120", 5),
+        ("Разом,,,1120", 5),
+        ("Moyenne,56.5,2.4,224", 5),
+        ("Σ,282.5,12,1120\nMittel,56.5,2.4,224\nLargest,88.5,4,400", 5),
+        ("Все,56.5,12,1120\nSource: a survey", 5),
+        ("f,56.5,2,230", 6),
+        ("f,52.5,2,190", 6),
+        ("f,300,12,1120", 6),
+    ],
+)
+def test_totals_and_averages_are_told_from_samples_by_their_arithmetic(foot, rows):
+    preview = read("flat,area,rooms,price\n" + "".join(",".join(map(str, row)) + "\n" for row in FLATS) + foot)
+    assert (preview.rows, len(preview.notes)) == (rows, 6 + foot.count("\n") - rows)
+
+
+def test_rows_that_only_look_like_totals_stay():
+    assert read("0,0,0\n0,1,1\n1,0,0\n1,1,1").rows == 4
+    assert read("level,x\naverage,1\ngood,7\npoor,2\naverage,4").rows == 4
+    assert read("x,y\n-1,-1\n-1,1\n1,-1\n1,1\n0,0").rows == 5
+
+
+def test_the_preview_has_the_last_rows_too():
+    assert read("x,y\n" + "".join(f"{k},{k % 7}\n" for k in range(30))).last_rows == [[27, 6], [28, 0], [29, 1]]
+
+
+ARFF = """% kites
+@RELATION kites
+@attribute\t'wing span'\treal
+@attribute day date "yyyy-MM-dd"
+@attribute flies {1,2}
+@attribute class {'no way',yes}
+@data
+1.234,2020-01-02,1,'no way'
+% checked
+?,2020-01-02,2,yes
+{0 3, 1 2020-01-03, 3 yes}
+"""
+
+
+def test_arff_is_read_as_it_declares_itself():
+    preview = read(ARFF)
+    assert names(preview) == ["wing span", "day", "flies", "class"]
+    assert [(row[0], row[3]) for row in preview.preview] == [(1.234, "no way"), (None, "yes"), (3, "yes")]
+    assert (preview.guess.targets, preview.guess.kinds) == ([3], {2: "text"})
+    assert refusal(ARFF.replace("2,yes", "2,maybe")).values == {"row": 10}
+    assert refusal(ARFF.replace("real", "complex")).values == {"row": 3}
+
+
+@pytest.mark.parametrize(("flags", "targets", "inputs"), [("class\t\tmeta", [0], [1, 3]), ("\t\t\t", [3], [0, 1, 2])])
+def test_oranges_three_rows_of_header_give_kinds_and_roles(flags, targets, inputs):
+    preview = read(f"go\tsky\tcode\twind\nd\tclear rain\tc\td\n{flags}\nyes\tclear\t0.5\t1\nno\train\t1.5\t2\n")
+    assert (preview.rows, preview.guess.targets, preview.guess.inputs) == (2, targets, inputs)
+    assert preview.guess.kinds == {3: "text"}
+
+
+def test_rows_of_single_letters_are_not_oranges_header():
+    assert read("first\tsecond\nc\td\nc\tm\nd\td").rows == 3
 
 
 def test_utf8_is_recognised_by_letters_far_into_the_file():

@@ -4,6 +4,7 @@ import zipfile
 
 import openpyxl
 import pytest
+import xlwt
 
 from chalknet import limits
 from chalknet.data.importing.table import ReadOptions, describe, read_table
@@ -12,13 +13,15 @@ from chalknet.refusals import Refusal, TooLarge
 SHEET = "xl/worksheets/sheet1.xml"
 
 
-def workbook(**sheets):
+def workbook(merged=(), **sheets):
     book, saved = openpyxl.Workbook(), io.BytesIO()
     book.remove(book.active)
     for name, rows in sheets.items():
         sheet = book.create_sheet(name)
         for row in rows:
             sheet.append(row)
+        for cells in merged:
+            sheet.merge_cells(cells)
     book.save(saved)
     return saved.getvalue()
 
@@ -98,3 +101,71 @@ def test_a_damaged_workbook_is_refused():
     ):
         with pytest.raises(Refusal, match="damaged"):
             read_table(damaged)
+
+
+def ods(rows):
+    spaces = " ".join(f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "table", "text"))
+    sheet = f'<office:spreadsheet><table:table table:name="data">{rows}</table:table></office:spreadsheet>'
+    saved = io.BytesIO()
+    with zipfile.ZipFile(saved, "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest/>")
+        body = f"<office:body>{sheet}</office:body>"
+        book.writestr("content.xml", f"<office:document-content {spaces}>{body}</office:document-content>")
+    return saved.getvalue()
+
+
+def ods_cell(value, more=""):
+    if value is None:
+        return "<table:covered-table-cell/>"
+    kind = '"string"' if isinstance(value, str) else f'"float" office:value="{value}"'
+    return f"<table:table-cell office:value-type={kind} {more}><text:p>{value}</text:p></table:table-cell>"
+
+
+MERGED = [["Kites", None], ["kind", "span"], ["box", 1.234], [None, 2], ["delta", 3]]
+
+
+def merged_ods():
+    spans = {"Kites": 'table:number-columns-spanned="2"', "box": 'table:number-rows-spanned="2"'}
+    rows = ["".join(ods_cell(value, spans.get(value, "")) for value in row) for row in MERGED]
+    blank = '<table:table-cell table:number-columns-repeated="16384"/>'
+    rest = f'<table:table-row table:number-rows-repeated="1048000">{blank}</table:table-row>'
+    return ods("".join(f"<table:table-row>{row}</table:table-row>" for row in rows) + rest)
+
+
+def merged_xls():
+    book, saved = xlwt.Workbook(), io.BytesIO()
+    sheet = book.add_sheet("data")
+    for i, row in enumerate(MERGED):
+        for j, value in enumerate(row):
+            if value is not None:
+                sheet.write_merge(i, i + (value == "box"), j, j + (value == "Kites"), value)
+    book.save(saved)
+    return saved.getvalue()
+
+
+@pytest.mark.parametrize("make", [lambda: workbook(["A1:B1", "A3:A4"], data=MERGED), merged_ods, merged_xls])
+def test_each_format_is_read_and_a_merged_cell_stands_in_all_its_rows(make):
+    preview = describe(read_table(make()))
+    assert (preview.preview, preview.notes) == ([["box", 1.234], ["box", 2], ["delta", 3]], (1,))
+    with pytest.raises(Refusal, match="damaged"):
+        read_table(make()[:600])
+
+
+def test_repeated_cells_of_an_ods_count_towards_the_limits():
+    cells = ods_cell(1, 'table:number-columns-repeated="1000"')
+    with pytest.raises(TooLarge, match="cells"):
+        read_table(ods(f'<table:table-row table:number-rows-repeated="90000">{cells}</table:table-row>'))
+
+
+def test_a_formula_with_no_stored_value_is_named_unless_it_is_a_total():
+    rows = [["a", "b"], [1, 2], [3, 5]]
+    with pytest.raises(Refusal, match="Row 4, column b is a formula"):
+        read_table(workbook(data=[*rows, [4, "=A4*2"]]))
+    assert read_table(workbook(data=[*rows, ["Total", "=SUM(B2:B3)"]])).rows == 2
+
+
+def test_the_refusal_of_an_empty_sheet_lists_the_others():
+    with pytest.raises(Refusal) as caught:
+        read_table(workbook(data=[[1, 2], [3, 4]], spare=[]), ReadOptions(sheet="spare"))
+    assert (caught.value.cause, caught.value.values["sheets"]) == ("no_rows", "data\nspare")

@@ -4,7 +4,7 @@ import base64
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 import numpy as np
 from pydantic import Field, NonNegativeInt, PositiveInt
@@ -31,6 +31,15 @@ class StoredDataset(Model):
     left_out: NonNegativeInt = 0
 
 
+class Omissions(NamedTuple):
+    """What was done to a table to make data of it. It is reported to the caller, and not stored."""
+
+    used: list[str]  # the titles of the inputs, then of the targets
+    unused: dict[str, str]  # the reason, by title
+    filled: dict[str, int]  # the gaps, by title
+    skipped_lines: tuple[int, ...]
+
+
 @dataclass(frozen=True, eq=False)
 class Dataset:
     """Arrays are float64, (rows, columns), C-contiguous. `points` are the raw rows if those are one or two numbers."""
@@ -44,6 +53,7 @@ class Dataset:
     test_points: Array | None = None
     image: tuple[int, int] | None = None
     left_out: int = 0
+    omissions: Omissions | None = None
 
     @property
     def input_names(self) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
 from chalknet import limits
-from chalknet.data.importing.cells import Cell, label, typed_number
+from chalknet.data.importing.cells import Cell, is_gap, label, spelling_key, typed_number
 from chalknet.model import Model
 from chalknet.refusals import Refusal, TooLarge
 
@@ -17,6 +17,7 @@ Name = Annotated[str, Field(max_length=limits.NAME_LENGTH)]
 Feature = Literal["x1", "x2", "x1^2", "x2^2", "x1*x2", "sin(x1)", "sin(x2)"]
 Features = Annotated[tuple[Feature, ...], Field(min_length=1, max_length=7)]
 
+GAP = "?"  # the category of a missing cell
 FEATURES: dict[Feature, Callable[[Array], Array]] = {
     "x1": lambda x: x[:, 0],
     "x2": lambda x: x[:, 1],
@@ -32,6 +33,7 @@ class Variable(Model):
     """One raw column. A number x becomes (x − mean) / scale.
 
     With `categories` it becomes one value per category if `one_hot`, else one value that is high for the second.
+    `fill` stands in for a missing number, in a column that had gaps.
     """
 
     name: Name = ""
@@ -39,16 +41,22 @@ class Variable(Model):
     scale: Annotated[float, Field(gt=0)] = 1.0
     categories: Annotated[tuple[Name, ...], Field(max_length=limits.CLASSES)] = ()
     one_hot: bool = False
+    fill: float | None = Field(None, exclude_if=lambda fill: fill is None)
 
     @model_validator(mode="after")
     def _categories_fit(self) -> Self:
         if (self.one_hot and not self.categories) or (len(self.categories) > 2 and not self.one_hot):
-            raise ValueError("one_hot needs categories, and more than two categories need one_hot")
+            raise Refusal("", "stored_data_damaged")
         return self
 
     @property
     def width(self) -> int:
         return len(self.categories) if self.one_hot else 1
+
+    @property
+    def gap_category(self) -> int:
+        """Its index, or −1."""
+        return self.categories.index(GAP) if GAP in self.categories else -1
 
     @property
     def names(self) -> list[str]:
@@ -67,6 +75,15 @@ def spread(variables: Sequence[Variable], raw: Array, levels: tuple[float, float
         np.where(raw[:, [j]] == (np.arange(v.width) if v.one_hot else 1), high, low) if v.categories else scaled[:, [j]]
         for j, v in enumerate(variables)
     ])  # fmt: skip
+
+
+def unscaled(variables: Sequence[Variable], values: Array) -> Array:
+    """(rows, total width), with numbers back in their own units. Categories stay as they are coded."""
+    if all(v.mean == 0 and v.scale == 1 for v in variables):
+        return values
+    scales, means = np.repeat([(v.scale, v.mean) for v in variables], [v.width for v in variables], axis=0).T
+    with np.errstate(over="ignore", invalid="ignore"):
+        return values * scales + means  # type: ignore[no-any-return]
 
 
 def check_features(features: Sequence[Feature] | None, numbers: int) -> None:
@@ -89,7 +106,7 @@ class Encoding(Model):
     @model_validator(mode="after")
     def _parts_fit(self) -> Self:
         if self.features and not self.is_spatial:
-            raise ValueError("features are made from one or two numbers")
+            raise Refusal("", "stored_data_damaged")
         check_features(self.features, len(self.inputs))
         return self
 
@@ -123,7 +140,8 @@ class Encoding(Model):
         if len(rows) * self.input_width > limits.CELLS:
             raise TooLarge(field, "too_many_cells", limit=limits.CELLS)
         if isinstance(rows, np.ndarray) and rows.shape[1:] == (count,) and not any(v.categories for v in self.inputs):
-            return self.apply(rows.astype(np.float64, copy=False), field)
+            fills = [np.nan if v.fill is None else v.fill for v in self.inputs]
+            return self.apply(np.where(np.isnan(rows), fills, rows), field)
         raw = np.empty((len(rows), count))
         for i, row in enumerate(rows):
             if len(row) != count:
@@ -149,11 +167,19 @@ class Encoding(Model):
 def _raw(variable: Variable, cell: Cell, field: str, i: int, j: int) -> float:
     """One cell of a new row as a number, or as the index of its category."""
     number = typed_number(cell) if isinstance(cell, str) else cell
+    missing = is_gap(cell.strip()) if isinstance(cell, str) else cell is None or cell != cell
+    if not variable.categories and missing and variable.fill is not None:
+        return variable.fill
     if not variable.categories and number is not None:
         return number
     for text in (label(cell), label(number)):
         if text in variable.categories:
             return variable.categories.index(text)
+    for k, category in enumerate(variable.categories):
+        if spelling_key(category) == spelling_key(label(cell)):
+            return k
+    if missing and variable.gap_category >= 0:
+        return variable.gap_category
     cause = "unknown_category" if variable.categories else "cell_not_a_number"
     known = ", ".join(variable.categories)
     raise Refusal(f"{field}.{i}.{j}", cause, row=i + 1, column=variable.name or j + 1, value=label(cell), known=known)

@@ -12,12 +12,18 @@ Coding = Literal["0/1", "-1/1"]
 Kind = Literal["number", "text"]
 Share = Annotated[float, Field(ge=0, le=0.9)]
 Seed = Annotated[int, Field(ge=0, lt=2**63)]
+ColumnKey = Annotated[
+    Annotated[NonNegativeInt, Tag("<index>")] | Annotated[Name, Tag("<name>")],
+    Discriminator(lambda key: "<name>" if isinstance(key, str) else "<index>"),
+]
 SetName = Literal[
     "and", "or", "xor", "nand", "nor", "xnor", "parity", "half_adder",
     "clusters", "xor_plane", "circle", "spiral", "plane", "bumps",
     "curve", "iris", "digits",
 ]  # fmt: skip
 
+# In a table this small, such as a truth table, every row is needed: by default none is held out.
+SMALL_TABLE = 16
 LEVELS: dict[Coding, tuple[float, float]] = {"0/1": (0.0, 1.0), "-1/1": (-1.0, 1.0)}
 
 
@@ -48,14 +54,15 @@ class BuiltinData(Model):
 
 
 class TableData(Model):
-    """An imported table. Columns are counted from 0; `inputs` or `targets` left out are guessed.
+    """An imported table. Columns are named, or counted from 0; `inputs` or `targets` left out are guessed.
 
     `test` left out is a quarter of the rows, or none in a table as small as a truth table.
     """
 
     table: Name
-    inputs: Many[NonNegativeInt] | None = None
-    targets: Many[NonNegativeInt] | None = None
+    inputs: Many[ColumnKey] | None = None
+    targets: Many[ColumnKey] | None = None
+    candidates: Many[int] = Field([], exclude=True, description="Ignored, so that a `guess` can be passed on whole.")
     kinds: dict[NonNegativeInt, Kind] = Field(default_factory=dict)
     test: Share | None = None
     seed: Seed = 0

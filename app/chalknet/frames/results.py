@@ -2,19 +2,26 @@
 
 from dataclasses import dataclass
 
+from chalknet.core.network import Floats
 from chalknet.core.predict import predict
+from chalknet.data.encoding import unscaled
 from chalknet.frames.scene import plane_of
 from chalknet.frames.view import Screen
 from chalknet.runs.snapshot import Snapshot
 from chalknet.teach.diagnoses import Diagnosis, diagnose
 from chalknet.teach.remedies import with_remedies
-from chalknet.teach.scores import Score, gradient_sizes, score
+from chalknet.teach.scores import Score, gradient_sizes, r_squared, score
+
+_EXAMPLES = 5
 
 
 @dataclass(frozen=True)
 class Insight:
     train: Score | None
     test: Score | None
+    r2: float | None
+    test_r2: float | None
+    examples: list[tuple[float, float]]  # the target and the answer of some test rows, in the table's units
     gradients: list[float]  # the size of each weight matrix's
     diagnoses: list[Diagnosis]
 
@@ -37,20 +44,35 @@ def _diagnoses(shown: Snapshot) -> list[Diagnosis]:
     return with_remedies(_symptoms(shown), shown.setup, moment.training, start, moment.state, edited)
 
 
+def _answers(screen: Screen, inputs: Floats) -> Floats:
+    shown = screen.shown
+    return unscaled(shown.setup.data.encoding.targets, predict(screen.network, shown.moment.state.weights, inputs))
+
+
+def _examples(screen: Screen) -> list[tuple[float, float]]:
+    data = screen.shown.setup.data
+    if data.levels is not None or not data.encoding.targets[0].name or data.encoding.targets[0].categories:
+        return []
+    targets = unscaled(data.encoding.targets, data.test_targets[:_EXAMPLES])
+    return list(zip(targets[:, 0].tolist(), _answers(screen, data.test_inputs[:_EXAMPLES])[:, 0].tolist(), strict=True))
+
+
 def insight(screen: Screen) -> Insight:
     moment, data = screen.shown.moment, screen.shown.setup.data
     return Insight(
         train=score(screen.network, moment.state.weights, data, test=False),
         test=score(screen.network, moment.state.weights, data, test=True),
+        r2=r_squared(screen.network, moment.state.weights, data, test=False),
+        test_r2=r_squared(screen.network, moment.state.weights, data, test=True),
+        examples=_examples(screen),
         gradients=gradient_sizes(moment.trace),
         diagnoses=_diagnoses(screen.shown),
     )
 
 
 def answers(screen: Screen) -> list[list[float]]:
-    """[training row][output]."""
-    shown = screen.shown
-    rows: list[list[float]] = predict(screen.network, shown.moment.state.weights, shown.setup.data.inputs).tolist()
+    """[training row][output], in the table's units."""
+    rows: list[list[float]] = _answers(screen, screen.shown.setup.data.inputs).tolist()
     return rows
 
 
@@ -60,7 +82,10 @@ def output_map(screen: Screen) -> bytes | list[float] | None:
     if plane is None:
         return None
     outputs = plane.answers(screen.network, screen.shown.moment.state.weights)
-    return plane.shade(outputs).tobytes() if len(plane.bounds) == 2 else outputs[:, 0].tolist()
+    if len(plane.bounds) == 2:
+        return plane.shade(outputs).tobytes()
+    line: list[float] = unscaled(plane.data.encoding.targets, outputs)[:, 0].tolist()
+    return line
 
 
 def neuron_maps(screen: Screen) -> bytes | None:

@@ -12,6 +12,7 @@ from chalknet.core.losses import LOSSES
 from chalknet.core.network import Floats, Network
 from chalknet.core.optimisers import OPTIMISERS
 from chalknet.data.dataset import Dataset
+from chalknet.data.encoding import unscaled
 from chalknet.data.sources import BuiltinData, TableData
 from chalknet.frames.numbers import packed
 from chalknet.frames.view import Screen
@@ -52,6 +53,8 @@ class Plane:
 
 @dataclass(frozen=True)
 class ListedRows:
+    """In the table's own units."""
+
     inputs: list[list[float]]
     targets: list[list[float]]
 
@@ -60,6 +63,8 @@ class ListedRows:
 class Data:
     builtin: BuiltinData | None  # as the spec asks for it
     imported: bool
+    scaled: bool  # the network works on standard scores
+    baseline: float | None
     features: list[str] | None
     rows: int
     few: bool
@@ -142,7 +147,7 @@ def _points(plane: maps.Plane, points: Floats | None, targets: Floats) -> Points
     every = math.ceil(len(targets) / _DRAWN_POINTS)
     points, targets = points[::every], targets[::every]
     if len(plane.bounds) == 1:
-        points = np.hstack([points[:, :1], targets[:, :1]])
+        points = np.hstack([points[:, :1], unscaled(plane.data.encoding.targets, targets)[:, :1]])
     return Points(packed(points, wide=False), plane.shade(targets).tobytes())
 
 
@@ -152,7 +157,14 @@ def _plane(data: Dataset) -> Plane | None:
         return None
     train = _points(plane, data.points, data.targets)
     test = _points(plane, data.test_points, data.test_targets)
-    return Plane(plane.bounds, plane.span, plane.by_class, scores.is_one_hot(data), train, test)
+    first = data.encoding.targets[0]
+    low, high = (end * first.scale + first.mean for end in plane.span)
+    return Plane(plane.bounds, (low, high), plane.by_class, scores.is_one_hot(data), train, test)
+
+
+def _listed(data: Dataset) -> ListedRows:
+    inputs, targets = unscaled(data.encoding.inputs, data.inputs), unscaled(data.encoding.targets, data.targets)
+    return ListedRows(inputs.tolist(), targets.tolist())
 
 
 def _data(setup: Setup) -> Data:
@@ -161,6 +173,8 @@ def _data(setup: Setup) -> Data:
     return Data(
         builtin=source if isinstance(source, BuiltinData) else None,
         imported=isinstance(source, TableData),
+        scaled=any(v.mean != 0 or v.scale != 1 for v in (*data.encoding.inputs, *data.encoding.targets)),
+        baseline=scores.baseline(data),
         features=list(features) if features else None,
         rows=len(data.inputs),
         few=len(data.inputs) <= FEW_ROWS,
@@ -171,7 +185,7 @@ def _data(setup: Setup) -> Data:
         classes=data.classes,
         levels=data.levels,
         image=data.image,
-        table=ListedRows(data.inputs.tolist(), data.targets.tolist()) if is_listed(data) else None,
+        table=_listed(data) if is_listed(data) else None,
         plane=_plane(data),
     )
 

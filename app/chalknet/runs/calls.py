@@ -13,6 +13,7 @@ from chalknet.core.network import Floats
 from chalknet.core.predict import predict
 from chalknet.core.problem import State
 from chalknet.core.trace import Trace, trace
+from chalknet.data.dataset import Dataset
 from chalknet.data.importing.cells import Cell
 from chalknet.data.importing.table import Table
 from chalknet.data.resolve import resolve
@@ -21,11 +22,11 @@ from chalknet.refusals import Refusal, TooLarge
 from chalknet.runs.training import Status, train_to
 from chalknet.runs.work import Halt, Work, finish, never
 from chalknet.spec import weights
-from chalknet.spec.model import Spec, Stop
+from chalknet.spec.model import Spec, Stop, Training
 from chalknet.spec.network import Layered, NetworkSpec, Recurrent
 from chalknet.spec.setup import Setup, build
 from chalknet.teach.lessons.lessons import Lesson, lesson_data
-from chalknet.teach.scores import score
+from chalknet.teach.scores import baseline, r_squared, score
 
 Tables = Callable[[str], Table]
 _CHECKED_PARAMETERS = 500
@@ -117,7 +118,7 @@ def trace_answer(setup: Setup, found: Trace) -> TraceAnswer:
 
 
 class Result(BaseModel):
-    """`epochs` counts whole epochs. Accuracy is given when the targets are classes."""
+    """`epochs` counts whole epochs. Accuracy is given when the targets are classes, and R² when they are numbers."""
 
     status: Status
     updates: int
@@ -126,10 +127,48 @@ class Result(BaseModel):
     test_error: float | None = None
     accuracy: float | None = None
     test_accuracy: float | None = None
+    r2: float | None = None
+    test_r2: float | None = None
+
+
+class DataUsed(BaseModel):
+    """What was learnt from what. Columns go by name; those of a table that has none, as `column 1`."""
+
+    rows: int = Field(description="The rows used, test rows included.")
+    test_rows: int
+    left_out: int = Field(description="Rows that have no target.")
+    inputs: list[str]
+    targets: list[str]
+    unused: dict[str, str] = Field({}, description="Why the guess left out each other column of a table.")
+    filled: dict[str, int] = Field({}, description="How many gaps were filled in each input.")
+    skipped_lines: list[int] = Field([], description="The file's titles, remarks and totals.")
 
 
 class TrainAnswer(HasNetwork, Result):
-    pass
+    """`training` and `stop` are those that were used, given or fitted."""
+
+    baseline: float | None = Field(description="The test accuracy or R² of guessing the commonest class or the mean.")
+    data: DataUsed
+    training: Training
+    stop: Stop
+
+
+def data_used(data: Dataset) -> DataUsed:
+    inputs, targets, omitted = data.encoding.inputs, data.encoding.targets, data.omissions
+    names = [
+        v.name or f"{letter}{n}" for letter, side in (("x", inputs), ("y", targets)) for n, v in enumerate(side, 1)
+    ]
+    names = omitted.used if omitted else names
+    return DataUsed(
+        rows=len(data.inputs) + len(data.test_inputs),
+        test_rows=len(data.test_inputs),
+        left_out=data.left_out,
+        inputs=names[: len(inputs)],
+        targets=names[len(inputs) :],
+        unused=omitted.unused if omitted else {},
+        filled=omitted.filled if omitted else {},
+        skipped_lines=list(omitted.skipped_lines) if omitted else [],
+    )
 
 
 def train(
@@ -154,11 +193,20 @@ def result(setup: Setup, state: State, status: Status) -> Result:
         test_error=test_error if test_error is not None and math.isfinite(test_error) else None,
         accuracy=fit.accuracy if fit else None,
         test_accuracy=test.accuracy if test else None,
+        r2=r_squared(problem.network, w, setup.data, test=False),
+        test_r2=r_squared(problem.network, w, setup.data, test=True),
     )
 
 
-def train_answer(setup: Setup, state: State, status: Status) -> TrainAnswer:
-    return TrainAnswer(network=setup.network_with(state.weights), **vars(result(setup, state, status)))
+def train_answer(setup: Setup, stop: Stop, state: State, status: Status) -> TrainAnswer:
+    return TrainAnswer(
+        **vars(result(setup, state, status)),
+        network=setup.network_with(state.weights),
+        baseline=baseline(setup.data),
+        data=data_used(setup.data),
+        training=setup.spec.training,
+        stop=stop,
+    )
 
 
 def outputs_for(setup: Setup, w: Floats, rows: Floats | Sequence[Sequence[Cell]]) -> Floats:

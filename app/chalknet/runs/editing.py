@@ -77,7 +77,7 @@ def _started_again(run: Run, command: commands.Change, tables: Tables) -> Run:
     moment = run.moment
     about = run.about
     is_a_lesson = bool(about.lesson) and not about.altered
-    setup = changed(moment.setup, moment.state.weights, moment.training, command, tables, is_a_lesson)
+    setup, stop = changed(moment.setup, moment.state.weights, moment.training, command, tables, is_a_lesson)
     result = Run(Timeline(setup), about, run.identity.branch(started_from=run.updates or None))
     own_data = command.data is not None and not isinstance(command.data, BuiltinData)
     bookmarks = [
@@ -86,7 +86,7 @@ def _started_again(run: Run, command: commands.Change, tables: Tables) -> Run:
         if mark.updates >= run.updates
     ]
     handmade = about.handmade or own_data or bool(command.rows)
-    result.describe(altered=True, handmade=handmade, bookmarks=bookmarks, selected=None)
+    result.describe(altered=True, handmade=handmade, bookmarks=bookmarks, selected=None, goal=stop or about.goal)
     return result
 
 

@@ -10,6 +10,8 @@ from threadpoolctl import threadpool_limits
 from chalknet import limits
 from chalknet.core.problem import State
 from chalknet.data.importing.table import Table
+from chalknet.data.resolve import resolve
+from chalknet.data.sources import TableData
 from chalknet.messages import Language
 from chalknet.model import Model
 from chalknet.refusals import Refusal
@@ -19,7 +21,7 @@ from chalknet.runs.sweeps import Job, Sweep, SweepRequest
 from chalknet.runs.training import Status
 from chalknet.runs.work import finish
 from chalknet.scripting.results import Swept, Traced, Trained
-from chalknet.scripting.sources import File, Given, Source, TableSource, lesson_fields, load, plain, table_from
+from chalknet.scripting.sources import File, Given, Source, TableSource, Target, lesson_fields, load, plain, table_from
 from chalknet.scripting.waiting import Progress, Waiter
 from chalknet.spec.faults import parse
 from chalknet.spec.model import Spec, Stop
@@ -42,7 +44,7 @@ def lesson(name: str) -> dict[str, Any]:
 
 
 def read_table(file: File | bytes, **options: Any) -> Table:
-    """Reads a CSV, TSV, text or xlsx file for `table=`. Options: separator, decimal, header, skip, sheet."""
+    """Reads a text, ARFF or workbook file for `table=`. Options: encoding, separator, decimal, header, skip, sheet."""
     return table_from(file, options)
 
 
@@ -58,16 +60,20 @@ def _trained(setup: Setup, stop: Stop, waiter: Waiter) -> tuple[State, Status]:
 
 
 def train(
-    spec: Source,
+    spec: Source | None = None,
     *,
     updates: int | None = None,
     epochs: int | None = None,
     error: float | None = None,
     table: TableSource | None = None,
+    target: Target | None = None,
     progress: Progress = True,
 ) -> Trained:
-    """Trains until the first of `updates`, `epochs` and `error`. If none is given, the spec's own `stop` holds."""
-    given, waiter = load(spec, table), Waiter(progress, " updates")
+    """Trains until the first of `updates`, `epochs` and `error`. If none is given, the spec's own `stop` holds.
+
+    With no spec, or one that has only `data`, a network, its training and its stop are fitted to the data.
+    """
+    given, waiter = load(spec, table, target), Waiter(progress, " updates")
     job = given.parsed(_JOB, "stop", stop=_stop(updates, epochs, error))
     setup = given.prepare(job)
     return waiter.hand_back(Trained(setup, job.stop, *_trained(setup, job.stop, waiter)))
@@ -85,28 +91,34 @@ def _moment(given: Given, update: int, progress: Progress) -> Moment:
 
 
 def trace(
-    spec: Source,
+    spec: Source | None = None,
     *,
     update: int = 1,
     language: Language = "en",
     digits: int | None = None,
     table: TableSource | None = None,
+    target: Target | None = None,
     progress: bool = True,
 ) -> Traced:
     """Every number of one update, counted from 1. Print it for its arithmetic; a notebook shows its figures."""
-    look, given = parse(_LOOK, plain({"update": update, "language": language, "digits": digits})), load(spec, table)
+    look, given = (
+        parse(_LOOK, plain({"update": update, "language": language, "digits": digits})),
+        load(spec, table, target),
+    )
     moment = _moment(given, look.update, progress)
     return Traced(moment, given.lesson, given.table is None, look.language, look.digits)
 
 
-def check_gradient(spec: Source, *, update: int = 1, table: TableSource | None = None) -> calls.GradientCheck:
+def check_gradient(
+    spec: Source | None = None, *, update: int = 1, table: TableSource | None = None, target: Target | None = None
+) -> calls.GradientCheck:
     """Compares the gradient of one update, counted from 1, with central differences."""
     look = parse(_LOOK, plain({"update": update}))
-    return finish(calls.check_gradient(_moment(load(spec, table), look.update, True).trace))
+    return finish(calls.check_gradient(_moment(load(spec, table, target), look.update, True).trace))
 
 
 def sweep(
-    spec: Source,
+    spec: Source | None = None,
     grid: Mapping[str, Iterable[Any]] | None = None,
     *,
     seeds: int | Iterable[int] | None = None,
@@ -115,18 +127,22 @@ def sweep(
     epochs: int | None = None,
     error: float | None = None,
     table: TableSource | None = None,
+    target: Target | None = None,
     progress: Progress = True,
 ) -> Swept:
     """Trains every combination of `grid`, such as {"training.rate": [0.1, 1]}, with every seed, on all cores.
 
     With `seeds`, each run draws its own start, and weights written out in the spec are set aside.
     """
-    given, waiter = load(spec, table), Waiter(progress, " runs")
+    given, waiter = load(spec, table, target), Waiter(progress, " runs")
     own = {"stop": _stop(updates, epochs, error), "grid": grid, "seeds": seeds, "keep_weights": keep_weights}
     request = given.parsed(_SWEEP, *own, **own)
     running = Sweep(request, waiter.halted)
-    finish(running.check(given.tables, given.own_data))
+    # A table that the grid does not vary is read here, so that the result can say what was used of it.
+    is_fixed_table = isinstance(request.data, TableData) and not any(path.startswith("data") for path in request.grid)
+    data = given.own_data or (resolve(request.data, given.tables) if is_fixed_table else None)
+    finish(running.check(given.tables, data))
     lanes = [running.lane() for _ in range(os.cpu_count() or 1)]
     with threadpool_limits(1):  # the lanes already fill the cores, and BLAS's own threads would only get in the way
         waiter.wait_for(lanes, lambda: running.finished, running.total)
-    return waiter.hand_back(Swept(request, running.table("cancelled")))
+    return waiter.hand_back(Swept(request, running.table("cancelled"), data if is_fixed_table else None))

@@ -15,6 +15,7 @@ from pydantic import BaseModel
 
 from chalknet import folders
 from chalknet.classroom.practice import owner_links
+from chalknet.data.importing.options import ReadOptions
 from chalknet.messages import Language, in_language, say
 from chalknet.refusals import NotFound, Refusal
 from chalknet.runs.branches import shape_of
@@ -66,13 +67,23 @@ def _remark(line: str) -> None:
     print(tables.harmless(line), file=sys.stderr)
 
 
+def _with_table_read(options: dict[str, Any]) -> dict[str, Any]:
+    """The options that say how to read the table are used up here."""
+    reading = {name: options[name] for name in ReadOptions.model_fields if options[name] is not None}
+    if reading and options["table"] is None:
+        raise Refusal(next(iter(reading)), "needs_table")
+    others = {name: value for name, value in options.items() if name not in ReadOptions.model_fields}
+    table = None if options["table"] is None else api.read_table(options["table"], **reading)
+    return others | {"table": table, "target": options["target"] or None}
+
+
 def run(command: Callable[..., Exit], language: Language, **options: Any) -> Exit:
     codecs.register_error("chalknet", _spell_out)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="chalknet")
     try:
-        return command(language, **options)
+        return command(language, **(_with_table_read(options) if "table" in options else options))
     except Refusal as refusal:
         _remark(say(language, "cli.error", problem=refusal.with_field(language)))
         if refusal.status >= 500 or refusal.cause == "cannot_write_file":

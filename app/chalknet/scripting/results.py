@@ -11,13 +11,14 @@ from numpy.typing import NDArray
 
 from chalknet.core.network import Floats
 from chalknet.core.problem import State
+from chalknet.data.dataset import Dataset
 from chalknet.messages import Language, localise, say
 from chalknet.refusals import Refusal
 from chalknet.runs import calls
 from chalknet.runs.snapshot import Moment
 from chalknet.runs.sweeps import SweepRequest, SweepTable
 from chalknet.runs.training import Status
-from chalknet.scripting import tables
+from chalknet.scripting import report, tables
 from chalknet.scripting.sources import File
 from chalknet.spec.model import Stop
 from chalknet.spec.setup import Setup
@@ -27,6 +28,7 @@ from chalknet.teach.handouts import figures, latex, notebook, script, stepper, w
 from chalknet.teach.handouts.drawing import Which
 from chalknet.teach.handouts.subject import Subject, of_lesson
 from chalknet.teach.lessons import lessons
+from chalknet.teach.scores import baseline
 
 T = TypeVar("T")
 # By the end of a file's name; the first that fits is taken.
@@ -71,10 +73,12 @@ class Trained:
         self.status, self.updates, self.epochs = result.status, result.updates, result.epochs
         self.error, self.test_error = result.error, result.test_error
         self.accuracy, self.test_accuracy = result.accuracy, result.test_accuracy
+        self.r2, self.test_r2, self.baseline = result.r2, result.test_r2, baseline(setup.data)
+        self.data = calls.data_used(setup.data)
 
     @cached_property
     def answer(self) -> calls.TrainAnswer:
-        return calls.TrainAnswer(network=self.setup.network_with(self.state.weights), **vars(self._result))
+        return calls.train_answer(self.setup, self.stop, self.state, self.status)
 
     @property
     def network(self) -> dict[str, Any]:
@@ -107,8 +111,13 @@ class Trained:
         _write(file, writer_of(file, SCRIPTS)(self))
 
     def lines(self, language: Language = "en") -> Iterator[str]:
+        if self.setup.data.omissions:
+            yield from map(tables.harmless, report.data_lines(self.setup.data, language))
+            yield from (report.network_line(self.setup, language), "")
         yield say(language, f"cli.ended.{'missed' if self.missed else self.status}", goal=self.stop.error or 0.0)
         yield from tables.aligned(tables.results([{}], [self._result], language))
+        if self.setup.data.omissions and self.baseline is not None:
+            yield report.baseline_line(self.setup.data, self.baseline, language)
 
     def __repr__(self) -> str:
         return "\n".join(self.lines())
@@ -157,6 +166,8 @@ class Traced:
         language = subject.language
         heading = say(language, "cli.update", update=self.moment.state.updates + 1)
         yield f"{subject.heading}. {heading}" if subject.title else heading
+        if self.moment.setup.data.omissions:
+            yield from report.data_lines(self.moment.setup.data, language)
         for index in range(self.subject.outline.beats):
             beat = beat_at(subject.update, index, subject.digits)
             if beat.phase != phase:
@@ -184,7 +195,8 @@ class Swept:
 
     _SHOWN_ROWS = 60
 
-    def __init__(self, request: SweepRequest, answer: SweepTable) -> None:
+    def __init__(self, request: SweepRequest, answer: SweepTable, data: Dataset | None = None) -> None:
+        self._data = data
         self.answer, self.status, self.total, self.finished = answer, answer.status, answer.total, answer.finished
         holders = getattr(request.network, "layers", [request.network])
         self._redrawn = not answer.keep_weights and any(holder.weights or holder.biases for holder in holders)
@@ -206,6 +218,8 @@ class Swept:
         return [[*grid[: most + 1], ["…"] * len(grid[0])] if most and len(grid) > most + 1 else grid for grid in grids]
 
     def _remarks(self, language: Language) -> Iterator[str]:
+        if self._data and self._data.omissions:
+            yield "\n".join(report.data_lines(self._data, language))
         if self._redrawn:
             yield say(language, "cli.drawn")
         if self.status != "done":
@@ -216,7 +230,7 @@ class Swept:
             yield from [""] * bool(n)
             yield from tables.aligned(grid)
         for remark in self._remarks(language):
-            yield from ("", remark)
+            yield from ("", *remark.split("\n"))
 
     def __str__(self) -> str:
         return "\n".join(self.lines())

@@ -3,11 +3,11 @@
 import json
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import closing, nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from pydantic import BaseModel, TypeAdapter
@@ -16,10 +16,13 @@ from chalknet import folders, limits
 from chalknet.data.dataset import Dataset, check_size
 from chalknet.data.importing.options import ReadOptions
 from chalknet.data.importing.table import Table, read_table
+from chalknet.data.resolve import resolve
 from chalknet.refusals import Refusal, TooLarge
 from chalknet.runs import calls
+from chalknet.runs.fitting import Task, fit, with_end
+from chalknet.runs.work import finish
 from chalknet.spec.faults import not_json, parse
-from chalknet.spec.model import Spec
+from chalknet.spec.model import Spec, Stop
 from chalknet.spec.setup import Setup, build
 from chalknet.store.database import Database
 from chalknet.store.runs import Store
@@ -28,12 +31,13 @@ from chalknet.teach.lessons import lessons
 File = str | os.PathLike[str]
 Source = Mapping[str, Any] | File
 TableSource = Table | File | bytes
-S = TypeVar("S", bound=Spec)
+Target = str | int | Sequence[str | int]
+S = TypeVar("S", bound=Spec | Task)
 
 LESSON_EPOCHS = 10_000  # for a lesson that names only an error to reach
 _ROW_KEYS = ("inputs", "targets", "test_inputs", "test_targets")
 _CALL_KEYS = {"stop", "grid", "seeds", "keep_weights"}
-_LESSON, _OPTIONS = TypeAdapter(lessons.Lesson), TypeAdapter(ReadOptions)
+_LESSON, _OPTIONS, _TASK = TypeAdapter(lessons.Lesson), TypeAdapter(ReadOptions), TypeAdapter(Task)
 
 
 def _content(file: File) -> bytes:
@@ -90,16 +94,32 @@ class Given:
     lesson: lessons.Lesson | None = None
     table: Table | None = None
     arrays: Mapping[str, Any] = field(default_factory=dict)
+    fitted: tuple[Dataset, Stop] | None = None  # for a spec that came with no network
 
     def parsed(self, shape: TypeAdapter[S], *wanted: str, **overrides: Any) -> S:
         """As `shape`, with the `wanted` fields of a call. Each override that is not None replaces a field."""
         fields = {key: value for key, value in self.fields.items() if key in wanted or key not in _CALL_KEYS}
         fields |= {key: plain(value) for key, value in overrides.items() if value is not None}
         spec = parse(shape, {"stop": {}, **fields} if "stop" in wanted else fields)
-        return spec.model_copy(update={"data": spec.data.model_copy(update=self.arrays)}) if self.arrays else spec
+        replaced: dict[str, Any] = {"data": spec.data.model_copy(update=self.arrays)} if self.arrays else {}
+        if self.fitted and "stop" in wanted:
+            replaced["stop"] = with_end(vars(spec)["stop"], self.fitted[1])
+        return cast(S, spec.model_copy(update=replaced))
+
+    def with_network(self) -> "Given":
+        """Itself, if it has a network; or else with a network, its training and its stop fitted to the data."""
+        if "network" in self.fields:
+            return self
+        task = self.parsed(_TASK)
+        data = resolve(task.data, self.tables)
+        setup, stop = finish(fit(task.data, data, task.training.model_dump(exclude_unset=True)))
+        chosen = setup.spec.model_dump(include={"network", "training"}, exclude_unset=True)
+        return replace(self, fields={**self.fields, **chosen}, fitted=(data, stop))
 
     @property
     def own_data(self) -> Dataset | None:
+        if self.fitted:
+            return self.fitted[0]
         return lessons.lesson_data(self.lesson) if self.lesson and not self.table else None
 
     def tables(self, table_id: str) -> Table:
@@ -135,9 +155,21 @@ def _written(source: Source) -> Any:
         raise not_json(error) from None
 
 
-def load(source: Source, table: TableSource | None = None) -> Given:
+def load(source: Source | None, table: TableSource | None = None, target: Target | None = None) -> Given:
     """A `table` takes the place of the spec's data, and keeps its choice of columns if it has one."""
-    written = _written(source)
+    if source is None and table is None:
+        raise Refusal("", "nothing_to_train")
+    given = _loaded({} if source is None else _written(source), table)
+    if target is not None:
+        data = given.fields.get("data")
+        if not isinstance(data, Mapping) or "table" not in data:
+            raise Refusal("target", "needs_table")
+        targets = plain(target) if isinstance(target, list | tuple) else [plain(target)]
+        given = replace(given, fields={**given.fields, "data": {**data, "targets": targets}})
+    return given.with_network()
+
+
+def _loaded(written: Any, table: TableSource | None) -> Given:
     if isinstance(written, Mapping) and "spec" in written and "title" in written:
         written = parse(_LESSON, written)
     lesson = written if isinstance(written, lessons.Lesson) else None

@@ -48,6 +48,31 @@ def score(network: Network, w: Floats, data: Dataset, test: bool) -> Score | Non
     return Score(float((wanted == got).mean()), confusion.tolist())
 
 
+def r_squared(network: Network, w: Floats, data: Dataset, test: bool) -> float | None:
+    """1 − (squared error) / (the targets' variance), averaged over the outputs. None for classes."""
+    x, d = (data.test_inputs, data.test_targets) if test else (data.inputs, data.targets)
+    return None if data.levels is not None or not len(x) else _r_squared(predict(network, w, x), d)
+
+
+def _r_squared(y: Floats, d: Floats) -> float | None:
+    varied = d.min(axis=0) < d.max(axis=0)
+    if not varied.any():
+        return None
+    with np.errstate(all="ignore"):
+        found = float(1 - (((y - d) ** 2).mean(axis=0) / d.var(axis=0))[varied].mean())
+    return found if np.isfinite(found) else None
+
+
+def baseline(data: Dataset) -> float | None:
+    """The score of always giving the training rows' commonest class, or their mean: on the test rows, if any."""
+    d = data.test_targets if len(data.test_targets) else data.targets
+    if data.levels is None:
+        with np.errstate(all="ignore"):
+            return _r_squared(data.targets.mean(axis=0), d)
+    classes, counts = np.unique(classes_of(data, data.targets), return_counts=True)
+    return float((classes_of(data, d) == classes[counts.argmax()]).mean())
+
+
 def _size(values: Floats) -> float:
     """The root mean square, scaled so that neither tiny nor huge values are lost in the squaring.
 

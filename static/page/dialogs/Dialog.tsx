@@ -25,7 +25,8 @@ export function Dialog(
       ref={element}
       id={`${name}-dialog`}
       aria-labelledby="dialog-title"
-      onCancel={closeDialog}
+      // A file picker that is dismissed sends its own `cancel` up to here.
+      onCancel={(event) => event.target === element.current && closeDialog()}
       onMouseDown={(event) => event.target === element.current && event.detail < 2 && closeDialog()}
     >
       <div class="titled">

@@ -1,199 +1,145 @@
-// Importing a table: a preview in which every guess about the file and its columns can be overruled.
-import { signal } from "@preact/signals";
-import { useEffect, useRef, useState } from "preact/hooks";
-import { api, reasonOf } from "../api.ts";
-import { Check, Choice, Field, NumberField, Select } from "../fields.tsx";
-import { inFull } from "../format.ts";
+// Importing a table: what to predict, then a preview in which every guess about the file can be overruled.
+import { useEffect, useState } from "preact/hooks";
+import { api, reasonOf, Refused } from "../api.ts";
+import { Check, Field, NumberField } from "../fields.tsx";
+import type { Choice, ImportedTable } from "../generated.ts";
 import { t } from "../messages.ts";
 import { setData } from "../run/edits.ts";
 import { withProgress } from "../run/feedback.ts";
-import { dialog } from "../run/view.ts";
 import { closeDialog, Dialog } from "./Dialog.tsx";
-import type { ImportedTable, ReadOptions, Roles } from "../generated.ts";
+import { choose, chosen, chosenIn, file, importTable, keysOf, options, rolesOf, titleOf } from "./import/choices.ts";
+import { Preview } from "./import/Preview.tsx";
+import { Reading } from "./import/Reading.tsx";
 
-type Options = Partial<ReadOptions>;
+const Problem = ({ error }: { error: unknown }) =>
+  error === null ? null : <p class="problem" role="alert" id="import-problem">{reasonOf(error)}</p>;
 
-/** The last file stays at hand, so that its columns can be chosen again. */
-const file = signal<Blob | null>(null);
-
-export function importTable(content: Blob) {
-  file.value = content;
-  dialog.value = "import";
-}
-
-function Reading(
-  { options, sheets, overrule }: { options: Options; sheets: string[]; overrule(change: Options): void },
-) {
-  const choice = (name: keyof Options, all: string[]) => (
-    <Choice
-      id={name}
-      label={t(`import.${name}`)}
-      words="import.mark"
-      options={["guess", ...all]}
-      value={`${options[name] ?? "guess"}`}
-      onChoose={(to) => overrule({ [name]: to === "guess" ? null : to })}
-    />
-  );
+function Target({ table, choice }: { table: ImportedTable; choice: Choice }) {
+  const { targets } = choice.guess, keys = keysOf(table), pick = (n: number) => choose({ targets: [keys[n]] });
   return (
-    <div class="row reading">
-      {sheets.length > 0
-        ? (
-          <Field label={t("import.sheet")}>
-            <select value={`${options.sheet}`} onChange={(event) => overrule({ sheet: event.currentTarget.value })}>
-              {sheets.map((sheet) => <option key={sheet}>{sheet}</option>)}
-            </select>
-          </Field>
-        )
-        : choice("separator", ["comma", "semicolon", "tab", "bar", "space"])}
-      {choice("decimal", ["point", "comma"])}
-      <NumberField
-        whole
-        label={t("import.skip")}
-        value={options.skip as number}
-        onCommit={(skip) => overrule({ skip })}
-        onEmpty={() => overrule({ skip: null })}
-      />
-      <Check label={t("import.header")} on={Boolean(options.header)} onToggle={(header) => overrule({ header })} />
-    </div>
-  );
-}
-
-const titleOf = (table: ImportedTable, n: number) => table.columns[n].name || t("import.column", { column: n + 1 });
-
-function Columns({ table, roles, setRoles }: { table: ImportedTable; roles: Roles; setRoles(roles: Roles): void }) {
-  const scroller = useRef<HTMLDivElement>(null);
-  useEffect(
-    () => scroller.current!.querySelector("th.target")?.scrollIntoView({ block: "nearest", inline: "nearest" }),
-    [table],
-  );
-  const roleOf = (n: number) => roles.targets.includes(n) ? "target" : roles.inputs.includes(n) ? "input" : "unused";
-  function assign(n: number, role: string) {
-    const having = (wanted: string) =>
-      table.columns.map((_, each) => each).filter((each) => (each === n ? role : roleOf(each)) === wanted);
-    setRoles({ ...roles, inputs: having("input"), targets: having("target") });
-  }
-  return (
-    <div class="scroller" ref={scroller} tabIndex={0} role="group" aria-label={t("import.preview")}>
-      <table id="preview">
-        <thead>
-          <tr>
-            {table.columns.map(({ kind, missing }, n) => {
-              const title = titleOf(table, n);
-              return (
-                <th key={n} scope="col" class={roleOf(n)}>
-                  <div class="stack tight">
-                    <span title={title}>{title}</span>
-                    <Select
-                      label={t("import.role_of", { title })}
-                      words="import.role"
-                      options={["input", "target", "unused"]}
-                      value={roleOf(n)}
-                      onChoose={(role) => assign(n, role)}
-                    />
-                    <Select
-                      label={t("import.kind_of", { title })}
-                      words="import.kind"
-                      options={["number", "text"]}
-                      value={roles.kinds[n] ?? kind}
-                      onChoose={(to) => setRoles({ ...roles, kinds: { ...roles.kinds, [n]: to } })}
-                    />
-                    <span class="hint">{missing ? t("import.missing", { missing }) : "\u00a0"}</span>
-                  </div>
-                </th>
-              );
-            })}
-          </tr>
-        </thead>
-        <tbody>
-          {table.preview.slice(0, 8).map((row, n) => (
-            <tr key={n}>
-              {row.map((cell, column) => (
-                <td key={column} class={roleOf(column)}>{typeof cell === "number" ? inFull(cell) : cell ?? "—"}</td>
-              ))}
-            </tr>
+    <div id="import-question" class={`row ${targets.length ? "" : "open"}`}>
+      <Field label={t("import.question")}>
+        <select
+          id="import-target"
+          value={targets.length === 1 ? targets[0] : ""}
+          onChange={(event) => pick(Number(event.currentTarget.value))}
+        >
+          {targets.length !== 1 && (
+            <option value="" disabled>{targets.map((n) => titleOf(table, n)).join(", ") || t("import.pick")}</option>
+          )}
+          {keys.map((key, n) => <option key={key} value={n}>{titleOf(table, n)}</option>)}
+        </select>
+      </Field>
+      {!targets.length && choice.guess.candidates.length > 0 && (
+        <>
+          <span>{t("import.likely")}</span>
+          {choice.guess.candidates.map((n) => (
+            <button key={n} type="button" onClick={() => pick(n)}>{titleOf(table, n)}</button>
           ))}
-        </tbody>
-      </table>
+        </>
+      )}
     </div>
   );
 }
 
-function Chooser({ content }: { content: Blob }) {
-  const [given, setGiven] = useState<Options>({}), [table, setTable] = useState<ImportedTable | null>(null);
-  const [roles, setRoles] = useState<Roles>(),
-    [use, setUse] = useState<{ test?: number; standardize: boolean }>({ standardize: true });
+function Columns({ table }: { table: ImportedTable }) {
+  const own = chosenIn(table), asked = JSON.stringify(own), allGuessed = !own.targets && !Object.keys(own.kinds).length;
+  const [answer, setAnswer] = useState<{ asked: string; choice: Choice } | null>(null);
   const [problem, setProblem] = useState<unknown>(null);
   useEffect(() => {
-    const query = new URLSearchParams(
-      Object.entries(given).filter(([, value]) => value !== null).map(([name, value]) => [name, `${value}`]),
-    );
+    setProblem(null);
+    if (allGuessed) return;
     let wanted = true;
-    withProgress("wait.reading", (signal) => api<ImportedTable>(`/api/tables?${query}`, { body: content, signal }))
-      .then(
-        (read) => wanted && (setTable(read), setRoles(read.guess), setProblem(null)),
-        (error) => wanted && (setTable(null), setProblem(error)),
-      );
+    api<Choice>("/api/tables/columns", { json: { table: table.id, ...own } }).then(
+      (choice) => wanted && setAnswer({ asked, choice }),
+      (error) => wanted && setProblem(error),
+    );
     return () => wanted = false;
-  }, [given]);
+  }, [asked]);
+
+  const choice = allGuessed ? table : answer?.choice ?? table, roles = rolesOf(table, choice);
+  const inputs = roles.flatMap((role, n) => role === "input" ? [n] : []), { targets, kinds } = choice.guess;
+  const { test, standardize } = chosen.value, isCurrent = allGuessed || answer?.asked === asked;
   const start = () =>
-    withProgress("wait.starting", () => setData({ table: table!.id, ...roles, ...use })).then(closeDialog, setProblem);
+    withProgress("wait.starting", () => setData({ table: table.id, inputs, targets, kinds, test, standardize }))
+      .then(closeDialog, setProblem);
   return (
     <>
-      <Reading
-        options={{ ...table?.options, ...given }}
-        sheets={table?.sheets ?? []}
-        overrule={(change) => setGiven({ ...given, ...change })}
-      />
-      {table && roles && (
-        <p id="import-roles">
-          {t("import.roles", {
-            targets: roles.targets.map((n) => titleOf(table, n)).join(", ") || "—",
-            inputs: roles.inputs.length,
-          })}
-        </p>
-      )}
-      {table && roles && <Columns {...{ table, roles, setRoles }} />}
-      {problem !== null && <p class="problem" role="alert" id="import-problem">{reasonOf(problem)}</p>}
-      {table && (
-        <div class="row reading">
-          <span id="import-size">{t("import.size", { rows: table.rows, columns: table.columns.length })}</span>
-          {table.notes.length > 0 && <span class="hint">{t("import.notes", { lines: table.notes.join(", ") })}</span>}
-          <NumberField
-            label={t("data.test")}
-            value={use.test}
-            placeholder={t("import.mark.guess")}
-            onCommit={(test) => setUse({ ...use, test })}
-            onEmpty={() => setUse({ ...use, test: undefined })}
-          />
-          <Check
-            label={t("import.standardize")}
-            on={use.standardize}
-            onToggle={(standardize) => setUse({ ...use, standardize })}
-          />
-          <button type="button" class="primary" id="use-table" onClick={start}>{t("import.use")}</button>
-        </div>
-      )}
+      <Target {...{ table, choice }} />
+      <Preview {...{ table, choice, roles }} />
+      <p>
+        <span id="import-size">{t("import.size", { rows: table.rows, columns: table.columns.length })}</span>{" "}
+        {targets.length > 0 && (
+          <span id="import-roles">
+            {t("import.roles", { targets: targets.map((n) => titleOf(table, n)).join(", "), inputs: inputs.length })}
+            {" "}
+            {t(choice.left_out ? "import.some_rows" : "import.all_rows", {
+              rows: table.rows - choice.left_out,
+              left_out: choice.left_out,
+            })}
+          </span>
+        )} {table.notes.length > 0 && <span class="hint">{t("import.notes", { lines: table.notes.join(", ") })}</span>}
+      </p>
+      <Problem error={problem} />
+      <div class="row reading" id="import-start">
+        <NumberField
+          label={t("data.test")}
+          value={test}
+          placeholder={t("import.mark.guess")}
+          onCommit={(test) => choose({ test })}
+          onEmpty={() => choose({ test: undefined })}
+        />
+        <Check label={t("import.standardize")} on={standardize} onToggle={(standardize) => choose({ standardize })} />
+        <button type="button" class="primary" id="use-table" disabled={!targets.length || !isCurrent} onClick={start}>
+          {t("import.use")}
+        </button>
+      </div>
+    </>
+  );
+}
+
+/** A workbook's refusal lists its sheets, so that another can be tried. */
+function sheetsIn(error: unknown): string[] {
+  const listed = error instanceof Refused ? error.faults[0].ctx.sheets : undefined;
+  return listed === undefined ? [] : `${listed}`.split("\n");
+}
+
+function Table({ content }: { content: Blob }) {
+  const [read, setRead] = useState<{ table?: ImportedTable; error: unknown }>({ error: null });
+  const given = Object.entries(options.value).filter(([, value]) => value != null);
+  const query = `${new URLSearchParams(given.map(([name, value]) => [name, `${value}`]))}`;
+  useEffect(() => {
+    let wanted = true;
+    withProgress("wait.reading", (signal) => api<ImportedTable>(`/api/tables?${query}`, { body: content, signal }))
+      .then((table) => wanted && setRead({ table, error: null }), (error) => wanted && setRead({ error }));
+    return () => wanted = false;
+  }, [query]);
+  const { table, error } = read;
+  return (
+    <>
+      <Problem error={error} />
+      {table && <Columns key={table.id} table={table} />}
+      <Reading guessed={table?.options} sheets={table?.sheets ?? sheetsIn(error)} />
     </>
   );
 }
 
 export function Import() {
-  const content = file.value;
+  const current = file.value;
+  function take({ currentTarget: input }: { currentTarget: HTMLInputElement }) {
+    if (input.files?.[0]) importTable(input.files[0]);
+    input.value = ""; // or the same file, corrected, could not be chosen again
+  }
   return (
     <Dialog name="import">
-      <div class={content ? "row" : "row drop"}>
+      <div class={current ? "row" : "row drop"}>
         <label class="button">
           {t("import.choose")}
-          <input
-            id="table-file"
-            class="unseen"
-            type="file"
-            onChange={({ currentTarget: { files } }) => files?.[0] && importTable(files[0])}
-          />
+          <input id="table-file" class="unseen" type="file" onChange={take} />
         </label>
-        <span class="hint">{t("import.how")}</span>
+        <span class="hint">{current?.name || t("import.how")}</span>
       </div>
-      {content && <Chooser key={content} content={content} />}
+      {current && <Table key={current} content={current.content} />}
     </Dialog>
   );
 }

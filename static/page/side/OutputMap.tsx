@@ -3,7 +3,7 @@ import { signal } from "@preact/signals";
 import { memo } from "preact/compat";
 import { colour } from "../colours.ts";
 import { Check, Select } from "../fields.tsx";
-import { show } from "../format.ts";
+import { inUnitsOf, show } from "../format.ts";
 import { t } from "../messages.ts";
 import { Picture } from "../Picture.tsx";
 import { complain } from "../run/feedback.ts";
@@ -70,6 +70,7 @@ function className(shade: number) {
 function Surface({ plane }: { plane: Plane }) {
   const bytes = parts.output_map.value as Uint8Array | null, { data } = parts.scene.value!;
   const drawing = isDrawing(), [[x0, x1], [y0, y1]] = plane.bounds;
+  const end = (n: number) => data.scaled ? inUnitsOf(plane.span, plane.span[n]) : show(plane.span[n], 2);
   function place(event: MouseEvent) {
     const box = (event.currentTarget as Element).getBoundingClientRect();
     const point = [
@@ -97,9 +98,9 @@ function Surface({ plane }: { plane: Plane }) {
         <h3>{t("map.title")}</h3>
         {!plane.by_class && (
           <p class="scale math">
-            {show(plane.span[0], 2)}
+            {end(0)}
             <span style={`background:linear-gradient(90deg,${[0, 128, 255].map((byte) => colour(byte))})`} />
-            {show(plane.span[1], 2)}
+            {end(1)}
           </p>
         )}
         {plane.by_class && (

@@ -1,7 +1,7 @@
 // The data as a table, with the network's answer for every row. While setting up, its cells can be typed over.
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { NumberInput } from "../fields.tsx";
-import { show } from "../format.ts";
+import { inUnitsOf, show } from "../format.ts";
 import { IconButton } from "../Icon.tsx";
 import { Formula } from "../Math.tsx";
 import { t } from "../messages.ts";
@@ -13,7 +13,7 @@ import { settingUp } from "../run/view.ts";
 export function Samples() {
   const { data, letters, inputs, outputs } = parts.scene.value!,
     table = data.table!,
-    editing = settingUp.value && !data.imported;
+    editing = settingUp.value && !data.imported && !data.scaled;
   const crowded = inputs + 2 * outputs > 5, places = crowded ? Math.min(digits.value, 3) : digits.value;
   const current = racing.value ? undefined : numbers.value?.index, scroller = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
@@ -21,6 +21,8 @@ export function Samples() {
     if (row) scroller.current!.scrollTop = row.offsetTop - scroller.current!.clientHeight / 2;
   }, [current]);
 
+  const shown = (side: "inputs" | "targets", n: number, value: number) =>
+    data.scaled ? inUnitsOf(table[side].map((row) => row[n]), value) : show(value, places);
   const heads = (letter: string, size: number, names: string[] = []) =>
     Array.from({ length: size }, (_, n) => (
       <th key={letter + n} scope="col" class={n ? "" : "first"} title={names[n]}>
@@ -39,7 +41,7 @@ export function Samples() {
               onCommit={(typed) => setCell(row, side, n, typed)}
             />
           )
-          : show(value, places)}
+          : shown(side, n, value)}
       </td>
     ));
 
@@ -63,7 +65,7 @@ export function Samples() {
                 {cells("inputs", row)}
                 {cells("targets", row)}
                 {parts.answers.value?.[row]?.map((value, n) => (
-                  <td key={n} class={n ? "answer" : "answer first"}>{show(value, places)}</td>
+                  <td key={n} class={n ? "answer" : "answer first"}>{shown("targets", n, value)}</td>
                 ))}
                 {editing && (
                   <td>
@@ -80,6 +82,7 @@ export function Samples() {
           </tbody>
         </table>
       </div>
+      {data.scaled && <p class="hint">{t("samples.own_units")}</p>}
       {editing && (
         <button
           type="button"

@@ -1,5 +1,5 @@
-// Accuracy, the confusion matrix, and the size of the gradient by layer.
-import { percent, show } from "../format.ts";
+// Accuracy or R², the confusion matrix, and the size of the gradient by layer.
+import { inUnitsOf, percent, show } from "../format.ts";
 import { t } from "../messages.ts";
 import { parts } from "../run/shown.ts";
 
@@ -38,18 +38,60 @@ function Confusion({ counts, title }: { counts: number[][]; title: string }) {
   );
 }
 
+/** The score that matters, beside what needs no learning: on the test rows, if there are any. */
+export function Headline() {
+  const insight = parts.insight.value, { data } = parts.scene.value!, rows = data.test_rows ? "test" : "train";
+  const score = data.levels ? insight?.[rows]?.accuracy : insight?.[data.test_rows ? "test_r2" : "r2"];
+  if (data.baseline === null || !(data.test_rows || data.imported)) return null;
+  const shown = (value: number) => data.levels ? percent(value) : showR2(value);
+  return (
+    <section id="headline">
+      <p class="titled" id={`${rows}-${data.levels ? "accuracy" : "r2"}`}>
+        <span>{t(data.levels ? `score.${rows}` : `score.${rows}_r2`)}</span> <b>{score == null ? "—" : shown(score)}</b>
+      </p>
+      <p class="titled hint" id="baseline">
+        <span>{t(data.levels ? "score.commonest" : "score.mean")}</span> <span>{shown(data.baseline)}</span>
+      </p>
+    </section>
+  );
+}
+
+const showR2 = (value: number) => show(Number(value.toFixed(2)), 2);
+
+function Examples({ rows }: { rows: [number, number][] }) {
+  const { output_names } = parts.scene.value!.data, targets = rows.map(([target]) => target);
+  return (
+    <table id="examples">
+      <caption class="hint">{t("score.examples", { target: output_names[0] })}</caption>
+      <tbody>
+        <tr>
+          <th scope="col">{t("score.wanted")}</th>
+          <th scope="col">{t("score.answered")}</th>
+        </tr>
+        {rows.map((row, n) => (
+          <tr key={n}>{row.map((value, side) => <td key={side} class="math">{inUnitsOf(targets, value)}</td>)}</tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
 export function Scores() {
   const insight = parts.insight.value, { data } = parts.scene.value!;
-  const confusion = (insight?.test ?? insight?.train)?.confusion;
+  const confusion = (insight?.test ?? insight?.train)?.confusion, inHeadline = data.imported && !data.test_rows;
   return (
     <section id="scores">
-      {[["train", insight?.train], ["test", insight?.test]].map(([name, score]) =>
-        score && typeof score === "object" && (
-          <p key={name} class="titled" id={`${name}-accuracy`}>
-            <span>{t(`score.${name}`)}</span> <b>{percent(score.accuracy)}</b>
-          </p>
-        )
+      {insight?.train && !inHeadline && (
+        <p class="titled" id="train-accuracy">
+          <span>{t("score.train")}</span> <b>{percent(insight.train.accuracy)}</b>
+        </p>
       )}
+      {insight?.r2 != null && !inHeadline && (
+        <p class="titled" id="train-r2">
+          <span>{t("score.train_r2")}</span> <b>{showR2(insight.r2)}</b>
+        </p>
+      )}
+      {Boolean(insight?.examples.length) && <Examples rows={insight!.examples} />}
       {confusion && confusion.length <= 20 && (
         <Confusion counts={confusion} title={t(insight?.test ? "score.confusion_test" : "score.confusion")} />
       )}

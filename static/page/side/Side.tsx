@@ -8,7 +8,7 @@ import { ErrorCurve } from "./ErrorCurve.tsx";
 import { OutputMap } from "./OutputMap.tsx";
 import { QuestionPanel } from "./Question.tsx";
 import { Samples } from "./Samples.tsx";
-import { Gradients, Scores } from "./Scores.tsx";
+import { Gradients, Headline, Scores } from "./Scores.tsx";
 import { OtherPicture, Ticks } from "./Ticks.tsx";
 
 /** What a lesson is about comes first: the fit of a curve, the map of a cloud, the gradients of a deep network. */
@@ -69,6 +69,7 @@ export function Side() {
   const look = question.value ? "asking" : detail?.routes ? "wide" : detail ? "detailed" : "";
   return (
     <aside id="side" class={look} aria-label={t("top.side")} tabIndex={0}>
+      {!question.value && <Headline />}
       {question.value
         ? <QuestionPanel question={question.value} />
         : detail

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 
 from chalknet import limits
 from chalknet.data.importing.options import Decimal
@@ -57,5 +58,20 @@ def is_word(text: str) -> bool:
 def label(cell: Cell) -> str:
     """The cell as a name: of a category, or of a column."""
     if isinstance(cell, str):
-        return " ".join(cell.split())[: limits.NAME_LENGTH]
+        return " ".join(unicodedata.normalize("NFC", cell).split())[: limits.NAME_LENGTH]
     return "" if cell is None else repr(float(cell) + 0.0).removesuffix(".0")
+
+
+def spelling_key(text: str) -> str:
+    """What is left of a category's name without its case, its spaces and its Unicode form."""
+    letters = "".join(unicodedata.normalize("NFKC", text).casefold().split())
+    return letters if letters.isprintable() else "".join(filter(str.isprintable, letters))
+
+
+def stored_text(value: object) -> str:
+    """A value from a format that has types, as the text that reads back as it."""
+    if isinstance(value, float):
+        text = label(value)
+        # A fourth decimal keeps 1.234 from ever being read as thousands.
+        return text + "0" if text[-4:-3] == "." and "e" not in text else text
+    return str(value).upper() if isinstance(value, bool) else str(value).strip()

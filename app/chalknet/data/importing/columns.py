@@ -2,9 +2,15 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 
-from chalknet.data.importing.cells import MISSING, Cell, is_gap, label, number, typed_number
+import numpy as np
+from numpy.typing import NDArray
+
+from chalknet.data.importing.cells import MISSING, Cell, is_gap, label, number, spelling_key, typed_number
+from chalknet.data.importing.declared import Mark, Marks
 from chalknet.data.importing.layout import Layout
 from chalknet.data.importing.options import Decimal, ReadOptions
 from chalknet.data.sources import Kind
@@ -22,12 +28,38 @@ class Column(Model):
     name: str
     kind: Kind
     cells: list[float | str | None]
+    marks: tuple[Mark, ...] = ()
 
-    def distinct(self) -> set[float | str]:
-        return {cell for cell in set(self.cells) if cell is not None}
+    @cached_property
+    def counts(self) -> Counter[Cell]:
+        return Counter(self.cells)
+
+    @cached_property
+    def values(self) -> list[float | str]:
+        """Each different value, in order: numbers, then words."""
+        found = [cell for cell in self.counts if cell is not None]
+        return [*sorted(v for v in found if isinstance(v, float)), *sorted(v for v in found if isinstance(v, str))]
+
+    @cached_property
+    def numbers(self) -> NDArray[np.float64]:
+        """NaN stands for a gap or a word."""
+        cells = self.cells if self.kind == "number" else [c if isinstance(c, float) else None for c in self.cells]
+        return np.array(cells, np.float64)
+
+    @property
+    def missing(self) -> int:
+        return self.counts[None]
+
+    def first_rows(self, rows: int) -> "Column":
+        return _column(self.name, self.cells[:rows], self.marks)
 
 
-def read_columns(layout: Layout, options: ReadOptions) -> tuple[tuple[Column, ...], Decimal]:
+def _column(name: str, cells: Sequence[Cell], marks: tuple[Mark, ...]) -> Column:
+    kind: Kind = "text" if str in set(map(type, cells)) else "number"
+    return Column(name=name, kind=kind, cells=list(cells), marks=marks)
+
+
+def read_columns(layout: Layout, options: ReadOptions, declared: Marks) -> tuple[tuple[Column, ...], Decimal]:
     """1,234 has two readings. Its column's other cells decide, then the option, then the other columns."""
     shown = [_marks_shown(texts) for texts in layout.columns]
     everywhere = set().union(*shown)
@@ -42,9 +74,8 @@ def read_columns(layout: Layout, options: ReadOptions) -> tuple[tuple[Column, ..
                 if (everywhere or _SIGNS[decimal] not in text) and _has_two_readings(text):
                     raise Refusal("decimal", "two_readings", row=line, column=name or j + 1, value=text)
         cells: Sequence[Cell] = _simple_numbers(texts, decimal) or _any_cells(texts, decimal)
-        kind: Kind = "text" if str in set(map(type, cells)) else "number"
-        columns.append(Column(name=name, kind=kind, cells=list(cells)))
-        used |= {decimal} if kind == "number" else set()
+        columns.append(_column(name, cells, declared.get(name, ())))
+        used |= {decimal} if columns[-1].kind == "number" else set()
     return tuple(columns), usual or ("comma" if "comma" in used else "point")
 
 
@@ -83,11 +114,23 @@ def _simple_numbers(texts: Sequence[str], decimal: Decimal) -> list[float | None
 def _any_cells(texts: Sequence[str], decimal: Decimal) -> list[Cell]:
     other: Decimal = "comma" if decimal == "point" else "point"
     meanings: dict[str, Cell] = {}
-    for text in set(texts) - MISSING:
+    counts, spellings = Counter(texts), dict[str, str]()
+    missing = MISSING - {"NA"} if _na_is_a_code(set(counts)) else MISSING
+    # The commonest spelling of a category comes first, and stands for the others.
+    for text, _ in counts.most_common():
+        if text in missing:
+            continue
         value = None if text[0].isalpha() else number(text, decimal)
         if value is None and _SIGNS[other] in text:
             value = number(text, other)
-        meanings[text] = label(text) if value is None else value
+        meanings[text] = spellings.setdefault(spelling_key(text), label(text)) if value is None else value
     if any(isinstance(value, float) for value in meanings.values()):
         meanings = {text: value for text, value in meanings.items() if not is_gap(text)}
     return list(map(meanings.get, texts))
+
+
+def _na_is_a_code(texts: set[str]) -> bool:
+    """Among EU and APAC, NA is North America."""
+    others = texts - MISSING
+    short_capitals = all(text.isalpha() and text.isupper() and len(text) <= 5 for text in others)
+    return short_capitals and any(len(text) == 2 and text != "NO" for text in others)

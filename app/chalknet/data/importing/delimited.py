@@ -8,38 +8,40 @@ from collections import Counter
 from chalknet import limits
 from chalknet.data.importing.cells import typed_number
 from chalknet.data.importing.layout import SPARE_LINES, Row
-from chalknet.data.importing.options import Separator
+from chalknet.data.importing.options import Separator, usual_name
 from chalknet.refusals import Refusal, TooLarge
 
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1251", "cp1252")
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1251", "cp866", "koi8-r", "cp1252")
 # Of marks that fit equally well the first is taken, as the least likely to stand inside a cell.
 MARKS: dict[Separator, str] = {"tab": "\t", "bar": "|", "semicolon": ";", "comma": ","}
 # Stands for any quoted cell while the separator is guessed.
 _QUOTED = '"_"'
 
 
-def read_text(content: bytes, separator: Separator | None, skip: int) -> tuple[list[Row], Separator]:
-    text = _decode(content).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
+    """The file's text, with \\n ending its lines, and its encoding."""
+    import chardet
+
+    found = encoding or chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)["encoding"]
+    try:
+        text = content.decode(found) if found else "\0"
+    except UnicodeError:
+        text = "\0"
+    if "\0" in text:
+        raise Refusal("encoding", "wrong_encoding", encoding=encoding) if encoding else Refusal("file", "not_a_table")
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
     if text.count("\n") > 2 * limits.ROWS + SPARE_LINES:
         raise TooLarge("file", "too_many_rows", limit=limits.ROWS)
+    return text, usual_name(found)
+
+
+def read_text(text: str, separator: Separator | None, skip: int) -> tuple[list[Row], Separator]:
     text = "".join(text.split("\n", skip)[skip:])
     separator = separator or _guess_separator(text)
     if separator == "space":
         return _aligned(text, skip), separator
     rows = _split(text, MARKS[separator], skip)
     return _without_padding_tabs(rows) if separator == "tab" else rows, separator
-
-
-def _decode(content: bytes) -> str:
-    import chardet
-
-    encoding = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)["encoding"]
-    try:
-        if encoding and "\0" not in (text := content.decode(encoding)):
-            return text
-    except UnicodeError:
-        pass
-    raise Refusal("file", "not_a_table")
 
 
 def _guess_separator(text: str) -> Separator:
@@ -54,6 +56,8 @@ def _guess_separator(text: str) -> Separator:
     likely = {MARKS[name]: name for name, count in counts.items() if count and 2 * count >= len(bare)}
     pieces = (piece for mark in likely for line in bare for piece in line.split(mark))
     if _spaces_part_numbers(bare) and not any(piece == _QUOTED or _is_number(piece) for piece in pieces):
+        return "space"
+    if list(likely) == ["\t"] and _spaces_and_tabs(bare):
         return "space"
     if likely:
         return likely[max(likely, key=lambda mark: _tidiness(bare[-30:], mark))]
@@ -73,6 +77,15 @@ def _spaces_part_numbers(lines: list[str]) -> bool:
     rows = [line.split() for line in lines]
     lengths = Counter(len(cells) for cells in rows if len(cells) > 1 and any(map(_is_number, cells)))
     return 2 * max(lengths.values(), default=0) > len(rows)
+
+
+def _spaces_and_tabs(lines: list[str]) -> bool:
+    """Whether most lines have, between their tabs, a run of numbers that spaces set apart."""
+
+    def is_run(piece: str) -> bool:
+        return len(piece.split()) > 2 and not _is_number(piece) and all(map(_is_number, piece.split()))
+
+    return 2 * sum(any(map(is_run, line.split("\t"))) for line in lines) > len(lines)
 
 
 def _is_number(text: str) -> bool:

@@ -1,31 +1,38 @@
 """From an imported table and a choice of columns to a dataset."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 import numpy as np
 
 from chalknet import limits
-from chalknet.data.dataset import Dataset, assemble, check_size
-from chalknet.data.encoding import Array, Encoding, Variable, spread
-from chalknet.data.importing.cells import label
-from chalknet.data.importing.roles import Roles, guess_roles
+from chalknet.data.dataset import Dataset, Omissions, assemble, check_size
+from chalknet.data.encoding import GAP, Array, Encoding, Variable, spread
+from chalknet.data.importing.cells import label, spelling_key
+from chalknet.data.importing.roles import Choice, guess_roles
 from chalknet.data.importing.table import Table
 from chalknet.data.sampling import hold_out, standardised
-from chalknet.data.sources import LEVELS, TableData
+from chalknet.data.sources import LEVELS, SMALL_TABLE, Kind, TableData
 from chalknet.refusals import Refusal
 
-# In a table this small, such as a truth table, every row is needed: by default none is held out.
-SMALL_TABLE = 16
+_LISTED_NAMES = 30
 
 
 def from_table(spec: TableData, table: Table) -> Dataset:
-    roles = _roles(spec, table)
+    choice = choose(spec, table)
+    roles = choice.guess
+    if not roles.targets:
+        known = ", ".join(title(table, j) for j in roles.candidates)
+        raise Refusal("data.targets", "target_open" if known else "no_target_column", candidates=known)
+    if not roles.inputs:
+        raise Refusal("data.inputs", "no_input_column")
     chosen, count = roles.inputs + roles.targets, len(roles.inputs)
-    read = [_read(table, j, roles, "data.inputs" if j in roles.inputs else "data.targets") for j in chosen]
+    read = [_read(table, j, roles.kinds.get(j, table.columns[j].kind), j in roles.targets) for j in chosen]
     variables = [variable for variable, _ in read]
     raw = np.column_stack([values for _, values in read])
-    raw = raw[~np.isnan(raw).any(axis=1)]
+    raw = raw[~np.isnan(raw[:, count:]).any(axis=1)]
     if not len(raw):
-        emptiest = max(chosen, key=lambda j: table.columns[j].cells.count(None))
-        raise Refusal("data.inputs", "no_complete_rows", column=table.columns[emptiest].name or emptiest + 1)
+        raise Refusal("data.targets", "no_target_values")
     check_size("data.inputs", len(raw), sum(variable.width for variable in variables))
 
     rng = np.random.default_rng(spec.seed)
@@ -34,8 +41,15 @@ def from_table(spec: TableData, table: Table) -> Dataset:
         raw = rng.permutation(raw)
     share = spec.test if spec.test is not None else 0.25 if len(raw) > SMALL_TABLE else 0.0
     held_out = hold_out(rng, raw[:, count] if variables[count].categories else np.zeros(len(raw)), share)
-    if spec.standardize:
-        variables = [v if v.categories else standardised(v.name, raw[~held_out, k]) for k, v in enumerate(variables)]
+
+    filled = {}
+    for k, variable in enumerate(variables):
+        gaps = raw[:, k] == variable.gap_category if variable.categories else np.isnan(raw[:, k])
+        if gaps.any():
+            filled[title(table, chosen[k])] = int(gaps.sum())
+        if not variable.categories:
+            variables[k] = _fitted(variable.name, raw[~held_out & ~gaps, k], spec.standardize, bool(gaps.any()))
+            raw[gaps, k] = variables[k].fill
 
     levels = LEVELS[spec.coding]
     with np.errstate(over="ignore"):
@@ -49,43 +63,73 @@ def from_table(spec: TableData, table: Table) -> Dataset:
         inputs=tuple(variables[:count]), targets=tuple(variables[count:]), levels=levels if all(coded) else None
     )
     inputs, targets = np.hsplit(values, [encoding.input_width])
-    return assemble(encoding, inputs, targets, raw[:, :count], held_out, left_out=table.rows - len(raw))
+    data = assemble(encoding, inputs, targets, raw[:, :count], held_out, left_out=table.rows - len(raw))
+    unused = {title(table, j): reason for j, reason in sorted(choice.unused.items())}
+    return replace(data, omissions=Omissions([title(table, j) for j in chosen], dict(unused), filled, table.notes))
 
 
-def _roles(spec: TableData, table: Table) -> Roles:
-    for key, indices in (("inputs", spec.inputs), ("targets", spec.targets), ("kinds", spec.kinds)):
-        for index in indices or ():
-            if index >= len(table.columns):
-                raise Refusal(f"data.{key}", "no_such_column", index=index, last=len(table.columns) - 1)
+def title(table: Table, index: int) -> str:
+    """A column's name, or else its place, counted from 1. Either can be given to choose it."""
+    return table.columns[index].name or f"column {index + 1}"
+
+
+def choose(spec: TableData, table: Table) -> Choice:
+    """The spec's choice of columns, checked, with the rest guessed."""
+    inputs, targets = _indices(table, spec.inputs, "data.inputs"), _indices(table, spec.targets, "data.targets")
+    _indices(table, list(spec.kinds), "data.kinds")
     seen: set[int] = set()
-    for key, indices in (("inputs", spec.inputs), ("targets", spec.targets)):
+    for key, indices in (("inputs", inputs), ("targets", targets)):
         for k, index in enumerate(indices or ()):
             if index in seen:
                 raise Refusal(f"data.{key}.{k}", "column_twice", column=table.columns[index].name or index + 1)
             seen.add(index)
-    roles = guess_roles(table.columns, spec.inputs, spec.targets, spec.kinds)
-    if not roles.targets:
-        raise Refusal("data.targets", "no_target_column")
-    if not roles.inputs:
-        raise Refusal("data.inputs", "no_input_column")
-    return roles
+    return guess_roles(table.columns, inputs, targets, spec.kinds)
 
 
-def _read(table: Table, index: int, roles: Roles, field: str) -> tuple[Variable, Array]:
-    """A column as numbers or as indices of categories, with NaN for its missing cells."""
-    column = table.columns[index]
+def _indices(table: Table, given: Sequence[int | str] | None, field: str) -> list[int] | None:
+    if given is None:
+        return None
+    titles = [title(table, j) for j in range(len(table.columns))]
+    # Of columns that answer to the same name, the first is meant; and an exact name comes before a near one.
+    named = {str(j + 1): j for j in range(len(titles))}
+    named |= {spelling_key(name): j for j, name in reversed(list(enumerate(titles)))}
+    exact = {name: j for j, name in reversed(list(enumerate(titles)))}
+    indices = []
+    for each in given:
+        index = each if isinstance(each, int) else exact.get(each, named.get(spelling_key(each)))
+        if index is None:
+            known = ", ".join(titles[:_LISTED_NAMES]) + "…" * (len(titles) > _LISTED_NAMES)
+            raise Refusal(field, "no_column_named", name=each, known=known)
+        if index >= len(titles):
+            raise Refusal(field, "no_such_column", index=index, last=len(titles) - 1)
+        indices.append(index)
+    return indices
+
+
+def _read(table: Table, index: int, kind: Kind, is_target: bool) -> tuple[Variable, Array]:
+    """A column as numbers or as indices of categories. A gap is NaN, or among an input's categories one of them."""
+    column, field = table.columns[index], "data.targets" if is_target else "data.inputs"
     shown = column.name or index + 1
-    if roles.kinds.get(index, column.kind) == "number":
-        if column.kind == "text":
+    if kind == "number":
+        if 2 * np.isnan(column.numbers).sum() - column.missing > len(column.cells):
             line, word = next(pair for pair in zip(table.lines, column.cells, strict=True) if isinstance(pair[1], str))
             raise Refusal(field, "text_among_numbers", row=line, column=shown, value=label(word))
-        return Variable(name=column.name), np.array(column.cells, np.float64)
-    values = sorted(column.distinct(), key=lambda value: (isinstance(value, str), value))
-    if len(values) > limits.CLASSES:
-        raise Refusal(field, "too_many_classes", column=shown, found=len(values), limit=limits.CLASSES)
-    if len(values) == 1 and index in roles.targets:
+        return Variable(name=column.name), column.numbers
+    names: dict[float | str | None, str] = {value: label(value) for value in column.values}
+    if column.missing and not is_target:
+        names[None] = GAP
+    if len(names) > limits.CLASSES:
+        raise Refusal(field, "too_many_classes", column=shown, found=len(names), limit=limits.CLASSES)
+    if len(names) == 1 and is_target:
         raise Refusal(field, "one_class", column=shown)
-    categories = tuple(dict.fromkeys(map(label, values)))
-    codes = {value: categories.index(label(value)) for value in values}
+    categories = tuple(dict.fromkeys(names.values()))
+    codes = {value: categories.index(name) for value, name in names.items()}
     variable = Variable(name=column.name, categories=categories, one_hot=len(categories) > 2)
-    return variable, np.array([None if cell is None else codes[cell] for cell in column.cells], np.float64)
+    return variable, np.array(list(map(codes.get, column.cells)), np.float64)
+
+
+def _fitted(name: str, known: Array, standardize: bool, has_gaps: bool) -> Variable:
+    """A column of numbers, as its training rows show it. Their mean fills its gaps."""
+    scaled = standardised(name, known) if len(known) else Variable(name=name)
+    variable = scaled if standardize else Variable(name=name)
+    return variable.model_copy(update={"fill": scaled.mean}) if has_gaps else variable

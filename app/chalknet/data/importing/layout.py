@@ -11,10 +11,12 @@ from chalknet.data.importing.options import ReadOptions
 from chalknet.refusals import Refusal
 
 SPARE_LINES = 1000
+# Stands in a cell whose formula has no stored value.
+UNCOMPUTED = "=\u2026"
 _LOOK = 50
 _TITLE_LINES = 5
 _RULE = re.compile(r"[-=:+_ ]*[-=_]{3}[-=:+_ ]*|```\w*")
-_TOTAL = re.compile(r"(grand )?totals?:?|sum:?|итого:?|всего:?", re.I)
+_TOTAL = re.compile(r"((grand |sub)?totals?|sum|average|mean|итого|всего|сумма|среднее)( *:)?", re.I)
 
 
 class Row(NamedTuple):
@@ -41,7 +43,7 @@ def find_table(rows: list[Row], options: ReadOptions) -> Layout:
     start = 0 if options.skip is not None else _start(head, width, spaced)
     if len(kept := head[start:] + rows[_LOOK:]) == 0:
         raise Refusal("file", "no_rows")
-    first, body = kept[0], _without_remarks(kept[1:], width)
+    first, body = kept[0], _without_named_totals(_without_remarks(kept[1:], width))
 
     sample = [row.cells for row in body[:_LOOK]]
     if options.header is not False and len(first.cells) == width - 1 and lacks_corner(first.cells, sample):
@@ -66,8 +68,12 @@ def find_table(rows: list[Row], options: ReadOptions) -> Layout:
     used = [j for j, column in enumerate(columns) if any(column) or (header and first.cells[j])]
     check_size("file", len(body), len(used))
     lines = [row.line for row in body]
+    if UNCOMPUTED in flat:
+        row, column = divmod(flat.index(UNCOMPUTED), width)
+        name = label(first.cells[column]) if header else ""
+        raise Refusal("file", "uncomputed_formula", row=lines[row], column=name or column + 1)
     notes = sorted({row.line for row in rows}.difference(lines, [first.line]))
-    names = [label(first.cells[j]) for j in used] if header else None
+    names = [label(re.sub("^'(.*)'$", r"\1", first.cells[j])) for j in used] if header else None
     return Layout(first.line, names, lines, [columns[j] for j in used], notes)
 
 
@@ -136,19 +142,32 @@ def _is_title(cells: list[str], width: int, spaced: bool) -> bool:
 
 def _without_remarks(rows: list[Row], width: int) -> list[Row]:
     rows = [row for row in rows if not row.cells[0].startswith("#") or (_fits(row.cells, width) and any(row.cells[1:]))]
-    while len(rows) > 1 and width > 1 and _is_footer(rows[-1].cells, rows[-2].cells, rows[0].cells, width):
+    while len(rows) > 1 and width > 1 and _is_footer(rows[-1].cells, rows[0].cells, width):
         rows.pop()
     return rows
 
 
-def _is_footer(cells: list[str], above: list[str], first: list[str], width: int) -> bool:
-    """A rule, a line of totals, or a remark under the table."""
+def _without_named_totals(rows: list[Row]) -> list[Row]:
+    """Drops the last rows that are called totals. A grade of “average” is told from them by being in other rows too."""
+    while len(rows) > 1:
+        j, name = next((j, cell) for j, cell in enumerate(rows[-1].cells) if cell)
+        if not _TOTAL.fullmatch(name):
+            break
+        alike = sum(row.cells[j : j + 1] == [name] for row in rows)
+        if alike > 1:
+            break
+        rows.pop()
+    return rows
+
+
+def _is_footer(cells: list[str], first: list[str], width: int) -> bool:
+    """A rule, a short line of totals, or a remark under the table."""
     if _is_rule(cells):
         return True
     if not is_word(cells[0]):
         return False
-    if _TOTAL.fullmatch(cells[0]):
-        return cells[0] not in (above[0], first[0])
+    if _TOTAL.fullmatch(cells[0]) and not _fits(cells, width):
+        return True
     if len(_filled(cells)) == 1:
         return typed_number(first[0]) is not None or (len(cells) == 1 and " " in cells[0]) or ": " in cells[0]
     return not _fits(cells, width) and (": " in cells[0] or cells[0].endswith(":"))

@@ -1,31 +1,42 @@
-"""Guessing what a table's columns are for: which to learn from, which to predict, which only name the rows."""
+"""What a table's columns are for: which to predict, which to learn from, and why the rest are unused."""
 
-import re
 from collections.abc import Mapping, Sequence
 
 from chalknet import limits
 from chalknet.data.importing.columns import Column
+from chalknet.data.importing.contents import Reason, has_class_codes, kind_of, why_unusable
+from chalknet.data.importing.relations import restates
+from chalknet.data.importing.target import guess_target
 from chalknet.data.sources import Kind
 from chalknet.model import Model
 
-FEW_CLASSES = 10
-
-_ID_NAME = re.compile(
-    r"(?i:(.*[ _.-])?id|id[ _].*|index|idx|rownames|row|unnamed: 0|no\.?|#|№.*|номер|п/п)|.*[a-z]I[Dd]"
-)
-_TARGET_NAME = re.compile(
-    r"(target|class|label|output|outcome|species|diagnosis|survived|класс|цель|метка|выход|ответ|вид)[ _]?\d*", re.I
-)
-_TARGET_LETTER = re.compile(r"[ydt]_?\d*", re.I)
-_INPUT_LETTER = re.compile(r"[xх]_?\d*", re.I)
-
 
 class Roles(Model):
-    """Column indices, as `TableData` takes them. `kinds` lists the columns not used as the kind they were read as."""
+    """Column indices, as `TableData` takes them. `kinds` lists the columns not used as the kind they were read as.
+
+    `targets` is empty when the file leaves the target open. `candidates` are the likely ones, likeliest first.
+    """
 
     inputs: list[int]
     targets: list[int]
     kinds: dict[int, Kind]
+    candidates: list[int]
+
+
+class Words(Model):
+    """The cells in a column of numbers that are not numbers. They count as gaps."""
+
+    count: int
+    first: str
+
+
+class Choice(Model):
+    """`unused` gives the reason for each column that the guess leaves out. `left_out` counts rows with no target."""
+
+    guess: Roles
+    unused: dict[int, Reason]
+    words: dict[int, Words]
+    left_out: int
 
 
 def guess_roles(
@@ -33,76 +44,69 @@ def guess_roles(
     inputs: list[int] | None = None,
     targets: list[int] | None = None,
     kinds: Mapping[int, Kind] = {},
-) -> Roles:
+) -> Choice:
     """Keeps what the user chose and guesses the rest around it."""
-    rows = len(columns[0].cells)
-    values = [column.distinct() for column in columns]
-    usable = [
-        j for j, column in enumerate(columns) if values[j] and not _names_rows(column, values[j], j, len(columns))
-    ]
-    if targets is None:
-        targets = _targets(columns, values, [j for j in usable if j not in (inputs or ())])
+    reasons = {j: why_unusable(column, j, len(columns)) for j, column in enumerate(columns)}
+    free = [j for j, reason in reasons.items() if not reason and j not in (inputs or ())]
+    if targets:
+        candidates = targets
+    else:
+        guessed, candidates = guess_target(columns, free)
+        targets = guessed if targets is None else targets
+
+    used_as = {j: kind_of(column) for j, column in enumerate(columns)}
+    used_as |= {j: "text" for j in targets if has_class_codes(columns[j])}
+    used_as |= {j: "number" for j in range(len(columns)) if _too_many_codes(columns[j])}
+    used_as |= kinds
+    unused: dict[int, Reason] = {}
     if inputs is None:
-        # A column that is mostly empty would take most rows out with it.
-        inputs = [j for j in usable if j not in targets and 2 * columns[j].cells.count(None) <= rows]
-    guessed: dict[int, Kind] = {
-        j: "number" for j, column in enumerate(columns) if column.kind == "text" and _mostly_numbers(column, values[j])
-    }
-    guessed |= {j: "text" for j in targets if columns[j].kind == "number" and _are_codes(values[j], rows)}
-    return Roles(inputs=inputs, targets=targets, kinds=guessed | dict(kinds))
+        unused = {j: reason for j, reason in reasons.items() if reason and j not in targets}
+        inputs = _inputs(columns, targets, used_as, unused)
+
+    changed = {j: kind for j, kind in used_as.items() if kind != columns[j].kind or j in kinds}
+    missing = {row for j in targets for row in _rows_without(columns[j], used_as[j])}
+    among_numbers = {j: _words(columns[j]) for j, kind in used_as.items() if kind == "number" != columns[j].kind}
+    words = {j: Words(count=len(found), first=found[0]) for j, found in among_numbers.items()}
+    roles = Roles(inputs=inputs, targets=targets, kinds=changed, candidates=candidates)
+    return Choice(guess=roles, unused=unused, words=words, left_out=len(missing))
 
 
-def _whole(values: set[float | str]) -> bool:
-    return all(isinstance(value, float) and value.is_integer() for value in values)
+def _too_many_codes(column: Column) -> bool:
+    return column.kind == "number" and len(column.values) > limits.CLASSES
 
 
-def _are_codes(values: set[float | str], rows: int) -> bool:
-    """A few whole numbers that repeat, such as 2/4 or 1/2/3."""
-    return 2 <= len(values) <= min(FEW_CLASSES, max(2, rows // 2)) and _whole(values)
+def _words(column: Column) -> list[str]:
+    return [cell for cell in column.cells if isinstance(cell, str)]
 
 
-def _mostly_numbers(column: Column, values: set[float | str]) -> bool:
-    """Measurements with a slip among them. Taken as numbers, the slip is reported instead of making classes."""
-    words = sum(isinstance(value, str) for value in values)
-    numbers = {value for value in values if isinstance(value, float)}
-    if len(numbers) <= words:
-        return False
-    slips = sum(isinstance(cell, str) for cell in column.cells)
-    return len(numbers) > FEW_CLASSES or not _whole(set(numbers)) or slips == 1
+def _rows_without(column: Column, kind: Kind) -> list[int]:
+    usable = float if kind == "number" else float | str
+    return [row for row, cell in enumerate(column.cells) if not isinstance(cell, usable)]
 
 
-def _names_rows(column: Column, values: set[float | str], index: int, columns: int) -> bool:
-    rows = len(column.cells) - column.cells.count(None)
-    unique = len(values) >= 0.9 * rows
-    if column.kind == "text":
-        if _mostly_numbers(column, values):
-            return False
-        return len(values) > limits.CLASSES or (unique and rows > 2 and (index < columns - 1 or rows > FEW_CLASSES))
-    if not _whole(values) or columns < 3:
-        return False
-    if _ID_NAME.fullmatch(column.name):
-        return 2 * len(values) > rows
-    if index > 0 or _INPUT_LETTER.fullmatch(column.name):
-        return False
-    counts = rows >= 4 and any(column.cells == list(range(start, start + rows)) for start in (0, 1))
-    serial = not column.name and unique and rows >= 20 and min(map(float, values)) >= 10_000
-    return counts or serial
+def _inputs(
+    columns: Sequence[Column], targets: list[int], kinds: Mapping[int, Kind], unused: dict[int, Reason]
+) -> list[int]:
+    """Every column that can be learnt from. The others are added to `unused`."""
+    others = [j for j in range(len(columns)) if j not in targets]
+    inputs = [j for j in others if j not in unused]
+    # Where a file declares its inputs, they are what its author meant.
+    copies = [j for j in inputs if not columns[j].marks and any(restates(columns[j], columns[t]) for t in targets)]
+    if len(copies) < len(inputs):
+        unused |= dict.fromkeys(copies, "restates_target")
+        inputs = [j for j in inputs if j not in copies]
+    if not inputs:  # then what looked like row numbers is the argument of a function
+        inputs = [j for j in others if unused[j] == "row_number"][:1]
+        for j in inputs:
+            del unused[j]
+
+    widths = {j: _width(columns[j], kinds[j]) for j in (*inputs, *targets)}
+    room, total = min(limits.COLUMNS, limits.CELLS // len(columns[0].cells)), sum(widths.values())
+    for j in sorted(inputs, key=widths.__getitem__, reverse=True):
+        if total > room:
+            unused[j], total = "too_wide", total - widths[j]
+    return [j for j in inputs if j not in unused]
 
 
-def _targets(columns: Sequence[Column], values: Sequence[set[float | str]], usable: list[int]) -> list[int]:
-    """By name; else text at either end, which is most likely a class; else the last column."""
-    rows = len(columns[0].cells)
-    named = [j for j in usable if _TARGET_NAME.fullmatch(columns[j].name)]
-    lettered = [j for j in usable if _TARGET_LETTER.fullmatch(columns[j].name)]
-    for found in (named, lettered):
-        numbered = [j for j in found if columns[j].name[-1].isdigit()]
-        # Among x, y and a third column, y is a coordinate: a single letter marks a target only at the end.
-        if found and len(found) < len(usable) and (found is named or found[-1] == usable[-1]):
-            return numbered if len(numbered) > 1 else found[-1:]
-    if not usable:
-        return []
-    first, last = usable[0], usable[-1]
-    is_class = [columns[j].kind == "text" and not _mostly_numbers(columns[j], values[j]) for j in (first, last)]
-    if is_class[0] and not is_class[1] and len(values[first]) > 1 and not _are_codes(values[last], rows):
-        return [first]
-    return [last]
+def _width(column: Column, kind: Kind) -> int:
+    return len(column.counts) if kind == "text" and len(column.counts) > 2 else 1

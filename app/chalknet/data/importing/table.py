@@ -1,18 +1,21 @@
 """An imported table: reading it from a file's bytes, and describing it for a preview."""
 
 from chalknet import limits
+from chalknet.data.importing import declared
 from chalknet.data.importing.columns import Column, read_columns
-from chalknet.data.importing.delimited import read_text
-from chalknet.data.importing.layout import find_table
+from chalknet.data.importing.delimited import decode, read_text
+from chalknet.data.importing.layout import Row, find_table
 from chalknet.data.importing.options import ReadOptions
-from chalknet.data.importing.roles import Roles, guess_roles
-from chalknet.data.importing.workbook import read_workbook
+from chalknet.data.importing.roles import Choice, guess_roles
+from chalknet.data.importing.sheet import Workbook, read_sheet
+from chalknet.data.importing.totals import rows_above_totals
 from chalknet.data.sources import Kind
 from chalknet.model import Model
-from chalknet.refusals import TooLarge
+from chalknet.refusals import Refusal, TooLarge
 
 __all__ = ["ReadOptions", "Table", "TablePreview", "describe", "read_table"]
 
+LAST_ROWS = 3
 PREVIEW_ROWS = 20
 _ALL_GUESSED = ReadOptions()
 
@@ -50,51 +53,87 @@ class ColumnSummary(Model):
     distinct: int
 
 
-class TablePreview(Model):
-    """`guess` is what `TableData` takes when it is told nothing; `notes` are the first lines left out of the table."""
+class TablePreview(Choice):
+    """`preview` and `last_rows` do not overlap. `notes` are the first and last lines left out of the table."""
 
     rows: int
     columns: list[ColumnSummary]
     preview: list[list[float | str | None]]
+    last_rows: list[list[float | str | None]]
     options: ReadOptions
     sheets: tuple[str, ...]
     notes: tuple[int, ...]
-    guess: Roles
 
 
 def read_table(content: bytes, options: ReadOptions = _ALL_GUESSED) -> Table:
-    """Reads CSV, TSV, aligned text or xlsx. A refusal counts rows as the file does: by line, from 1."""
+    """Reads a text table, ARFF or a workbook. A refusal counts rows as the file does: by line, from 1."""
     if len(content) > limits.BODY_BYTES:
         raise TooLarge("file", "file_too_large", limit=limits.BODY_BYTES // 1_000_000)
-    separator, sheet = None, None
-    sheets: tuple[str, ...] = ()
+    if book := _workbook(content):
+        return _from_workbook(book, options)
+    text, encoding = decode(content, options.encoding)
+    options = options.model_copy(update={"encoding": encoding, "sheet": None})
+    if declared.is_arff(text):
+        rows, marks = declared.read_arff(text)
+        fixed = {"separator": "comma", "decimal": "point", "header": True, "skip": 0}
+        return _from_rows(rows, options.model_copy(update=fixed), marks)
+    rows, separator = read_text(text, options.separator, options.skip or 0)
+    return _from_rows(rows, options.model_copy(update={"separator": separator}))
+
+
+def _workbook(content: bytes) -> Workbook | None:
+    """The readers are slow to load, and most files need neither."""
     if content.startswith(b"PK\x03\x04"):
-        rows, sheet, sheets = read_workbook(content, options.sheet, options.skip or 0)
-    else:
-        rows, separator = read_text(content, options.separator, options.skip or 0)
-    options = options.model_copy(update={"separator": separator, "sheet": sheet})
+        from chalknet.data.importing.workbook import open_zipped
+
+        return open_zipped(content)
+    if content.startswith(b"\xd0\xcf\x11\xe0"):
+        from chalknet.data.importing.old_workbook import open_xls
+
+        return open_xls(content)
+    return None
+
+
+def _from_workbook(book: Workbook, options: ReadOptions) -> Table:
+    try:
+        rows, sheet = read_sheet(book, options.sheet, options.skip or 0)
+        table = _from_rows(rows, options.model_copy(update={"encoding": None, "separator": None, "sheet": sheet}))
+    except Refusal as refusal:
+        refusal.values["sheets"] = "\n".join(book.names)  # so that another can be chosen
+        raise
+    return table.model_copy(update={"sheets": book.names})
+
+
+def _from_rows(rows: list[Row], options: ReadOptions, marks: declared.Marks | None = None) -> Table:
+    if marks is None and options.header is not False and (orange := declared.orange_header(rows)):
+        (rows, marks), options = orange, options.model_copy(update={"header": True})
     layout = find_table(rows, options)
-    columns, decimal = read_columns(layout, options)
+    columns, decimal = read_columns(layout, options, marks or {})
+    samples = len(layout.lines) if marks else rows_above_totals(columns)
+    if samples < len(layout.lines):
+        columns = tuple(column.first_rows(samples) for column in columns)
     found = {"decimal": decimal, "header": layout.names is not None, "skip": layout.first_line - 1}
     return Table(
         columns=columns,
-        lines=layout.lines,
+        lines=layout.lines[:samples],
         options=options.model_copy(update=found),
-        notes=tuple(layout.notes),
-        sheets=sheets,
+        notes=tuple(sorted(layout.notes + layout.lines[samples:])),
     )
 
 
 def describe(table: Table) -> TablePreview:
+    def rows(start: int, end: int) -> list[list[float | str | None]]:
+        return [list(row) for row in zip(*(column.cells[start:end] for column in table.columns), strict=True)]
+
     return TablePreview(
+        **vars(guess_roles(table.columns)),
         rows=table.rows,
         columns=[
-            ColumnSummary(name=c.name, kind=c.kind, missing=c.cells.count(None), distinct=len(c.distinct()))
-            for c in table.columns
+            ColumnSummary(name=c.name, kind=c.kind, missing=c.missing, distinct=len(c.values)) for c in table.columns
         ],
-        preview=[list(row) for row in zip(*(c.cells[:PREVIEW_ROWS] for c in table.columns), strict=True)],
+        preview=rows(0, PREVIEW_ROWS),
+        last_rows=rows(max(PREVIEW_ROWS, table.rows - LAST_ROWS), table.rows),
         options=table.options,
         sheets=table.sheets,
-        notes=table.notes[:PREVIEW_ROWS],
-        guess=guess_roles(table.columns),
+        notes=tuple(sorted({*table.notes[:PREVIEW_ROWS], *table.notes[-PREVIEW_ROWS:]})),
     )

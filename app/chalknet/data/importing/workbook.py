@@ -1,135 +1,86 @@
-"""Reading a sheet of an xlsx workbook into rows of cells."""
+"""Opening the workbooks that are zipped XML: xlsx and ods."""
 
 import io
 import re
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from xml.parsers import expat
 
+import python_calamine as calamine
+
 from chalknet import limits
-from chalknet.data.importing.cells import label
-from chalknet.data.importing.layout import SPARE_LINES, Row
+from chalknet.data.importing.extent import OdsExtent, XlsxExtent
+from chalknet.data.importing.layout import UNCOMPUTED
+from chalknet.data.importing.sheet import Sheet, Workbook
 from chalknet.refusals import Refusal, TooLarge
 
-_PLACE = re.compile(r"([A-Za-z]{1,7})(\d{1,10})")
+# A program that writes a formula does not work it out. The reader would give such a cell as empty.
+_XLSX_UNCOMPUTED = re.compile(
+    rb'<c (?![^<>]*t="str")[^<>]*?(r="\w+")[^<>]*><f\b[^<>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>'
+)
+_XLSX_MARKED = rb'<c \1 t="str"><v>' + UNCOMPUTED.encode() + b"</v></c>"
 
 
-def read_workbook(content: bytes, sheet: str | None, skip: int) -> tuple[list[Row], str, tuple[str, ...]]:
-    """The rows of the sheet asked for, or of the first visible one that holds a table; its name; all sheets' names."""
-    import python_calamine as calamine
-
-    checked = _checked_copy(content)
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
     try:
-        book = calamine.CalamineWorkbook.from_filelike(checked)
-        sheets = [about for about in book.sheets_metadata if about.typ == calamine.SheetTypeEnum.WorkSheet]
-        names = tuple(about.name for about in sheets)
-        if sheet is not None and sheet not in names:
-            raise Refusal("sheet", "no_such_sheet", sheet=sheet, known=", ".join(names))
-        shown = [about.name for about in sheets if about.visible == calamine.SheetVisibleEnum.Visible]
-        pages = (
-            book.get_sheet_by_name(name, load_merged_cells=False) for name in ([sheet] if sheet is not None else shown)
-        )
-        page = next((page for page in pages if sheet is not None or min(page.width, page.height) > 1), None)
-        if page is None or page.start is None:
-            raise Refusal("file", "no_rows")
-        records = enumerate(page.to_python(), page.start[0] + 1)
+        yield
     except BaseException as error:
         # A panic in the reader's Rust, such as on an absurd duration, is no Exception and has no importable class.
         if isinstance(error, calamine.CalamineError | OverflowError) or type(error).__name__ == "PanicException":
             raise Refusal("file", "broken_workbook") from None
         raise
-    rows = [Row(line, list(map(_text, record))) for line, record in records if line > skip]
-    return [row for row in rows if any(row.cells)], page.name, names
 
 
-def _text(value: object) -> str:
-    if isinstance(value, float):
-        text = label(value)
-        # A fourth decimal keeps 1.234 from ever being read as thousands.
-        return text + "0" if text[-4:-3] == "." and "e" not in text else text
-    return str(value).upper() if isinstance(value, bool) else str(value).strip()
+def open_zipped(content: bytes) -> Workbook:
+    checked, extent = _checked_copy(content)
+    with _refusing_damage():
+        book = calamine.CalamineWorkbook.from_filelike(checked)
+    sheets = {about.name: about for about in book.sheets_metadata if about.typ == calamine.SheetTypeEnum.WorkSheet}
+
+    def sheet(name: str) -> Sheet:
+        with _refusing_damage():
+            if isinstance(extent, OdsExtent):
+                page, merged = book.get_sheet_by_name(name, load_merged_cells=False), extent.merged.get(name, [])
+            else:
+                page = book.get_sheet_by_name(name, load_merged_cells=extent.has_merged_cells)
+                merged = page.merged_cell_ranges if extent.has_merged_cells else []
+            visible = sheets[name].visible == calamine.SheetVisibleEnum.Visible
+            return Sheet(page.to_python(), page.start or (0, 0), merged, visible)
+
+    return Workbook(tuple(sheets), sheet)
 
 
-def _checked_copy(content: bytes) -> io.BytesIO:
+def _checked_copy(content: bytes) -> tuple[io.BytesIO, XlsxExtent | OdsExtent]:
     """The workbook's XML, packed anew once it is measured, so that the reader meets nothing that was not."""
-    copy, extent = io.BytesIO(), _Extent()
+    copy = io.BytesIO()
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as source, zipfile.ZipFile(copy, "w") as target:
-            parts = {part.filename: part for part in source.infolist() if part.filename.endswith((".xml", ".rels"))}
-            if "xl/workbook.xml" not in parts:
+            parts = {part.filename: part for part in source.infolist()}
+            extent: XlsxExtent | OdsExtent
+            if "xl/workbook.xml" in parts:
+                extent, names = XlsxExtent(), [name for name in parts if name.endswith((".xml", ".rels"))]
+            elif "content.xml" in parts:
+                extent, names = OdsExtent(), ["mimetype", "META-INF/manifest.xml", "content.xml"]
+            else:
                 raise Refusal("file", "not_a_table")
-            if sum(part.file_size for part in parts.values()) > limits.UNPACKED_BYTES:
+            if sum(parts[name].file_size for name in names) > limits.UNPACKED_BYTES:
                 raise TooLarge("file", "unpacks_too_large", limit=limits.UNPACKED_BYTES // 1_000_000)
-            for name, part in parts.items():
-                if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            for name in names:
+                if parts[name].compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                     raise Refusal("file", "broken_workbook")
-                with source.open(part) as stream:
-                    xml = stream.read(part.file_size)
-                extent.measure(xml)
-                target.writestr(name, xml)
+                with source.open(parts[name]) as stream:
+                    part = stream.read(parts[name].file_size)
+                if b"<f" in part:
+                    part = _XLSX_UNCOMPUTED.sub(_XLSX_MARKED, part)
+                if name != "mimetype":
+                    extent.measure(part)
+                target.writestr(name, part)
     except Refusal:
         raise
     except (zipfile.BadZipFile, zlib.error, expat.ExpatError, EOFError, LookupError, RuntimeError, ValueError):
         raise Refusal("file", "broken_workbook") from None
     copy.seek(0)
-    return copy
-
-
-class _Extent:
-    """The reader lays out every cell up to the furthest value, and copies a shared text into each cell that has it.
-
-    A few bytes can ask for gigabytes that way, and the size that a sheet declares need not be true.
-    """
-
-    def __init__(self) -> None:
-        self.cells = self.text_cells = self.longest_text = 0
-
-    def measure(self, xml: bytes) -> None:
-        row = column = rows = columns = text_start = 0
-        parser = expat.ParserCreate()
-
-        def element(name: str, attributes: dict[str, str]) -> None:
-            nonlocal row, column, rows, columns, text_start
-            name = name.rpartition(":")[2]
-            if name == "c":
-                row, column = _place(attributes["r"]) if "r" in attributes else (row, column + 1)
-                self.text_cells += attributes.get("t") == "s"
-            elif name in ("v", "is"):
-                if row > rows or column > columns:
-                    rows, columns = max(rows, row), max(columns, column)
-                    self._check(rows, columns)
-            elif name == "row":
-                row, column = int(attributes.get("r", row + 1)), 0
-            elif name == "si":
-                self.longest_text = max(self.longest_text, parser.CurrentByteIndex - (text_start or len(xml)))
-                text_start = parser.CurrentByteIndex
-            elif name == "sst" and int(attributes.get("uniqueCount", 0)) > limits.CELLS:
-                raise TooLarge("file", "too_many_cells", limit=limits.CELLS)
-
-        def doctype(*_: object) -> None:
-            raise Refusal("file", "broken_workbook")
-
-        parser.StartElementHandler, parser.StartDoctypeDeclHandler = element, doctype
-        parser.Parse(xml, True)
-        self.cells += rows * columns
-        self.longest_text = max(self.longest_text, len(xml) - (text_start or len(xml)))
-        if self.longest_text * self.text_cells > 5 * limits.UNPACKED_BYTES:
-            raise TooLarge("file", "unpacks_too_large", limit=limits.UNPACKED_BYTES // 1_000_000)
-
-    def _check(self, rows: int, columns: int) -> None:
-        if rows > limits.ROWS + SPARE_LINES:
-            raise TooLarge("file", "too_many_rows", limit=limits.ROWS)
-        if columns > limits.COLUMNS:
-            raise TooLarge("file", "too_many_columns", limit=limits.COLUMNS)
-        if self.cells + rows * columns > limits.CELLS + limits.ROWS:
-            raise TooLarge("file", "too_many_cells", limit=limits.CELLS)
-
-
-def _place(reference: str) -> tuple[int, int]:
-    """B7 → (7, 2)."""
-    if not (place := _PLACE.fullmatch(reference)):
-        raise Refusal("file", "broken_workbook")
-    column = 0
-    for letter in place[1].upper():
-        column = 26 * column + ord(letter) - ord("@")
-    return int(place[2]), column
+    return copy, extent

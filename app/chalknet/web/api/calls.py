@@ -4,11 +4,17 @@ import asyncio
 from typing import Annotated, Any
 
 from fastapi import Body, Query, Request
+from pydantic import Discriminator, Tag
 
 from chalknet.core.trace import trace
+from chalknet.data.importing.imported import choose
+from chalknet.data.importing.roles import Choice
 from chalknet.data.importing.table import ReadOptions, TablePreview, describe, read_table
+from chalknet.data.resolve import resolve
 from chalknet.data.sets.builtin import SETS, SetDescription
+from chalknet.data.sources import TableData
 from chalknet.runs import calls
+from chalknet.runs.fitting import Task, fit, with_end
 from chalknet.spec.model import Spec, Stop
 from chalknet.spec.setup import Setup
 from chalknet.teach.lessons import lessons
@@ -32,6 +38,12 @@ SpecBody = Annotated[Spec, _examples()]
 
 class TrainRequest(Spec):
     stop: Stop
+
+
+TrainBody = Annotated[
+    Annotated[TrainRequest, Tag("<spec>")] | Annotated[Task, Tag("<data>")],
+    Discriminator(lambda body: "<data>" if isinstance(body, dict) and "network" not in body else "<spec>"),
+]
 
 
 class ImportedTable(TablePreview):
@@ -61,12 +73,20 @@ async def trace_first_update(spec: SpecBody, hub: TheHub) -> calls.TraceAnswer:
 
 @router.post("/train")
 async def train(
-    request: Annotated[TrainRequest, _examples(stop={"error": 0.01, "epochs": 5000})], hub: TheHub, left: CallerLeft
+    request: Annotated[TrainBody, _examples(stop={"error": 0.01, "epochs": 5000})], hub: TheHub, left: CallerLeft
 ) -> calls.TrainAnswer:
-    """Trains until `stop`. On `diverged` and `timeout` the answer holds the last good state."""
-    setup = await prepare(hub, request)
-    state, status = await hub.pool.drive(calls.train(setup, request.stop, deadline(left)))
-    return await asyncio.to_thread(calls.train_answer, setup, state, status)
+    """Trains until `stop`. On `diverged` and `timeout` the answer holds the last good state.
+
+    With no `network`, a network, its training and its stop are fitted to the data.
+    """
+    if isinstance(request, Task):
+        data = await asyncio.to_thread(resolve, request.data, hub.store.table)
+        setup, stop = await hub.pool.drive(fit(request.data, data, request.training.model_dump(exclude_unset=True)))
+        stop = with_end(request.stop, stop)
+    else:
+        setup, stop = await prepare(hub, request), request.stop
+    state, status = await hub.pool.drive(calls.train(setup, stop, deadline(left)))
+    return await asyncio.to_thread(calls.train_answer, setup, stop, state, status)
 
 
 @router.post("/gradient-check")
@@ -85,7 +105,7 @@ _FILE = {"schema": {"type": "string", "format": "binary"}, "example": "x1;x2;y\n
     "/tables", openapi_extra={"requestBody": {"required": True, "content": {"application/octet-stream": _FILE}}}
 )
 async def import_table(request: Request, options: Annotated[ReadOptions, Query()], hub: TheHub) -> ImportedTable:
-    """Reads a CSV, TSV, text or xlsx file's bytes. A spec then names it as `"data": {"table": id}`."""
+    """Reads the bytes of a text table, ARFF file or workbook. A spec then names it as `"data": {"table": id}`."""
     content = await request.body()
 
     def imported() -> ImportedTable:
@@ -93,3 +113,9 @@ async def import_table(request: Request, options: Annotated[ReadOptions, Query()
         return ImportedTable(**vars(describe(table)), id=hub.store.save_table(table))
 
     return await asyncio.to_thread(imported)
+
+
+@router.post("/tables/columns")
+async def choose_columns(data: TableData, hub: TheHub) -> Choice:
+    """What a spec's `data` would use of its table: the columns that it gives, with the rest guessed around them."""
+    return await asyncio.to_thread(lambda: choose(data, hub.store.table(data.table)))

@@ -1,0 +1,58 @@
+"""From a workbook of any format to the rows of one sheet."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from chalknet import limits
+from chalknet.data.importing.cells import stored_text
+from chalknet.data.importing.layout import Row
+from chalknet.refusals import Refusal
+
+Place = tuple[int, int]  # row and column, from 0
+Range = tuple[Place, Place]  # its first and its last cell
+
+
+class Sheet(NamedTuple):
+    """`values` is a rectangle whose first cell is at `start`. An empty cell is ""."""
+
+    values: list[list[Any]]
+    start: Place
+    merged: list[Range]
+    visible: bool
+
+
+class Workbook(NamedTuple):
+    names: tuple[str, ...]
+    sheet: Callable[[str], Sheet]
+
+
+def read_sheet(book: Workbook, wanted: str | None, skip: int) -> tuple[list[Row], str]:
+    """The rows of the sheet asked for, or of the first visible one that holds a table; and its name."""
+    if wanted is not None and wanted not in book.names:
+        raise Refusal("sheet", "no_such_sheet", sheet=wanted, known=", ".join(book.names))
+    for name in book.names if wanted is None else [wanted]:
+        sheet = book.sheet(name)
+        _fill_merged(sheet)
+        records = enumerate(sheet.values, sheet.start[0] + 1)
+        rows = [Row(line, list(map(stored_text, record))) for line, record in records if line > skip]
+        rows = [row for row in rows if any(row.cells)]
+        holds_table = len(rows) > 1 and any(len(row.cells) - row.cells.count("") > 1 for row in rows)
+        if wanted is not None or (sheet.visible and holds_table):
+            return rows, name
+    raise Refusal("file", "no_rows")
+
+
+def _fill_merged(sheet: Sheet) -> None:
+    """A merged cell stands in each of its rows. Across columns only a number does: words there are a title."""
+    values, (first_row, first_column), filled = sheet.values, sheet.start, 0
+    for (top, left), (bottom, right) in sheet.merged:
+        top, bottom, left, right = top - first_row, bottom - first_row, left - first_column, right - first_column
+        if not (0 <= top < len(values) and 0 <= left < len(values[top])):
+            continue
+        value = values[top][left]
+        right = min(right, len(values[top]) - 1) if isinstance(value, int | float) and top else left
+        for row in values[top : bottom + 1] if right >= left else ():
+            row[left : right + 1] = [value] * (right + 1 - left)
+            filled += right + 1 - left
+        if filled > 2 * limits.CELLS:  # only ranges that overlap can hold more cells than the sheet
+            raise Refusal("file", "broken_workbook")

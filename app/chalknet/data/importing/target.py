@@ -1,0 +1,128 @@
+"""Which column a table is meant to predict. Where the file leaves that open, nothing is guessed."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from chalknet.data.importing.columns import Column
+from chalknet.data.importing.contents import INPUT_LETTER, filled, has_class_codes, kind_of, words_of
+from chalknet.data.importing.relations import explained, restates
+from chalknet.data.sources import SMALL_TABLE
+
+CANDIDATES = 5
+# Names that say "target" and nothing else; names that usually mean it; and things that people like to predict.
+_TARGET_WORDS = {"target", "label", "output", "outcome", "цель", "метка", "выход", "ответ"}
+_CLASS_WORDS = {"class", "species", "diagnosis", "survived", "класс", "вид", "диагноз"}
+_OUTCOME_WORDS = {
+    *("price", "cost", "rent", "sales", "salary", "charges", "profit", "value", "quality", "result", "score", "grade"),
+    *("цена", "стоимость", "аренда", "продажи", "зарплата", "прибыль", "качество", "результат", "итог", "оценка"),
+}
+_WELL_EXPLAINED = 0.5
+_CLEAR_MARGIN = 0.1
+
+
+def guess_target(columns: Sequence[Column], usable: list[int]) -> tuple[list[int], list[int]]:
+    """(The targets, or none if they are open; the likely columns, likeliest first.)"""
+    varied = [j for j in usable if len(columns[j].values) > 1]
+    if not varied:
+        return [], []
+    declared = [j for j, column in enumerate(columns) if "class" in column.marks]
+    named = declared or _named(columns, usable)
+    if named:
+        plain = set(named) <= set(varied) and (bool(declared) or _name_is_plain(columns, named, varied))
+        targets = (named if declared or _are_numbered(columns, named) else named[:1]) if plain else []
+    else:
+        targets = _by_place(columns, varied)
+    outcomes = [j for j in varied if _is_outcome(columns[j])]
+    classes = [j for j in varied if _holds_classes(columns[j])]
+    likely = [*targets, *(j for j in named if j in varied), *outcomes[:-3:-1], varied[-1], varied[0], *classes]
+    return targets, list(dict.fromkeys(likely))[: max(CANDIDATES, len(targets))]
+
+
+def _is_outcome(column: Column) -> bool:
+    return bool(set(words_of(column.name)) & (_OUTCOME_WORDS | _TARGET_WORDS))
+
+
+def _holds_classes(column: Column) -> bool:
+    """Words; or small codes close together, as the pixels at an image's edge are not."""
+    if kind_of(column) == "text":
+        return True
+    most = 0.95 if len(column.values) == 2 else 0.8
+    if not has_class_codes(column) or max(column.counts.values()) > most * filled(column):
+        return False
+    codes = [value for value in column.values if isinstance(value, float)]
+    return codes[-1] - codes[0] <= 2 * len(codes)
+
+
+def _named(columns: Sequence[Column], usable: list[int]) -> list[int]:
+    """The columns with the most telling kind of name, usable or not."""
+    names = [" ".join(words_of(column.name)) for column in columns]
+    if found := [j for j, name in enumerate(names) if name in _TARGET_WORDS]:
+        return found
+    found = [j for j, name in enumerate(names) if name in _CLASS_WORDS]
+    # Beside a plain x, a y is a coordinate, unless nothing follows it. d and t mark a target only among x1, x2…
+    lettered_inputs = sum(bool(INPUT_LETTER.fullmatch(column.name)) for column in columns)
+    letters = "[yуdt]" if lettered_inputs > 1 else "[yу]"
+    lettered = [j for j, name in enumerate(names) if re.fullmatch(letters, name)]
+    paired = {columns[j].name[1:] for j in lettered} & {c.name[1:] for c in columns if INPUT_LETTER.fullmatch(c.name)}
+    if lettered and (lettered[-1] >= usable[-1] or not paired):
+        found += lettered
+    return found
+
+
+def _are_numbered(columns: Sequence[Column], named: list[int]) -> bool:
+    """y1 and y2 are the parts of one target."""
+    stems = {tuple(words_of(columns[j].name)) for j in named}
+    return len(stems) == 1 and all(columns[j].name[-1].isdigit() for j in named)
+
+
+def _name_is_plain(columns: Sequence[Column], named: list[int], varied: list[int]) -> bool:
+    first, last = named[0], varied[-1]
+    if len(named) > 1:
+        return _are_numbered(columns, named) or all(restates(columns[j], columns[first]) for j in named[1:])
+    words = set(words_of(columns[first].name))
+    if first == last or not words & _CLASS_WORDS:
+        return True
+    if _is_outcome(columns[last]):
+        return False
+    if not words & {"class", "класс"} or not _holds_classes(columns[last]):
+        return True
+    # A pupil's or a ticket's class is an input, and then the target is likely to come last.
+    shares = _shares(columns, varied)
+    return first == varied[0] and (not shares or shares[first] >= shares[last])
+
+
+def _shares(columns: Sequence[Column], varied: list[int]) -> dict[int, float]:
+    """How much of each column the others explain; empty if that cannot be told."""
+    return dict(zip(varied, explained([columns[j] for j in varied]) or (), strict=False))
+
+
+def _by_place(columns: Sequence[Column], varied: list[int]) -> list[int]:
+    """Tables put the target at one end. It is taken if it stands out from the other columns, and nothing disagrees."""
+    first, last = varied[0], varied[-1]
+    outcomes = [j for j in varied if _is_outcome(columns[j])]
+    if len(varied) == 1 or last in outcomes or "attribute" in columns[last].marks:
+        return [last]
+    lettered = [j for j in varied if INPUT_LETTER.fullmatch(columns[j].name)]
+    if len(lettered) == len(varied) - 1 > 1:
+        return [j for j in varied if j not in lettered]
+    # A yes or no at the end is an outcome itself, even after a salary.
+    if outcomes and len(columns[last].values) > 2:
+        return []
+    classes = [j for j in varied if _holds_classes(columns[j])]
+    words = [j for j in varied if kind_of(columns[j]) == "text"]
+    shares = _shares(columns, varied)
+    if last in classes:
+        is_typed_by_hand = len(columns[last].cells) <= SMALL_TABLE and last == len(columns) - 1
+        margin = 0 if last in words else _CLEAR_MARGIN  # small whole numbers may be counts
+        two_valued = [j for j in varied if len(columns[j].values) == 2]
+        stands_out = [last] in (classes, words, two_valued) or (bool(shares) and shares[last] > shares[first] + margin)
+        return [last] if is_typed_by_hand or (stands_out and first not in outcomes) else []
+    follows_from_rest = bool(shares) and shares[last] >= max(_WELL_EXPLAINED, max(shares.values()) - 1e-6)
+    if classes != [first]:
+        follows_from_rest &= not (np.diff(columns[last].numbers) == 1).all()  # as years do from any growing series
+        return [last] if follows_from_rest or len(varied) == 2 else []
+    is_bare_code = not columns[first].name and not words and not follows_from_rest
+    is_explained = len(varied) > 2 and bool(shares) and shares[first] > max(shares[last], _WELL_EXPLAINED / 2)
+    return [first] if (is_bare_code or is_explained) and not outcomes else []

@@ -1,0 +1,67 @@
+"""Finding the rows of totals and averages at a table's foot by their arithmetic, whatever they are called."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from chalknet.data.encoding import Array
+from chalknet.data.importing.columns import Column
+
+_FOOT_ROWS = 8
+_FEWEST_SAMPLES = 3
+# With so many rows above it, a row that is their sum is no accident, even if nothing else sets it apart.
+_ENOUGH_FOR_SUMS = 5
+
+
+def rows_above_totals(columns: Sequence[Column]) -> int:
+    """How many of the rows are samples. Under the first summary, rows such as the minimum need only a label."""
+    rows = len(columns[0].cells)
+    for first in range(max(_FEWEST_SAMPLES, rows - _FOOT_ROWS), rows):
+        if _is_summary(columns, first, first) and all(
+            _is_labelled(columns, row) or _is_summary(columns, row, first) for row in range(first + 1, rows)
+        ):
+            return first
+    return rows
+
+
+def _is_labelled(columns: Sequence[Column], row: int) -> bool:
+    """Whether the row has a word that no other row has, or a gap where hardly any has."""
+    for column in columns:
+        cell = column.cells[row]
+        if not isinstance(cell, float) and column.counts[cell] <= (1 if cell else _FOOT_ROWS):
+            return True
+    return False
+
+
+def _is_summary(columns: Sequence[Column], row: int, samples: int) -> bool:
+    """Whether each number in the row is the sum, the mean or the count of the first `samples` in its column."""
+    sums = means = 0
+    for column in columns:
+        value = column.numbers[row]
+        if np.isnan(value):
+            continue
+        above = column.numbers[:samples]
+        above = above[~np.isnan(above)]
+        if len(above) < _FEWEST_SAMPLES:
+            if value != samples:
+                return False
+            continue
+        with np.errstate(all="ignore"):
+            if _is_rounded(value, above.sum(), above) and not above.min() <= value <= above.max():
+                sums += 1
+            elif _is_rounded(value, above.mean(), above):
+                # A mean that is also one of the values says nothing: a sample may well have it.
+                means += value not in above
+            elif value not in (samples, samples + 1) and not _is_rounded(value, above.sum(), above):
+                return False
+    labelled = _is_labelled(columns, row)
+    if sums:
+        return labelled or (sums > 1 and samples >= _ENOUGH_FOR_SUMS)
+    return means > (0 if labelled else 2) or (means > 0 and row > samples)
+
+
+def _is_rounded(shown: float, exact: float, values: Array) -> bool:
+    """Whether `shown` is `exact` to the digits that it has, and those are fine enough to tell."""
+    decimals = len(np.format_float_positional(shown, trim="-").partition(".")[2])
+    tolerance = min(0.5001 * 10.0**-decimals, 0.05 * float(values.std()))
+    return bool(abs(shown - exact) <= max(tolerance, 1e-9 * abs(exact)))

@@ -1,0 +1,116 @@
+import numpy as np
+import pytest
+
+from chalknet import limits
+from chalknet.data.importing.imported import choose, from_table, title
+from chalknet.data.importing.table import describe, read_table
+from chalknet.data.sources import TableData
+
+ROWS = 60
+random = np.random.default_rng(0)
+A, B, C = random.normal(size=(3, ROWS)).round(2)
+SUM = (A + B + 0.1 * C).round(2)
+BIT, OTHER_BIT = (A > 0).astype(int), random.integers(0, 2, ROWS)
+WORD, COLOUR = np.where(BIT, "yes", "no"), random.choice(["red", "green", "blue"], ROWS)
+DIGIT, COUNT = random.integers(0, 4, ROWS), np.arange(1, ROWS + 1)
+PIXELS = random.integers(0, 256, (3, ROWS))
+ZERO, RARE = np.zeros(ROWS, int), np.where(COUNT % 7, "", "late")
+
+
+def table(header, *columns):
+    lines = [",".join(map(str, row)) for row in zip(*columns, strict=True)]
+    return read_table("\n".join([header] * bool(header) + lines).encode())
+
+
+def titles(source, indices):
+    return [title(source, j) for j in indices]
+
+
+PLAIN = {
+    "named first": (table("y,x1,x2", C, A, B), ["y"]),
+    "named in the middle": (table("a,Label,b,colour", A, BIT, B, COLOUR), ["Label"]),
+    "named after an id": (table("PassengerId,Survived,fare,port", COUNT, BIT, A, COLOUR), ["Survived"]),
+    "numbered": (table("x1,y1,y2", A, B, C), ["y1", "y2"]),
+    "named twice over": (table("a,b,target,label", A, B, BIT, WORD), ["target"]),
+    "coordinates": (table("x,y,inside", A, B, WORD), ["inside"]),
+    "before notes": (table("x1,x2,y,notes", A, B, C, RARE), ["y"]),
+    "before a split flag": (table("a,b,c,is_train", A, B, SUM, OTHER_BIT), ["c"]),
+    "an outcome, last": (table("area,district,Sale price", A, COLOUR, B), ["Sale price"]),
+    "the only classes, last": (table("", A, B, DIGIT), ["column 3"]),
+    "the only classes, first": (table("", DIGIT, *PIXELS, ZERO), ["column 1"]),
+    "explained classes, first": (table("ripe,size,weight", WORD, A, B), ["ripe"]),
+    "a yes or no after a salary": (table("age,salary,bought", B, A, BIT), ["bought"]),
+    "what follows from the rest": (table("a,b,c", A, B, SUM), ["c"]),
+    "a function of its row numbers": (table("n,square", COUNT, COUNT**2), ["square"]),
+}
+
+
+@pytest.mark.parametrize(("source", "targets"), PLAIN.values(), ids=PLAIN)
+def test_a_target_that_the_file_makes_plain_is_taken_and_its_guess_trains(source, targets):
+    guess = describe(source).guess
+    assert titles(source, guess.targets) == targets
+    assert from_table(TableData(table="t", **guess.model_dump()), source).left_out == 0
+
+
+OPEN = {
+    "two names": (table("survived,class,fare", BIT, COLOUR, B), {"survived", "class"}),
+    "a pupil's class": (table("class,hours,passed", COLOUR, A, WORD), {"class", "passed"}),
+    "unrelated measures": (table("height,weight,age", A, B, C), {"age", "height"}),
+    "a price in the middle": (table("carat,price,depth", A, B, SUM), {"price", "depth"}),
+    "a category, then measures": (table("sex,length,rings", COLOUR, A, B), {"sex", "rings"}),
+    "counts after the likeliest": (table("mpg,a,b,gears,carb", SUM, A, B, DIGIT + 2, DIGIT[::-1]), {"mpg", "carb"}),
+    "a named column left empty": (table("a,b,label", A, B, RARE), {"a", "b"}),
+    "a named column that is constant": (table("a,b,label", A, B, ZERO), {"a", "b"}),
+}
+
+
+@pytest.mark.parametrize(("source", "likeliest"), OPEN.values(), ids=OPEN)
+def test_an_open_target_is_not_guessed(source, likeliest):
+    guess = describe(source).guess
+    assert (guess.targets, set(titles(source, guess.candidates[:2]))) == ([], likeliest)
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "reason"),
+    [
+        ("row.names", COUNT, "row_number"),
+        ("n", COUNT + 891, "row_number"),
+        ("n", COUNT + COUNT // 5, "row_number"),
+        ("n", random.permutation(COUNT), "row_number"),
+        ("customerID", PIXELS[0] * 1000 + COUNT, "id"),
+        ("zip code", PIXELS[0] + 10_000, "id"),
+        ("ticket", [f"PC {k}00" if k % 4 == 0 else 7919 * k for k in COUNT], "id"),
+        ("name", [f"pupil {k}" for k in COUNT], "id"),
+        ("street", [f"road {k % 35}" for k in COUNT], "many_values"),
+        ("part", np.where(OTHER_BIT, "train", "test"), "split"),
+        ("remark", RARE, "empty"),
+        ("alive", WORD, "restates_target"),
+        ("year", COUNT + 1950, None),
+        ("x", COUNT, None),
+        ("test", OTHER_BIT, None),
+        ("rooms", np.where(DIGIT > 2, "3+", DIGIT.astype(str)), None),
+        ("dose", np.where(COUNT % 20, C.astype(str), "<0.1"), None),
+    ],
+)
+def test_a_column_that_only_labels_the_rows_is_unused_with_its_reason(name, cells, reason):
+    preview = describe(table(f"{name},a,survived", cells, B, BIT))
+    assert (preview.unused.get(0), 0 in preview.guess.inputs) == (reason, reason is None)
+
+
+def test_a_number_restates_the_target_only_under_a_kindred_name():
+    source = table("mass,logwage,age,wage", 2 * np.exp(A), A, B, np.exp(A))
+    assert choose(TableData(table="t", targets=["wage"]), source).unused == {1: "restates_target"}
+
+
+def test_a_chosen_target_replaces_the_guess_and_gets_its_own_kind():
+    source = table("a,rooms,price", A, DIGIT, B)
+    guess = choose(TableData(table="t", targets=["rooms"]), source).guess
+    assert (guess.inputs, guess.targets, guess.kinds) == ([0, 2], [1], {1: "text"})
+    kept = choose(TableData(table="t", targets=[1], kinds={1: "number"}), source).guess
+    assert from_table(TableData(table="t", **kept.model_dump()), source).classes == ()
+
+
+def test_the_guess_stays_within_the_limits(monkeypatch):
+    source = table("a,town,colour,y", A, [f"town {k % 12}" for k in COUNT], COLOUR, B)
+    monkeypatch.setattr(limits, "COLUMNS", 10)
+    assert from_table(TableData(table="t"), source).omissions.unused == {"town": "too_wide"}
