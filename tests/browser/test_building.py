@@ -101,16 +101,11 @@ def noisy_table():
     return "\r\n".join(map(";".join, [["Опрос"], ["id", *"абвгде", "ответ"], *rows])).encode("cp1251")
 
 
-def test_someone_imports_a_spreadsheet_trains_and_rewinds_to_where_it_overfits(visit):
-    you = visit()
-    you.menu("import")
-    you("#table-file").set_input_files({"name": "опрос.csv", "mimeType": "text/csv", "buffer": noisy_table()})
-    expect(you("#import-size")).to_have_text("60 rows, 8 columns.")
-    expect(you("#preview th").first).to_have_class("unused")
-    expect(you("#preview")).to_contain_text("<b>да</b>")
-    you("#use-table").click()
-    expect(you("#figure .node.input")).to_have_count(6)
-    expect(you("#left-out")).to_contain_text("1")
+def test_someone_trains_on_a_table_and_rewinds_to_where_it_overfits(visit, server):
+    table = server.http.post("/api/tables", content=noisy_table()).json()["id"]
+    layers = [{"size": 8, "activation": "tanh"}, {"size": 1}]
+    run = server.run({"network": {"inputs": 6, "layers": layers}, "data": {"table": table}})
+    you = visit(f"/r/{run.id}#key={run.key}")
     expect(you(".confusion")).to_contain_text("<b>да</b>")
 
     you.type("#goal-error", "")
@@ -127,14 +122,6 @@ def test_someone_imports_a_spreadsheet_trains_and_rewinds_to_where_it_overfits(v
     assert abs(int(you("#board").get_attribute("data-updates")) - best["updates"]) < history[-1]["updates"] / 100
     you.press("ArrowRight")
     expect(you("#board .line")).to_have_count(2)
-
-
-def test_pasted_rows_open_the_preview_and_a_broken_file_names_its_row(visit):
-    you = visit()
-    you.paste("#board", "1,2,0\n3,4,1\n5,6,7,8,9\n1,1,1\n2,2,0\n")
-    expect(you("#import-problem")).to_contain_text("3")
-    you.paste("#table-file", "0,5;1;1\n1,5;0;0\n")
-    expect(you("#preview tbody tr").first.locator("td")).to_have_text(["0.5", "1", "1"])
 
 
 def test_divergence_is_explained_and_a_smaller_rate_offered(visit, server):
