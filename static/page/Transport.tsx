@@ -1,5 +1,6 @@
 // The controls that move the run: steps, phases, play and training.
 import { NumberInput, Select } from "./fields.tsx";
+import { inFull } from "./format.ts";
 import { Icon, IconButton } from "./Icon.tsx";
 import { Formula } from "./Math.tsx";
 import { t } from "./messages.ts";
@@ -87,6 +88,7 @@ export function Playing() {
       placeholder="—"
       whole={name === "epochs"}
       value={goal.value[name]}
+      brief={goal.value[name] ? inFull(goal.value[name]) : undefined}
       onCommit={(to) => typeGoal(name, to)}
       onEmpty={() => typeGoal(name, null)}
     />

@@ -165,8 +165,15 @@ export const Choice = <Option extends string>(props: ChoiceProps<Option>) => (
   </Field>
 );
 
-export const Check = ({ label, on, onToggle }: { label: string; on: boolean; onToggle(on: boolean): unknown }) => (
-  <label class="check">
-    <input type="checkbox" checked={on} onChange={(event) => onToggle(event.currentTarget.checked)} /> {label}
-  </label>
-);
+/** If `onToggle` resolves to false, the change was refused, and the tick goes back. */
+export function Check({ label, on, onToggle }: { label: string; on: boolean; onToggle(on: boolean): unknown }) {
+  async function toggle(box: HTMLInputElement) {
+    const done = onToggle(box.checked);
+    if (done instanceof Promise && await done === false) box.checked = on;
+  }
+  return (
+    <label class="check">
+      <input type="checkbox" checked={on} onChange={(event) => toggle(event.currentTarget)} /> {label}
+    </label>
+  );
+}

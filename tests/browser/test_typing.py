@@ -75,6 +75,14 @@ def test_every_number_field_is_named_when_its_value_is_refused(visit, lesson, la
         field.press("Escape")
 
 
+def test_a_refused_tick_is_named_and_goes_back(visit):
+    you = visit("/?lesson=curve", language="ru").press("KeyS")
+    you.group("data")
+    you(".features input").first.click()
+    expect(you("#notice")).to_contain_text("Входы сети: Нужен хотя бы 1 элемент.")
+    expect(you(".features input").first).to_be_checked()
+
+
 def test_a_matrix_is_laid_out_and_pasted_as_its_indices_say(visit, server):
     you = visit("/?lesson=han-kamber").press("KeyS")
     you.group("weights")

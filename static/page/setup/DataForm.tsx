@@ -22,7 +22,7 @@ function Features() {
     offered = Object.entries(FEATURES).filter(([name]) => raw.length > 1 || !name.includes("x2"));
   const toggle = (name: string, on: boolean) => {
     const features = offered.map(([each]) => each).filter((each) => each === name ? on : chosen.includes(each));
-    act({ do: "change", features });
+    return act({ do: "change", features });
   };
   return (
     <fieldset class="features">

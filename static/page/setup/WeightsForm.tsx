@@ -37,7 +37,7 @@ function Grid({ tensor, title }: { tensor: Tensor; title: string }) {
             key={parameter}
             value={value}
             brief={show(value, digits.value)}
-            label={`${title}: ${row + 1}, ${n % width + 1}`}
+            label={`${title} (${row + 1}, ${n % width + 1})`}
             onCommit={(typed) => setParameter(parameter, typed)}
             onPasteMany={paste(row)}
           />
