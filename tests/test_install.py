@@ -1,9 +1,15 @@
+import socket
 import subprocess
 import sys
 import zipfile
+from functools import partial
 from pathlib import Path
 
+import pytest
+
 from cases import EXAMPLES, assert_matches
+from chalknet.refusals import Refusal
+from chalknet.web.server import listen
 from servers import Server
 
 ROOT = Path(__file__).parent.parent
@@ -28,3 +34,11 @@ def test_a_wheel_built_from_the_git_url_serves_the_page_outside_the_checkout(tmp
         assert "preact" in server.http.get("/static/LICENSES.txt").text
         assert_matches(server.http.post("/api/trace", json=EXAMPLES["or"]["spec"]).json(), EXAMPLES["or"]["trace"])
         assert server.run("iris").get("/worksheet.html").status_code == 200
+
+
+def test_a_port_in_use_is_refused_even_where_the_system_would_share_it(monkeypatch):
+    # SO_REUSEPORT makes Linux allow what macOS always does.
+    monkeypatch.setattr(socket, "create_server", partial(socket.create_server, reuse_port=True))
+    with listen(0, lan=False) as first, pytest.raises(Refusal) as refused:
+        listen(first.getsockname()[1], lan=True).close()
+    assert refused.value.cause == "port_busy"

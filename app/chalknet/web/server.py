@@ -29,12 +29,23 @@ def lan_addresses() -> list[str]:
     )
 
 
+def _is_answered(port: int) -> bool:
+    with socket.socket() as probe:
+        probe.settimeout(0.1)  # Windows takes two seconds to say that nobody is there
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 def listen(port: int, lan: bool) -> socket.socket:
+    busy = Refusal("", "port_busy", port=str(port), other=str(port % 65535 + 1))
+    # macOS and Windows let one server take a port on loopback and another on every address. The lecturer's browser
+    # would then reach the one, and her class the other.
+    if port and _is_answered(port):
+        raise busy
     try:
         return socket.create_server(("0.0.0.0" if lan else "127.0.0.1", port), backlog=2048)
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
-            raise Refusal("", "port_busy", port=str(port), other=str(port % 65535 + 1)) from None
+            raise busy from None
         raise Refusal("", "cannot_listen", port=str(port), problem=os.strerror(error.errno or 0)) from None
 
 
