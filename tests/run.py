@@ -19,6 +19,14 @@ TEX = {
     "texlive-lang-cyrillic": "russianb.ldf",
     "cm-super-minimal": "sfrm1000.pfb",
 }
+# Run a second time where Numba cannot be imported: the core, the API and the first lesson.
+WITHOUT_NUMBA = (
+    "tests/core",
+    "tests/web/test_calls.py",
+    "tests/browser/test_textbook.py::test_the_keyboard_walks_the_three_figures[en]",
+    "tests/browser/test_textbook.py::test_training_stops_at_the_goal_and_resets",
+)
+NO_NUMBA = str(ROOT / "tests" / "without_numba")
 
 
 def has_browser():
@@ -52,5 +60,4 @@ if __name__ == "__main__":
     install_programs()
     if sys.argv[1:]:
         sys.exit(pytest(*sys.argv[1:]))
-    # The core is plain Python too, and must give the same answers uncompiled.
-    sys.exit(pytest("tests/core", "-n", "auto", NUMBA_DISABLE_JIT="1") or pytest("-n", "auto", "--dist", "worksteal"))
+    sys.exit(pytest("-n", "auto", "--dist", "worksteal") or pytest("-n", "auto", *WITHOUT_NUMBA, PYTHONPATH=NO_NUMBA))

@@ -4,6 +4,8 @@ Run it as `python tests/bench/training.py [part of a row's name]`.
 """
 
 import json
+import os
+import subprocess
 import sys
 import tempfile
 import time
@@ -123,6 +125,18 @@ def sweep(server, runs=1000, epochs=16):
     }
 
 
+def without_numba(spec):
+    """Nanoseconds an update through Python, in a process that cannot import Numba."""
+    script = "import chalknet, json, sys, time; spec = json.load(sys.stdin)\n"
+    script += "for updates in 100, 10_000:\n"
+    script += "    began = time.perf_counter(); chalknet.train(spec, updates=updates, progress=False)\n"
+    script += "print((time.perf_counter() - began) * 1e9 / updates)"
+    path = os.pathsep.join([str(Path(__file__).parent.parent / "without_numba"), *sys.path])
+    environment = {**os.environ, "PYTHONPATH": path}
+    printed = subprocess.check_output([sys.executable, "-c", script], input=json.dumps(spec).encode(), env=environment)
+    return float(printed)
+
+
 def line(name, ns):
     times = [f"{ns[side]:,.0f}" if side in ns else "–" for side in ("Python", "REST", *PEERS)]
     ratios = [f"{ns[peer] / max(ns['Python'], ns['REST']):.1f}" if peer in ns else "–" for peer in PEERS]
@@ -136,6 +150,8 @@ def report(only=""):
         lines += [line(name, measure(server, name, spec)) for name, spec in rows() if only in name]
         if only in (name := "sweep of 1,000 runs of 2-2-2-1, 4,000 updates each"):
             lines.append(line(name, sweep(server)))
+    if only in (name := "2-8-8-1, batch 10, without Numba"):
+        lines.append(f"| {name} | {without_numba(dict(rows())['2-8-8-1, batch 10']):,.0f} | – | – | – | – | – |")
     return "\n".join(lines)
 
 
