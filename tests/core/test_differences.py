@@ -3,7 +3,7 @@ import itertools
 import numpy as np
 import pytest
 
-from cases import EXAMPLES, OPTIMISERS, OUTPUTS_AND_LOSSES, random_layered, set_up
+from cases import EXAMPLES, OPTIMISERS, OUTPUTS_AND_LOSSES, random_layered, random_recurrent, set_up
 from chalknet.core.differences import TOLERANCE, disagreement, error_along, measured_slope
 from chalknet.core.trace import trace
 from chalknet.runs.calls import check_gradient
@@ -31,6 +31,17 @@ def test_gradients_match_finite_differences(activation, loss, optimiser):
     traces = (trace(setup.problem, setup.problem.run(setup.start, 2)[0]) for setup in setups)
     for found in itertools.islice(filter(off_the_kinks, traces), 3):
         assert worst_disagreement(found, found.gradient) < TOLERANCE
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_inputs_gradient_matches_finite_differences(seed):
+    setup = set_up(random_layered(seed, "tanh") if seed % 2 else random_recurrent(seed))
+    problem, w, found = setup.problem, setup.start.weights, trace(setup.problem, setup.start)
+    for gradient, row in zip(found.input_gradient, found.samples, strict=True):
+        x, d = problem.x[[row]], problem.d[[row]]
+        nudges = 1e-6 * np.eye(len(gradient))
+        measured = [(problem.error(w, x + h, d) - problem.error(w, x - h, d)) / 2e-6 for h in nudges]
+        assert gradient == pytest.approx(measured, abs=1e-7)
 
 
 def test_a_slightly_wrong_derivative_fails_the_checker():

@@ -1,6 +1,7 @@
 """One update with every number kept: the kernel's buffers, read out."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -26,6 +27,19 @@ class Trace:
     s_after: Floats
     y_after: Floats
     errors_after: Floats
+
+    @cached_property
+    @np.errstate(all="ignore")
+    def input_gradient(self) -> Floats:
+        """[sample of the batch, input]: ∂E/∂X = Σ gain·Δ·W over the blocks that the input feeds."""
+        network = self.problem.network
+        gradient = np.zeros((len(self.samples), network.inputs))
+        for column in network.columns:
+            for block in column.blocks:
+                if block.source < network.inputs:
+                    Delta, W = self.delta[:, column.units][:, : block.rows], block.matrix(self.before.weights)
+                    gradient[:, block.source : block.source + block.width] += block.gain * Delta.dot(W)
+        return gradient
 
     @property
     def finite(self) -> bool:

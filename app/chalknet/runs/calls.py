@@ -78,6 +78,7 @@ class SampleTrace(BaseModel):
     outputs: list[list[float]]
     deltas: list[list[float]]
     error: float
+    input_gradient: list[float] = Field(description="∂E/∂x of this sample's error, shaped as its input.")
     outputs_after: list[list[float]]
     error_after: float
 
@@ -98,13 +99,14 @@ def sample_trace(found: Trace, slot: int) -> SampleTrace:
         outputs=by_column(found.y),
         deltas=by_column(found.delta),
         error=found.errors.item(slot),
+        input_gradient=found.input_gradient[slot].tolist(),
         outputs_after=by_column(found.y_after),
         error_after=found.errors_after.item(slot),
     )
 
 
 def finite(found: Trace) -> Trace:
-    if not found.finite:
+    if not found.finite or not np.isfinite(found.input_gradient).all():
         raise Refusal("training.rate", "overflow")
     return found
 
