@@ -19,7 +19,9 @@ def test_every_example_in_the_api_succeeds(server):
                 continue
             for content in call.get("requestBody", {}).get("content", {}).values():
                 for example in examples_of(content):
-                    run = server.run()
+                    run = server.desk() if path.startswith("/api/desks/") else server.run()
+                    if example == {"do": "undo"}:
+                        run.do("edit", training={"rate": 0.25})
                     body = example if isinstance(example, str) else json.dumps(example)
                     answer = server.http.request(method, path.format(id=run.id), content=body, headers=run.auth)
                     assert answer.is_success, (path, example, answer.text)

@@ -7,6 +7,7 @@ import time
 import pytest
 
 from chalknet import limits
+from chalknet.runs.calls import Result
 from servers import Server
 
 SPEC = {"network": {"inputs": 2, "layers": [{"size": 2}, {"size": 1}]}, "data": {"set": "xor"}}
@@ -48,8 +49,7 @@ def test_each_row_equals_a_call_to_train(server):
     for row in table["rows"]:
         training = {"rate": row.pop("settings")["training.rate"], "seed": row.pop("seed")}
         single = server.http.post("/api/train", json={**SPEC, "training": training, "stop": SHORT["stop"]}).json()
-        del single["network"]
-        assert row == single
+        assert row == {key: single[key] for key in Result.model_fields}
 
 
 def test_a_started_sweep_ends_in_the_same_table(server):
