@@ -41,6 +41,9 @@ PLAIN = {
     "explained classes, first": (table("ripe,size,weight", WORD, A, B), ["ripe"]),
     "a yes or no after a salary": (table("age,salary,bought", B, A, BIT), ["bought"]),
     "what follows from the rest": (table("a,b,c", A, B, SUM), ["c"]),
+    "before remarks": (table("a,b,passed,Comment", A, B, BIT, COLOUR), ["passed"]),
+    "a final score": (table("a,test score,final score", A, B, C), ["final score"]),
+    "a price with its unit": (table("area,floor,цена", A, DIGIT, [f"{k} 500 руб." for k in COUNT]), ["цена"]),
     "a function of its row numbers": (table("n,square", COUNT, COUNT**2), ["square"]),
 }
 
@@ -59,6 +62,8 @@ OPEN = {
     "a price in the middle": (table("carat,price,depth", A, B, SUM), {"price", "depth"}),
     "a category, then measures": (table("sex,length,rings", COLOUR, A, B), {"sex", "rings"}),
     "counts after the likeliest": (table("mpg,a,b,gears,carb", SUM, A, B, DIGIT + 2, DIGIT[::-1]), {"mpg", "carb"}),
+    "one score of several": (table("a,math score,art score", A, B, C), {"math score", "art score"}),
+    "an outcome left empty": (table("a,b,floor,price", A, B, DIGIT, RARE), {"a", "floor"}),
     "a named column left empty": (table("a,b,label", A, B, RARE), {"a", "b"}),
     "a named column that is constant": (table("a,b,label", A, B, ZERO), {"a", "b"}),
 }
@@ -77,6 +82,11 @@ def test_an_open_target_is_not_guessed(source, likeliest):
         ("n", COUNT + 891, "row_number"),
         ("n", COUNT + COUNT // 5, "row_number"),
         ("n", random.permutation(COUNT), "row_number"),
+        ("", PIXELS[0], "row_number"),
+        ("userid", random.permutation(COUNT) * 37, "id"),
+        ("account", 4 * 10**11 + COUNT**3, "id"),
+        ("centroid-row", PIXELS[0], None),
+        ("Fold", COLOUR, None),
         ("customerID", PIXELS[0] * 1000 + COUNT, "id"),
         ("zip code", PIXELS[0] + 10_000, "id"),
         ("ticket", [f"PC {k}00" if k % 4 == 0 else 7919 * k for k in COUNT], "id"),
@@ -95,6 +105,16 @@ def test_an_open_target_is_not_guessed(source, likeliest):
 def test_a_column_that_only_labels_the_rows_is_unused_with_its_reason(name, cells, reason):
     preview = describe(table(f"{name},a,survived", cells, B, BIT))
     assert (preview.unused.get(0), 0 in preview.guess.inputs) == (reason, reason is None)
+
+
+def test_row_names_saved_twice_by_r_are_both_unused():
+    assert describe(table(",X,a,y", COUNT, COUNT, A, B)).unused == {0: "row_number", 1: "row_number"}
+    assert describe(table(",time,y", COUNT, COUNT, B)).guess.inputs == [1]
+
+
+def test_a_long_count_is_row_numbers_wherever_it_stands_and_whichever_way_it_runs():
+    count = np.arange(150)
+    assert describe(table("a,seq,y", count % 7, 400 - count, count // 75)).unused == {1: "row_number"}
 
 
 def test_a_number_restates_the_target_only_under_a_kindred_name():

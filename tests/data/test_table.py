@@ -164,6 +164,39 @@ def test_oranges_three_rows_of_header_give_kinds_and_roles(flags, targets, input
     assert preview.guess.kinds == {3: "text"}
 
 
+def test_oranges_short_header_gives_kinds_and_roles():
+    preview = read("cD#go\twind\tmS#name\n1\t0.5\tann\n2\t1.5\tann\n")
+    assert (names(preview), preview.guess.targets, preview.unused) == (["go", "wind", "name"], [0], {2: "meta"})
+    assert names(read("C#1,size\n1,2\n3,4\n")) == ["C#1", "size"]
+
+
+def test_arff_as_it_is_typed_by_hand():
+    head = '@relation r\n@attribute a real[0,9]\n@attribute b{"it\'s, so",n}\n@inputs a\n@data\n'
+    assert read(head + "1,\t'it\\'s, so',\n2 n % sure\n3,n,{5}\n").preview == [[1, "it's, so"], [2, "n"], [3, "n"]]
+    assert refusal(head + "1,n\n2\n").values == refusal(head + "1,n\n{5 n}\n").values == {"row": 7}
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["54,5 м2", "?", "1 200 м2"], [54.5, None, 1200]),
+        (["5 kg", "300 g", "2 kg"], ["5 kg", "300 g", "2 kg"]),
+        (["1e-3", "2e-3", "3e-3"], [0.001, 0.002, 0.003]),
+        (["none", "1", "some", "all"], ["none", 1, "some", "all"]),
+        (["зачёт", "зачёт", "зачет"], ["зачёт"] * 3),
+        (["NA", "EU", "Asia"], ["NA", "EU", "Asia"]),
+        (["NA", "OK", "fail"], [None, "OK", "fail"]),
+    ],
+)
+def test_a_cell_is_read_in_the_light_of_its_column(cells, values):
+    assert [row[1] for row in read("a;b\n" + "".join(f"1;{cell}\n" for cell in cells)).preview] == values
+
+
+def test_extremes_at_the_foot_are_samples_unless_a_mean_below_omits_them():
+    marks = "name,a,b\nAnn,1,20\nBob,2,90\nCat,7,40\nDan,4,70\nMax,7,90\n"
+    assert (read(marks).rows, read(marks + "Least,1,20\nUsual,3.5,55\n").rows) == (5, 4)
+
+
 def test_rows_of_single_letters_are_not_oranges_header():
     assert read("first\tsecond\nc\td\nc\tm\nd\td").rows == 3
 

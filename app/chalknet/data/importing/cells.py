@@ -63,8 +63,8 @@ def label(cell: Cell) -> str:
 
 
 def spelling_key(text: str) -> str:
-    """What is left of a category's name without its case, its spaces and its Unicode form."""
-    letters = "".join(unicodedata.normalize("NFKC", text).casefold().split())
+    """What is left of a category's name without its case, its spaces, its Unicode form and the dots of ё."""
+    letters = "".join(unicodedata.normalize("NFKC", text).casefold().replace("ё", "е").split())
     return letters if letters.isprintable() else "".join(filter(str.isprintable, letters))
 
 

@@ -19,6 +19,7 @@ from chalknet.refusals import Refusal
 
 _SIMPLE = re.compile(r"[-+0-9.,eE\0]*")
 _TWO_READINGS = re.compile(r"[^\d.,]*[1-9]\d{0,2}[.,]\d{3}[^\d.,]*")
+_WITH_UNIT = re.compile(r"[-+−]?\d[\d.,\s]{0,30}?(\s?[^\W\d_]\D{0,11}[23]?)")
 _SIGNS: dict[Decimal, str] = {"point": ".", "comma": ","}
 
 
@@ -61,11 +62,12 @@ def _column(name: str, cells: Sequence[Cell], marks: tuple[Mark, ...]) -> Column
 
 def read_columns(layout: Layout, options: ReadOptions, declared: Marks) -> tuple[tuple[Column, ...], Decimal]:
     """1,234 has two readings. Its column's other cells decide, then the option, then the other columns."""
-    shown = [_marks_shown(texts) for texts in layout.columns]
+    bare = [_without_unit(texts) for texts in layout.columns]
+    shown = [_marks_shown(texts) for texts in bare]
     everywhere = set().union(*shown)
     usual = options.decimal or (next(iter(everywhere)) if len(everywhere) == 1 else None)
     columns, used = [], set()
-    for j, (texts, marks) in enumerate(zip(layout.columns, shown, strict=True)):
+    for j, (texts, marks) in enumerate(zip(bare, shown, strict=True)):
         name = layout.names[j] if layout.names else ""
         decimal = next(iter(marks)) if len(marks) == 1 else usual
         if decimal is None:
@@ -77,6 +79,18 @@ def read_columns(layout: Layout, options: ReadOptions, declared: Marks) -> tuple
         columns.append(_column(name, cells, declared.get(name, ())))
         used |= {decimal} if columns[-1].kind == "number" else set()
     return tuple(columns), usual or ("comma" if "comma" in used else "point")
+
+
+def _without_unit(texts: list[str]) -> list[str]:
+    """“54 m2” and “3 200 руб.” are numbers, if the whole column is in that one unit."""
+    first = next((text for text in texts if not is_gap(text)), "")
+    if not (found := _WITH_UNIT.fullmatch(first)) or typed_number(first) is not None:
+        return texts
+    unit = found[1].strip()
+    bare = {text: text.removesuffix(unit).strip() for text in set(texts) if not is_gap(text)}
+    if len(bare) > 1 and all(text != rest and typed_number(rest) is not None for text, rest in bare.items()):
+        return [bare.get(text, text) for text in texts]
+    return texts
 
 
 def _has_two_readings(text: str) -> bool:
@@ -124,13 +138,16 @@ def _any_cells(texts: Sequence[str], decimal: Decimal) -> list[Cell]:
         if value is None and _SIGNS[other] in text:
             value = number(text, other)
         meanings[text] = spellings.setdefault(spelling_key(text), label(text)) if value is None else value
-    if any(isinstance(value, float) for value in meanings.values()):
-        meanings = {text: value for text, value in meanings.items() if not is_gap(text)}
+    known = {text: value for text, value in meanings.items() if not is_gap(text)}
+    # Among numbers, “none” and a dash are gaps. Among words they are categories.
+    numbers = sum(counts[text] for text, value in known.items() if isinstance(value, float))
+    if 2 * numbers > sum(counts[text] for text in known):
+        meanings = known
     return list(map(meanings.get, texts))
 
 
 def _na_is_a_code(texts: set[str]) -> bool:
     """Among EU and APAC, NA is North America."""
     others = texts - MISSING
-    short_capitals = all(text.isalpha() and text.isupper() and len(text) <= 5 for text in others)
-    return short_capitals and any(len(text) == 2 and text != "NO" for text in others)
+    codes = {text for text in others - {"NO", "OK"} if text.isalpha() and text.isupper() and len(text) <= 5}
+    return 2 * len(codes) >= len(others) and any(len(text) == 2 for text in codes)

@@ -1,6 +1,7 @@
 """What one column holds, judged by itself: measurements, classes, or something that only labels the rows."""
 
 import re
+from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
@@ -10,16 +11,18 @@ from chalknet.data.importing.columns import Column
 from chalknet.data.sources import Kind
 
 FEW_CLASSES = 10
-Reason = Literal["empty", "row_number", "id", "split", "many_values", "meta", "restates_target", "too_wide"]
+Reason = Literal["empty", "row_number", "id", "split", "many_values", "meta", "remarks", "restates_target", "too_wide"]
 
 INPUT_LETTER = re.compile(r"[xх][._ ]?\d*", re.I)
-_ID_WORDS = {"id", "index", "idx", "row", "rownames", "unnamed", "obs", "no", "№", "#", "номер", "п"}
+_ID_WORDS = {"id", "index", "idx", "rownames", "unnamed", "obs", "no", "№", "#", "номер", "п"}
 _CODE_WORDS = {"code", "zip", "zipcode", "postcode", "phone", "код", "индекс", "телефон"}
 _SPLIT_WORDS = {"train", "training", "test", "testing", "val", "valid", "validation", "dev", "holdout", "split", "fold"}
-_SPLIT_WORDS |= {"обучение", "обучающая", "тест", "тестовая", "контроль", "выборка"}
+_SPLIT_WORDS |= {"обучение", "обучающая", "тест", "тестовая", "контроль", "выборка", "subset", "partition"}
+_REMARK_WORDS = {"note", "notes", "comment", "comments", "remark", "remarks", "примечание", "примечания", "комментарий"}
 _FLAG_WORDS = {"is", "in", "for", "set", "flag", "data"}
 # With fewer rows than this, numbers that follow a pattern may do so because someone made them up.
 _MANY_ROWS = 20
+_MORE_THAN_AGES = 120
 
 
 def words_of(name: str) -> list[str]:
@@ -55,21 +58,39 @@ def has_class_codes(column: Column) -> bool:
     return 2 <= count <= min(FEW_CLASSES, max(2, filled(column) // 2)) and _are_whole(column)
 
 
-def why_unusable(column: Column, index: int, columns: int) -> Reason | None:
-    """Why the column is no input and no target, whatever the others are."""
+def why_unusable(columns: Sequence[Column], index: int) -> Reason | None:
+    """Why the column is no input and no target, whatever the others are used for."""
+    column = columns[index]
     if 2 * column.missing > len(column.cells):
         return "empty"
     if "meta" in column.marks:
         return "meta"
     if _marks_split(column):
         return "split"
+    if _is_saved_index(columns, index):
+        return "row_number"
     if kind_of(column) == "text":
-        return _why_not_categories(column, is_last=index == columns - 1)
+        if column.name.lower() in _REMARK_WORDS and "class" not in column.marks:
+            return "remarks"
+        return _why_not_categories(column, is_last=index == len(columns) - 1)
     if not _are_whole(column) or INPUT_LETTER.fullmatch(column.name):
         return None
-    if columns > 2 and _counts_rows(column, is_first=index == 0):
+    if len(columns) > 2 and _counts_rows(column, is_first=index == 0):
         return "row_number"
     return "id" if _is_id(column, is_first=index == 0) else None
+
+
+def _is_saved_index(columns: Sequence[Column], index: int) -> bool:
+    """R and pandas write their row names first, under no name, in whatever order filters and joins have left them.
+
+    When R reads such a file and writes it again, the old row names follow as X.
+    """
+    column, is_indexed = columns[index], not columns[0].name and all(other.name for other in columns[1:2])
+    if not is_indexed or len(columns) < 2 or column.kind == "text" or not _are_whole(column):
+        return False
+    if index == 0:
+        return len(column.values) > FEW_CLASSES or len(column.values) == len(column.cells)
+    return bool(re.fullmatch(r"X(\.\d)?", column.name)) and column.cells == columns[0].cells
 
 
 def _marks_split(column: Column) -> bool:
@@ -80,7 +101,7 @@ def _marks_split(column: Column) -> bool:
     words = set(words_of(column.name)) - _FLAG_WORDS
     # A bare “test” is as likely a medical one.
     named = bool(words) and words <= _SPLIT_WORDS and column.name.lower() not in ("test", "тест", "контроль", "valid")
-    return named and (len(column.values) == 2 or bool(words & {"split", "fold"}))
+    return named and (len(column.values) == 2 or "split" in words or ("fold" in words and column.kind == "number"))
 
 
 def _why_not_categories(column: Column, is_last: bool) -> Reason | None:
@@ -102,6 +123,8 @@ def _counts_rows(column: Column, is_first: bool) -> bool:
         return is_first or len(numbers) >= _MANY_ROWS
     if len(numbers) < _MANY_ROWS or 1700 <= low <= 2100:
         return False
+    if len(numbers) >= _MORE_THAN_AGES and (np.abs(steps) == 1).all():
+        return True
     if low in (0, 1) and numbers.max() - low == len(numbers) - 1:
         return is_first or not column.name
     mostly_by_one = (steps > 0).all() and 2 * (steps == 1).sum() > len(steps)
@@ -110,7 +133,7 @@ def _counts_rows(column: Column, is_first: bool) -> bool:
 
 def _is_id(column: Column, is_first: bool) -> bool:
     count, rows, words = len(column.values), filled(column), words_of(column.name)
-    if words and (words[-1] in _ID_WORDS or words[0] in _ID_WORDS - {"no", "#"}):
+    if words and (words[-1] in _ID_WORDS or words[0] in _ID_WORDS - {"no", "#"} | {"row"}):
         # An index may also be a measure, such as body mass index, and those repeat.
         return count == rows if "index" in words and len(words) > 1 else 2 * count > rows or count > limits.CLASSES
     if set(words) & _CODE_WORDS:
@@ -121,4 +144,11 @@ def _is_id(column: Column, is_first: bool) -> bool:
         return any(isinstance(value, str) and re.search(r"[^\W\d].*\d\d\d", value) for value in column.values)
     if words and words[-1] in ("number", "num", "nr"):
         return True
-    return is_first and not column.name and rows >= _MANY_ROWS and float(np.nanmin(column.numbers)) >= 10_000
+    if rows < _MANY_ROWS:
+        return False
+    low, high = int(np.nanmin(column.numbers)), int(np.nanmax(column.numbers))
+    # Accounts and telephones are long and of one length, as amounts are not.
+    is_long_code = low >= 10**9 and len(str(low)) == len(str(high))
+    if count == rows and (is_long_code or column.name.lower().endswith("id")):
+        return True
+    return is_first and not column.name and low >= 10_000

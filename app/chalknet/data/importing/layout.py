@@ -16,7 +16,9 @@ UNCOMPUTED = "=\u2026"
 _LOOK = 50
 _TITLE_LINES = 5
 _RULE = re.compile(r"[-=:+_ ]*[-=_]{3}[-=:+_ ]*|```\w*")
-_TOTAL = re.compile(r"((grand |sub)?totals?|sum|average|mean|итого|всего|сумма|среднее)( *:)?", re.I)
+_TOTAL = re.compile(
+    r"((grand |sub)?totals?|sum|average|mean|(итого|всего|сумма|среднее|в среднем)( по .*| значение)?)( *:)?", re.I
+)
 
 
 class Row(NamedTuple):

@@ -46,7 +46,7 @@ def guess_roles(
     kinds: Mapping[int, Kind] = {},
 ) -> Choice:
     """Keeps what the user chose and guesses the rest around it."""
-    reasons = {j: why_unusable(column, j, len(columns)) for j, column in enumerate(columns)}
+    reasons = {j: why_unusable(columns, j) for j in range(len(columns))}
     free = [j for j, reason in reasons.items() if not reason and j not in (inputs or ())]
     if targets:
         candidates = targets
@@ -96,7 +96,7 @@ def _inputs(
         unused |= dict.fromkeys(copies, "restates_target")
         inputs = [j for j in inputs if j not in copies]
     if not inputs:  # then what looked like row numbers is the argument of a function
-        inputs = [j for j in others if unused[j] == "row_number"][:1]
+        inputs = [j for j in others if unused[j] == "row_number"][-1:]
         for j in inputs:
             del unused[j]
 

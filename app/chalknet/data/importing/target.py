@@ -18,6 +18,7 @@ _OUTCOME_WORDS = {
     *("price", "cost", "rent", "sales", "salary", "charges", "profit", "value", "quality", "result", "score", "grade"),
     *("цена", "стоимость", "аренда", "продажи", "зарплата", "прибыль", "качество", "результат", "итог", "оценка"),
 }
+_LAST_WORDS = {"final", "total", "overall", "exam", "итоговая", "итоговый", "общая"}
 _WELL_EXPLAINED = 0.5
 _CLEAR_MARGIN = 0.1
 
@@ -36,12 +37,22 @@ def guess_target(columns: Sequence[Column], usable: list[int]) -> tuple[list[int
         targets = _by_place(columns, varied)
     outcomes = [j for j in varied if _is_outcome(columns[j])]
     classes = [j for j in varied if _holds_classes(columns[j])]
-    likely = [*targets, *(j for j in named if j in varied), *outcomes[:-3:-1], varied[-1], varied[0], *classes]
+    last = varied[-1]
+    yes_or_no = [last] if columns[last].values == [0, 1] else []
+    likely = [*targets, *(j for j in named if j in varied), *yes_or_no, *outcomes[:-3:-1], last, varied[0], *classes]
     return targets, list(dict.fromkeys(likely))[: max(CANDIDATES, len(targets))]
 
 
 def _is_outcome(column: Column) -> bool:
     return bool(set(words_of(column.name)) & (_OUTCOME_WORDS | _TARGET_WORDS))
+
+
+def _is_one_of_a_kind(column: Column, outcomes: Sequence[Column]) -> bool:
+    """A writing score is no likelier than the reading score before it. A final score is, and so is a plain one."""
+    words = set(words_of(column.name))
+    if words <= _OUTCOME_WORDS or words & _LAST_WORDS:
+        return True
+    return sum(bool(words & _OUTCOME_WORDS & set(words_of(other.name))) for other in outcomes) <= 1
 
 
 def _holds_classes(column: Column) -> bool:
@@ -102,8 +113,12 @@ def _by_place(columns: Sequence[Column], varied: list[int]) -> list[int]:
     """Tables put the target at one end. It is taken if it stands out from the other columns, and nothing disagrees."""
     first, last = varied[0], varied[-1]
     outcomes = [j for j in varied if _is_outcome(columns[j])]
-    if len(varied) == 1 or last in outcomes or "attribute" in columns[last].marks:
+    if len(varied) == 1 or "attribute" in columns[last].marks:
         return [last]
+    if last in outcomes:
+        return [last] if _is_one_of_a_kind(columns[last], [columns[j] for j in outcomes]) else []
+    if any(_is_outcome(column) for column in columns[last + 1 :]):
+        return []  # what was to be predicted is blank or unreadable
     lettered = [j for j in varied if INPUT_LETTER.fullmatch(columns[j].name)]
     if len(lettered) == len(varied) - 1 > 1:
         return [j for j in varied if j not in lettered]
@@ -117,7 +132,8 @@ def _by_place(columns: Sequence[Column], varied: list[int]) -> list[int]:
         is_typed_by_hand = len(columns[last].cells) <= SMALL_TABLE and last == len(columns) - 1
         margin = 0 if last in words else _CLEAR_MARGIN  # small whole numbers may be counts
         two_valued = [j for j in varied if len(columns[j].values) == 2]
-        stands_out = [last] in (classes, words, two_valued) or (bool(shares) and shares[last] > shares[first] + margin)
+        is_explained = bool(shares) and shares[last] > max(shares[first] + margin, _CLEAR_MARGIN)
+        stands_out = [last] in (classes, words, two_valued) or is_explained
         return [last] if is_typed_by_hand or (stands_out and first not in outcomes) else []
     follows_from_rest = bool(shares) and shares[last] >= max(_WELL_EXPLAINED, max(shares.values()) - 1e-6)
     if classes != [first]:

@@ -17,11 +17,25 @@ def rows_above_totals(columns: Sequence[Column]) -> int:
     """How many of the rows are samples. Under the first summary, rows such as the minimum need only a label."""
     rows = len(columns[0].cells)
     for first in range(max(_FEWEST_SAMPLES, rows - _FOOT_ROWS), rows):
-        if _is_summary(columns, first, first) and all(
-            _is_labelled(columns, row) or _is_summary(columns, row, first) for row in range(first + 1, rows)
+        summary = next((row for row in range(first, rows) if not _is_order_statistic(columns, row, first)), rows - 1)
+        if _is_summary(columns, summary, first) and all(
+            _is_labelled(columns, row) or _is_summary(columns, row, first) for row in range(summary + 1, rows)
         ):
             return first
     return rows
+
+
+def _is_order_statistic(columns: Sequence[Column], row: int, samples: int) -> bool:
+    """A labelled row of minimums, maximums or medians. It could be a sample, unless a sum or a mean below omits it."""
+    pairs = [(c.numbers[row], c.numbers[:samples]) for c in columns if isinstance(c.cells[row], float)]
+    return (
+        bool(pairs)
+        and _is_labelled(columns, row)
+        and any(
+            all(not np.isnan(above).all() and np.isclose(value, statistic(above)) for value, above in pairs)
+            for statistic in (np.nanmin, np.nanmax, np.nanmedian)
+        )
+    )
 
 
 def _is_labelled(columns: Sequence[Column], row: int) -> bool:
