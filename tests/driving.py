@@ -60,6 +60,13 @@ class Visitor:
         self("#open-menu").click()
         self(f"#menu-{item}").click()
 
+    def share(self):
+        """The path of the short link."""
+        self("#open-share").click()
+        path = "/" + self("#short-link").get_attribute("href").rsplit("/", 1)[1]
+        self.press("Escape")
+        return path
+
     def type(self, selector, text):
         self(selector).click()
         self(selector).fill(text)

@@ -1,4 +1,4 @@
-// The keys. Letters are matched by position, so they work under a Russian layout too.
+// The keys. Under a layout without Latin letters, such as the Russian one, letters are matched by position.
 import {
   ask,
   forward,
@@ -69,9 +69,13 @@ export const SHORTCUTS: { name: string; caps: string[]; codes: string[]; run(eve
 
 let byPointer = false;
 
+function codeOf({ key, code }: KeyboardEvent) {
+  if (/^[a-z]$/i.test(key)) return `Key${key.toUpperCase()}`;
+  return key === "?" || /^(Arrow|Page|Home|End)/.test(key) ? key : code;
+}
+
 function onKey(event: KeyboardEvent) {
-  const target = event.target as HTMLElement,
-    code = event.key === "?" || /^(Arrow|Page|Home|End)/.test(event.key) ? event.key : event.code;
+  const target = event.target as HTMLElement, code = codeOf(event);
   if (code === "Tab") byPointer = false;
   const withControl = event.ctrlKey || event.metaKey;
   if (withControl ? code !== "KeyZ" && code !== "KeyY" : code === "KeyY") return;
@@ -80,7 +84,7 @@ function onKey(event: KeyboardEvent) {
   if (!code.startsWith("Page")) {
     if (target.matches("input:not([type=checkbox], [type=range]), textarea")) return;
     if (
-      !byPointer &&
+      !byPointer && !withControl &&
       (target.matches("select, [type=range]") || (code === "Space" && target.matches("button, summary, input")))
     ) return;
   }

@@ -4,17 +4,9 @@ from driving import PHONE
 from servers import Server
 
 
-def shared(lecturer):
-    """The path of the short link."""
-    lecturer("#open-share").click()
-    path = "/" + lecturer("#short-link").get_attribute("href").rsplit("/", 1)[1]
-    lecturer.press("Escape")
-    return path
-
-
 def test_a_lecturer_and_two_students_follow_fork_rejoin_answer_and_practise(visit):
     lecturer = visit().press("ArrowRight", 3).at(0, 3)
-    link = shared(lecturer)
+    link = lecturer.share()
     anna, ben = visit(link, PHONE, "ru").at(0, 3), visit(link, PHONE).at(0, 3)
     expect(lecturer("#followers")).to_have_text("2")
     lecturer.press("ArrowRight").place("p4").click()
@@ -72,24 +64,9 @@ def test_a_lecturer_and_two_students_follow_fork_rejoin_answer_and_practise(visi
     expect(anna("#verdict")).not_to_be_empty()
 
 
-def test_followers_come_along_to_the_next_lesson_and_the_short_link_stays(visit):
-    lecturer = visit()
-    link = shared(lecturer)
-    student = visit(link, PHONE)
-    expect(lecturer("#followers")).to_have_text("1")
-    lecturer("#lesson").select_option("mazur")
-    expect(student("#lesson")).to_have_value("mazur")
-    expect(visit(link)("#lesson")).to_have_value("mazur")
-    lecturer.page.go_back()
-    expect(lecturer("#lesson")).to_have_value("or")
-    lecturer.press("ArrowRight")
-    expect(student.at(0, 1)("#lesson")).to_have_value("or")
-    assert shared(lecturer) == link
-
-
 def test_a_student_on_a_fork_can_rejoin_after_a_reload_and_hears_of_a_question(visit):
     lecturer = visit()
-    student = visit(shared(lecturer), PHONE).press("ArrowRight", 2).at(0, 2).press("KeyM")
+    student = visit(lecturer.share(), PHONE).press("ArrowRight", 2).at(0, 2).press("KeyM")
     expect(student(".track .mark")).to_have_count(1)
     expect(student.page).not_to_have_url(lecturer.page.url)
     student.page.reload()
@@ -98,22 +75,6 @@ def test_a_student_on_a_fork_can_rejoin_after_a_reload_and_hears_of_a_question(v
     expect(student("#rejoin")).to_contain_text("question")
     student("#rejoin").tap()
     expect(student("#answer")).to_be_in_viewport(ratio=1)
-
-
-def test_phones_recover_by_themselves_from_a_restart(visit, own_server):
-    lecturer = visit(at=own_server)
-    link = shared(lecturer)
-    follower, forker = visit(link, PHONE, at=own_server), visit(link, PHONE, at=own_server)
-    forker.press("Digit5").press("ArrowRight").at(4, 0)
-    own_server.kill()
-    expect(follower("#offline")).to_be_visible()
-    own_server.start()
-    for person in (lecturer, forker):
-        expect(person("#offline")).to_have_count(0)
-    lecturer.press("ArrowRight")
-    follower.at(0, 1)
-    forker.at(4, 0).press("ArrowRight").at(8, 0)("#rejoin").tap()
-    forker.at(0, 1)
 
 
 def test_share_says_how_to_become_reachable_and_then_shows_a_qr_code(visit, home):

@@ -102,14 +102,57 @@ def test_a_deleted_run_leaves_every_chart_and_trail_and_its_desk_goes_on(server)
         assert json.loads(follower.recv(20))["about"]["lesson"] == "or"
 
 
+def test_without_the_original_each_branch_says_what_it_has_and_like_branches_are_numbered(server):
+    desk = server.desk()
+    original = desk.do("train", updates=4)["run"]["id"]
+    for batch in (2, 4):
+        desk.do("open", run=original)
+        desk.do("change", training={"batch": batch})
+    desk.do("fork")
+    server.http.delete(f"/api/runs/{original}", headers=desk.auth)
+    listed = sorted(desk.listed(), key=lambda run: run["made"])
+    labels = [[(each["what"], each["value"]) for each in run["differences"]] for run in listed]
+    assert labels == [[("batch", 2)], [("batch", 4)], [("batch", 4), ("copy", 1)]]
+
+
+def test_a_typed_goal_outlasts_an_undo_but_goes_with_its_data(server):
+    desk = server.desk()
+    desk.do("edit", training={"rate": 0.3})
+    desk.do("train", updates=4)
+    desk.do("describe", goal={"epochs": 7})
+    assert desk.do("undo")["run"]["about"]["goal"]["epochs"] == 7
+    desk.do("change", data={"set": "xor"})
+    desk.do("describe", goal={"epochs": 9})
+    assert [desk.do(verb)["run"]["about"]["goal"]["epochs"] for verb in ("undo", "redo")] == [7, 9]
+
+
 def test_a_class_that_arrives_at_once_loads_the_run_once_while_its_owner_steps(quick_server, monkeypatch):
-    run, loads, load = quick_server.run("digits"), [], Store.load
+    desk, loads, load = quick_server.desk(lesson="digits"), [], Store.load
+    run = RemoteRun(quick_server, desk.do("share")["run"] | {"key": desk.key})
     monkeypatch.setattr(Store, "load", lambda store, run_id: loads.append(run_id) or load(store, run_id))
     quick_server.restart()
-    with ThreadPoolExecutor(31) as pool:
-        students = [pool.submit(run.get, "/history") for _ in range(30)]
-        assert [run.do("step")["beat"] for _ in range(5)] == [1, 2, 3, 4, 5]
-    assert ({each.result().status_code for each in students}, loads) == ({200}, [run.id])
+
+    def follow(source):
+        with source.socket() as socket:
+            while json.loads(socket.recv(60))["beat"] < 5:
+                pass
+
+    with ThreadPoolExecutor(30) as pool:
+        students = [pool.submit(follow, source) for source in [desk, run] * 15]
+        assert [desk.do("step")["run"]["beat"] for _ in range(5)] == [1, 2, 3, 4, 5]
+    assert ([each.exception() for each in students], loads) == ([None] * 30, [run.id])
+
+
+def test_a_run_opens_where_no_class_is_left_behind(server):
+    lecture = server.desk()
+    run = lecture.do("share")["run"]["id"]
+    aside = server.desk(lecture.key)
+    assert server.desk(lecture.key, lesson="mazur", reuse=aside.id).id == aside.id
+    assert server.desk(lecture.key, run=run, reuse=aside.id).id == lecture.id
+    aside.do("share")
+    assert server.desk(lecture.key, run=run, reuse=aside.id).id == aside.id
+    assert server.desk(reuse=aside.id).id != aside.id
+    assert server.desk(reuse="gone").run["about"]["lesson"] == "or"
 
 
 def test_a_shared_desk_is_taken_up_another_day_by_its_owner_or_the_host_and_by_nobody_else(quick_server, monkeypatch):

@@ -17,7 +17,7 @@ class Compared:
     lesson: str | None
     shape: str
     related: bool  # of one descent with the run on screen
-    differences: list[Difference]  # from the first of its descent here
+    differences: list[Difference]  # from the rest of its descent here
     curve: bytes  # (epochs, error, test error) of each point, with NaN where there is no test error
 
 
@@ -37,7 +37,11 @@ def comparison(screen: Screen) -> Comparison:
     if not screen.compared:
         return Comparison([], [])
     ids = {run.id for run in (*screen.compared, screen.shown)}
-    runs = sorted((*screen.compared, screen.shown), key=lambda run: run.identity.parent in ids)
+
+    def generation(run: Snapshot) -> tuple[bool, bool]:
+        return run.identity.parent in ids, run.identity.parent is not None
+
+    runs = sorted((*screen.compared, screen.shown), key=generation)
     found = branches.labels([Branch(run.identity, branches.traits(run.setup.spec), run.edits) for run in runs])
     labels = {run.id: label for run, label in zip(runs, found, strict=True)}
     others = [

@@ -1,7 +1,7 @@
 """What tells the runs of one descent apart, as data that a page words in its reader's language."""
 
 import hashlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -18,7 +18,9 @@ Traits = dict[str, Value]
 
 @dataclass(frozen=True)
 class Difference:
-    """`what` is a key of `traits`, or "weights" with how many were typed, or "start" with the parent's update."""
+    """`what` is a key of `traits`, or "weights" with how many were typed, or "start" with the parent's update,
+    or "copy" with how many older runs it would otherwise be taken for.
+    """
 
     what: str
     value: Value
@@ -84,19 +86,35 @@ def _own_edits(branch: Branch, family: Sequence[Branch]) -> Sequence[Edit]:
 
 
 def _label(branch: Branch, family: Sequence[Branch]) -> list[Difference]:
-    first = family[0]
-    differing = {what: value for what, value in branch.traits.items() if value != first.traits.get(what)}
+    """While the run that the descent began with is here, the others are set against it. Without it, against all."""
+    originals = [each for each in family if each.identity.parent is None]
+    others = originals or family
+    differing = {
+        what: value for what, value in branch.traits.items() if any(value != each.traits.get(what) for each in others)
+    }
     if "set" in differing:
         differing.pop("rows", None)
     label = [Difference(what, value) for what, value in differing.items()]
-    if branch.identity.started_from != first.identity.started_from:
+    if any(branch.identity.started_from != each.identity.started_from for each in others):
         label.append(Difference("start", branch.identity.started_from))
     return label + _made_by(_own_edits(branch, family))
 
 
+def _as_worded(label: Sequence[Difference]) -> tuple[Difference, ...]:
+    """A page does not show digests."""
+    return tuple(Difference(each.what, "") if each.what in ("rows", "options") else each for each in label)
+
+
 def labels(branches: Sequence[Branch]) -> list[list[Difference]]:
-    """For each run, how it differs from the first of its family here. Give them oldest first."""
+    """For each run, what tells it from the rest of its family here. Give them oldest first."""
     families: dict[str, list[Branch]] = defaultdict(list)
     for branch in branches:
         families[branch.identity.family].append(branch)
-    return [_label(branch, families[branch.identity.family]) for branch in branches]
+    found = []
+    seen: Counter[object] = Counter()
+    for branch in branches:
+        label = _label(branch, families[branch.identity.family])
+        wording = branch.identity.family, _as_worded(label)
+        found.append([*label, Difference("copy", seen[wording])] if seen[wording] else label)
+        seen[wording] += 1
+    return found

@@ -36,8 +36,7 @@ class Listed(BaseModel):
     lesson: str | None = Field(None, description="The lesson whose set-up it still has.")
     began_as: str | None = Field(None, description="The lesson that it began as.")
     head: int = 0
-    first: bool = Field(False, description="Whether it is the oldest listed run of its family.")
-    differences: list[Difference] = Field([], description="From that first run.")
+    differences: list[Difference] = Field([], description="What tells it from the other listed runs of its family.")
     damaged: bool = False
 
 
@@ -69,11 +68,8 @@ def _listed(store: Store, rows: list[Any]) -> list[Listed]:
     """Takes rows oldest first, and gives the last changed first."""
     read = [_read(store, identity_of(row[:-5]), row[-5:]) for row in rows]
     sound = [(entry, branch) for entry, branch in read if branch]
-    families_seen = set()
     for (entry, _), label in zip(sound, branches.labels([branch for _, branch in sound]), strict=True):
         entry.differences = label
-        entry.first = entry.family not in families_seen
-        families_seen.add(entry.family)
     return sorted((entry for entry, _ in read), key=lambda entry: -entry.changed)
 
 

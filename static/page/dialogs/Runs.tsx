@@ -10,7 +10,7 @@ import { once } from "../presses.ts";
 import { label } from "../run/differences.ts";
 import { browserKey, dropKey, heldKeys, holdKey } from "../run/keys.ts";
 import { complain, withProgress } from "../run/feedback.ts";
-import { act, newDesk, open, send } from "../run/session.ts";
+import { act, open, send } from "../run/session.ts";
 import { desk, isOwner, state } from "../run/shown.ts";
 import { PracticeSets } from "./Practice.tsx";
 import { closeDialog, Dialog } from "./Dialog.tsx";
@@ -28,11 +28,9 @@ export const openRunFile = (body: Blob) =>
     closeDialog();
   });
 
-async function openRun({ id, key, code }: Listed) {
+async function openRun({ id, key }: Listed) {
   holdKey(id, key);
-  // A run that is on a shared desk is opened there, so that the link on the slides still leads to it.
-  const leadsAClass = isOwner.value && desk.value?.code;
-  await (code && !leadsAClass ? newDesk : open)({ run: id, key });
+  await open({ run: id, key });
   closeDialog();
 }
 
@@ -40,7 +38,9 @@ const titleOf = (run: Listed) => lessonTitle(run.began_as) || t("runs.unnamed");
 
 function Branch({ run, alone, reload }: { run: Listed; alone: boolean; reload(): unknown }) {
   const { id, key } = run, current = id === state.value?.id, when = moment(run.changed);
-  const differs = alone ? "" : label(run.differences) || t(run.first ? "runs.original" : "runs.copy");
+  const differs = alone ? "" : label(run.differences) || t("runs.original");
+  // Some damage shows only when the run is read in full.
+  const reopen = () => once("open", () => openRun(run)).catch((error) => (complain(error), reload()));
   async function remove() {
     const name = [run.name || titleOf(run), differs].filter(Boolean).join(": ");
     if (!confirm(t("runs.confirm", { name }))) return;
@@ -72,9 +72,7 @@ function Branch({ run, alone, reload }: { run: Listed; alone: boolean; reload():
                 onToggle={(on) => act({ do: "compare", run: id, remove: !on }).then(reload)}
               />
             )}
-            <button type="button" class="open" onClick={() => once("open", () => openRun(run)).catch(complain)}>
-              {t("runs.open")}
-            </button>
+            <button type="button" class="open" onClick={reopen}>{t("runs.open")}</button>
           </>
         )}
         <IconButton name="bin" class="quiet delete" label={t("runs.delete")} onClick={() => remove().catch(complain)} />

@@ -3,7 +3,7 @@ import { computed, effect } from "@preact/signals";
 import { api } from "../api.ts";
 import { complain } from "./feedback.ts";
 import { holdKey, keyOf } from "./keys.ts";
-import { here, newDesk, openAtTabDesk, setTabDesk, watch } from "./session.ts";
+import { here, open, openAtTabDesk, setTabDesk, watch } from "./session.ts";
 import { isOwner, lesson, parts, state } from "./shown.ts";
 import type { Lesson } from "../generated.ts";
 
@@ -58,7 +58,7 @@ const openRun = (run: string) =>
 async function openDesk(id: string) {
   await watch(`desks/${id}`);
   // A run that was shared in format 1 has a desk of the same id, which the run's key takes up.
-  if (!isOwner.value && state.value!.id === id && keyOf(id)) await newDesk({ run: id, key: keyOf(id) });
+  if (!isOwner.value && state.value!.id === id && keyOf(id)) await open({ run: id, key: keyOf(id) });
 }
 
 function openPath() {

@@ -1,7 +1,7 @@
 // Where Train stops and Play pauses, and how fast Play goes.
 import { computed, effect, signal, untracked } from "@preact/signals";
 import { act } from "./session.ts";
-import { isOwner, lesson, parts } from "./shown.ts";
+import { lesson, parts } from "./shown.ts";
 import type { Stop } from "../generated.ts";
 
 export const SPEEDS: { name: string; by: "beat" | "update" | "epoch"; per_second?: number }[] = [
@@ -33,8 +33,8 @@ effect(() => {
   });
 });
 
-/** The owner's goal is stored with the run. A follower's is private. */
-export function setGoal(change: Stop) {
-  goal.value = { ...goal.value, ...change };
-  if (isOwner.value) act({ do: "describe", goal: goal.value });
+/** A goal is stored with the run, so a follower who types one gets a copy. A refused one is put back. */
+export async function setGoal(change: Stop) {
+  const before = goal.value, wanted = goal.value = { ...before, ...change };
+  if (!await act({ do: "describe", goal: wanted }) && goal.value === wanted) goal.value = before;
 }

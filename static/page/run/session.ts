@@ -91,20 +91,22 @@ export function watch(path: string): Promise<void> {
   });
 }
 
-/** Makes a call that answers with a desk of ours, and shows that desk. Commands wait for it. */
-function moveToDesk(path: string, json: object) {
-  const moving = withProgress("wait.starting", (signal) => api<DeskAnswer>(path, { json, key: browserKey(), signal }))
+/** Shows a desk of ours with this on it. The server chooses the desk, and commands wait for it. */
+function moveToDesk(json: Opening & { reuse?: string | null; left_desk?: string; left_run?: string }) {
+  const ask = (signal: AbortSignal) => api<DeskAnswer>("/api/desks", { json, key: browserKey(), signal });
+  const moving = withProgress("wait.starting", ask)
     .then(({ id }) => watch(`desks/${id}`))
     .finally(() => arriving === moving && (arriving = null));
   return arriving = moving;
 }
 
-export const newDesk = (opening: Opening) => moveToDesk("/api/desks", opening);
+/** For what an address names: it goes on the desk that this tab had, unless a class awaits it at another. */
+export const openAtTabDesk = (opening: Opening) => moveToDesk({ ...opening, reuse: tabDesk() });
 
 /** A follower's new desk remembers what they were following. */
 function wander(opening: Opening) {
   const { id, desk } = shown.state.value ?? {};
-  return moveToDesk("/api/desks", { ...opening, ...desk ? { left_desk: desk.id } : { left_run: id } });
+  return moveToDesk({ ...opening, ...desk ? { left_desk: desk.id } : { left_run: id } });
 }
 
 const arrived = () => arriving?.catch(() => {});
@@ -112,18 +114,9 @@ const arrived = () => arriving?.catch(() => {});
 /** Opens a lesson or a run. If this page leads a class, the class comes along. */
 export async function open(opening: Opening) {
   while (arriving) await arrived();
-  await (isAtOwnDesk() ? send({ do: "open", ...opening }) : wander(opening));
-}
-
-/** The same for what an address names: it goes on the desk that this tab had, if that is still there. */
-export async function openAtTabDesk(opening: Opening) {
-  const id = tabDesk();
-  if (!id) return newDesk(opening);
-  if (isAtOwnDesk() && shown.desk.value!.id === id) return open(opening);
-  await moveToDesk(`/api/desks/${id}/commands`, { do: "open", ...opening }).catch((error) => {
-    if (!["no_such_desk", "desk_wrong_key"].includes(error.faults?.[0].type)) throw error;
-    return newDesk(opening);
-  });
+  if (!isAtOwnDesk()) await wander(opening);
+  else if (opening.run) await moveToDesk({ ...opening, reuse: shown.desk.value!.id });
+  else await send({ do: "open", ...opening });
 }
 
 export async function startLesson(lesson: string) {

@@ -28,6 +28,7 @@ class Opening(Model):
 
 
 class NewDesk(Opening):
+    reuse: Name | None = Field(None, description="A desk of yours to open it on, if that is still there.")
     left_desk: Name | None = Field(None, description="The desk that was being followed, which can call this one back.")
     left_run: Name | None = Field(None, description="Or the run that was being watched.")
 

@@ -75,14 +75,22 @@ def carry_out(
 
 
 def put_back(run: Run, earlier: Snapshot) -> None:
-    """An undo or a redo in place. It leaves the name, the goal, the notation and the bookmarks as they now are."""
+    """An undo or a redo in place. It leaves the name, the notation and the bookmarks as they now are.
+
+    The goal stays too, unless the data changes, since a goal is fitted to its data.
+    """
     about = run.about
+    goal = about.goal if earlier.setup.spec.data == run.timeline.setup.spec.data else earlier.about.goal
     run.take_content(earlier)
-    run.describe(name=about.name, goal=about.goal, notation=about.notation, bookmarks=about.bookmarks)
+    run.describe(name=about.name, goal=goal, notation=about.notation, bookmarks=about.bookmarks)
 
 
 def revisit(run: Run, visit: Visit, coming_from: Snapshot, halt: Halt) -> Work[None]:
-    """An undo or a redo that leads to another run. Within one descent, the notation comes along."""
+    """An undo or a redo that leads to another run. Within one descent, the notation comes along,
+    and so do the name and the goal where it has none.
+    """
     yield from run.walk_to(min(visit.updates, run.timeline.head.updates), visit.beat, halt)
     if run.identity.family == coming_from.identity.family:
         run.describe(notation=coming_from.about.notation, name=run.about.name or coming_from.about.name)
+        if run.timeline.setup.spec.data == coming_from.setup.spec.data:
+            run.describe(goal=run.about.goal or coming_from.about.goal)

@@ -15,7 +15,7 @@ from chalknet.runs.commands import Name
 from chalknet.runs.identity import Owner
 from chalknet.web.api.routing import CallerLeft, GivenKey, TheDesks, api_router
 from chalknet.web.host import is_host
-from chalknet.web.live.desk_commands import command_desk
+from chalknet.web.live.desk_commands import command_desk, desk_for
 from chalknet.web.live.live_desk import LiveDesk
 from chalknet.web.live.state import desk_state, run_state
 
@@ -67,11 +67,12 @@ async def create_desk(
 ) -> DeskAnswer:
     """Makes a desk, which anyone can follow at /d/{id}. Its key also opens every run that is made at it.
 
-    If a key is sent, the desk takes that one. If `run` is on a shared desk of yours, that desk is the answer.
+    If a key is sent, the desk takes that one. If `run` is on a shared desk of yours, that desk is the answer,
+    unless `reuse` names another shared one.
     """
     if len(caller.key) not in _KEY_LENGTHS:
         raise Refusal("key", "key_length", least=_KEY_LENGTHS[0], most=_KEY_LENGTHS[-1])
-    return await _answer(await desks.create(new or commands.NewDesk(), caller, left), caller.key)
+    return await _answer(await desk_for(desks, new or commands.NewDesk(), caller, left), caller.key)
 
 
 @router.get("/desks/{id}")

@@ -1,12 +1,13 @@
 """Carries out a desk's commands. Each ends in one commit of the desk and of every run that it touched."""
 
 import asyncio
+import contextlib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
 from chalknet.classroom.desks import commands, handlers, stored
-from chalknet.classroom.desks.desk import Desk, Extent, Visit
+from chalknet.classroom.desks.desk import Desk, Extent, Left, Visit
 from chalknet.refusals import Conflict, Damaged, NotFound, Refusal
 from chalknet.runs import commands as run_commands
 from chalknet.runs.identity import Owner
@@ -39,6 +40,22 @@ async def command_desk(
         if at.live.closed:
             await desks.mend(at)
         await _Turn(desks, at, command, caller, deadline(halt), on_show).take()
+
+
+async def desk_for(desks: Desks, new: commands.NewDesk, caller: Owner, halt: Halt) -> LiveDesk:
+    """Opens a lesson or a run where no class is left behind: on the caller's shared desk, or else on any of hers."""
+    own = None
+    with contextlib.suppress(NotFound):
+        if new.reuse and (named := await desks.open(new.reuse)).desk.is_opened_by(caller.key):
+            own = named
+    leads_a_class = own is not None and own.desk.code is not None
+    if new.run and not leads_a_class and (shared := await desks.take_up(new, caller)):
+        return shared
+    if own is None:
+        return await desks.create(new, caller, halt)
+    opening = new.model_dump(include=set(commands.Opening.model_fields))
+    await command_desk(desks, own, commands.Open(do="open", **opening), caller, halt)
+    return own
 
 
 @dataclass
@@ -99,6 +116,10 @@ class _Turn:
             desk = desk.changed(desk.visit(left), target.run.id)
         if target.shown.identity.family != left.identity.family:
             desk = desk.but(compared=())
+        if desk.left and desk.left.desk:  # she is going her own way anew, so earlier recalls are spent
+            with contextlib.suppress(NotFound):
+                leader = (await self.desks.open(desk.left.desk)).desk
+                desk = desk.but(left=Left(desk=leader.id, recalls=leader.recalls))
         async with target.changing():
             await self._commit(desk, target, [target])
 

@@ -65,8 +65,6 @@ class Desks:
 
     async def create(self, new: commands.NewDesk, caller: Owner, halt: Halt) -> LiveDesk:
         live = await self.run_for(new, caller, halt)
-        if new.run and (shared := await self._take_up(live, new.key, caller)):
-            return shared
         left = Left(run=new.left_run) if new.left_run else None
         if new.left_desk:
             left = Left(desk=new.left_desk, recalls=(await self.open(new.left_desk)).desk.recalls)
@@ -75,12 +73,13 @@ class Desks:
         await self._put(at, at.shown)
         return at
 
-    async def _take_up(self, live: Live, run_key: str | None, caller: Owner) -> LiveDesk | None:
-        """The caller's shared desk that shows this run, so that its link leads to the same lecture another day."""
+    async def take_up(self, opening: commands.Opening, caller: Owner) -> LiveDesk | None:
+        """The caller's shared desk that shows her run, so that its link leads to the same lecture another day."""
+        live = await self.run_for(opening, caller)
         for desk in await asyncio.to_thread(stored.shared_showing, self._database, live.run.id):
             if desk.is_opened_by(caller.key):
                 return await self.open(desk.id)
-            if desk.is_opened_by(run_key) or (desk.by_host and caller.is_host):
+            if desk.is_opened_by(opening.key) or (desk.by_host and caller.is_host):
                 at = await self.open(desk.id)
                 async with at.lock:
                     await self._put(at, at.shown._replace(desk=at.desk.with_key(caller.key)))
