@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from chalknet.classroom.desks.desk import Left
+from chalknet.classroom.desks.lesson_plan import LessonPlace
 from chalknet.classroom.questions import Tally
 from chalknet.frames.view import Screen
 from chalknet.runs import commands
@@ -94,6 +95,7 @@ class DeskState(BaseModel):
 class _OnSocket(BaseModel):
     type: Literal["state"] = "state"
     desk: DeskState | None = Field(None, exclude_if=_is_absent)
+    lesson: LessonPlace | None = Field(None, exclude_if=_is_absent)
     trouble: Fault | None = Field(None, exclude_if=_is_absent, description="What could not be stored or read.")
 
 

@@ -88,7 +88,17 @@ class Reveal(Model):
     do: Literal["reveal"]
 
 
-AnyDeskCommand = AnyCommand | Redo | RemoveEdit | Open | Fork | Compare | Share | Recall | Ask | Reveal
+class GoToStep(Model):
+    """Shows a step of the run's lesson. If that needs another set-up, the desk moves to a branch."""
+
+    do: Literal["lesson_step"]
+    step: Count | None = Field(description="From 0. Null puts the steps away.")
+    move: Literal["stay", "begin", "play", "finish"] = Field(
+        "finish", description="The run stays, goes to where the step begins, plays to its end, or goes there at once."
+    )
+
+
+AnyDeskCommand = AnyCommand | GoToStep | Redo | RemoveEdit | Open | Fork | Compare | Share | Recall | Ask | Reveal
 if TYPE_CHECKING:
     DeskCommand = AnyDeskCommand
 else:

@@ -33,6 +33,7 @@ class Visit(Model):
     beat: int
     compared: tuple[str, ...] = ()
     replaced_in: Extent | None = None
+    step: int | None = 0
 
     def renamed(self, old: str, new: str) -> "Visit":
         if self.replaced_in and self.replaced_in.run == old:
@@ -87,6 +88,7 @@ class Desk(Model):
     recalls: int = 0
     asked: Asked | None = None
     left: Left | None = None
+    step: int | None = 0  # of the run's lesson; None once the steps are put away
 
     def but(self, **fields: Any) -> Self:
         return self.model_copy(update=fields)
@@ -103,7 +105,8 @@ class Desk(Model):
 
     def visit(self, run: Snapshot, replaced_in: Snapshot | None = None) -> Visit:
         extent = Extent.of(replaced_in) if replaced_in else None
-        return Visit(run=run.id, updates=run.cursor.updates, beat=run.beat, compared=self.compared, replaced_in=extent)
+        updates, beat = run.cursor.updates, run.beat
+        return Visit(run=run.id, updates=updates, beat=beat, compared=self.compared, replaced_in=extent, step=self.step)
 
     def changed(self, before: Visit, run: str) -> Self:
         """After a change that can be undone, which has brought the desk to `run`."""
@@ -120,7 +123,7 @@ class Desk(Model):
             rest = [visit.renamed(used.replaced_in.run, run) for visit in rest]
         opposite = (*self.trail(not redo), before)
         undos, redos = (opposite, tuple(rest)) if redo else (tuple(rest), opposite)
-        return self.but(run=run, undos=undos, redos=redos, compared=used.compared, asked=None)
+        return self.but(run=run, undos=undos, redos=redos, compared=used.compared, asked=None, step=used.step)
 
     def without(self, run: str) -> Self:
         """With no more mention of a run that is gone, except as the one on the desk."""

@@ -1,7 +1,7 @@
 """What a desk's commands do to the desk and to its run. Finding other runs, and storing, are the server's part."""
 
 from chalknet import limits
-from chalknet.classroom.desks import commands
+from chalknet.classroom.desks import commands, lesson_moves
 from chalknet.classroom.desks.desk import Asked, Desk, Subject, Visit
 from chalknet.refusals import Refusal, TooLarge
 from chalknet.runs import commands as run_commands
@@ -63,6 +63,8 @@ def carry_out(
             run.kept = run.kept or not command.remove
         case commands.Fork():
             desk, run = _fork(desk, run)
+        case commands.GoToStep():
+            desk, run = yield from lesson_moves.go_to_step(desk, run, command, halt)
         case commands.RemoveEdit():
             run = yield from editing.remove_last_edit(run, halt)
         case commands.Open() | commands.Redo():

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from stat import S_ISREG
-from typing import Annotated, Literal
+from typing import Literal, get_args
 
 from pydantic import Field, TypeAdapter
 
@@ -16,13 +16,14 @@ from chalknet.refusals import NotFound, Refusal, TooLarge
 from chalknet.spec.faults import not_json, parse
 from chalknet.spec.model import Spec, Stop
 from chalknet.teach.formulas.notation import Notation
-from chalknet.teach.lessons.words import words_of
+from chalknet.teach.lessons.steps import LessonStep, Text
+from chalknet.teach.lessons.words import with_words
 
 FIRST = "or"
+MOST_STEPS = 30
 BUILT_IN = Path(__file__).parent / "gallery"
-# Any language's code, so that a lesson opens where that language's catalogue is not installed.
-_Code = Annotated[str, Field(pattern="^[a-z]{2,3}(-[A-Za-z0-9]{2,8}){0,2}$")]
-Text = Annotated[dict[_Code, Annotated[str, Field(max_length=4000)]], Field(min_length=1)]
+# The course, in order.
+Group = Literal["neuron", "textbook", "learning", "descent", "data", "recurrent", "sequences", "own"]
 
 
 class Note(Model):
@@ -33,11 +34,11 @@ class Note(Model):
 
 
 class Lesson(Model):
-    format: Literal[1] = 1
+    format: Literal[1, 2] = Field(2, description="Format 2 added `steps`.")
     title: Text
-    summary: Text | None = Field(None, description="What to do, and what will be seen.")
+    summary: Text | None = Field(None, description="What it shows, for its card in the gallery.")
     credit: Text | None = None
-    group: Literal["textbook", "learning", "recurrent", "data", "own"] = "own"
+    group: Group = "own"
     rank: int = Field(0, description="The lesson's place in its group.")
     spec: Spec
     dataset: StoredDataset | None = Field(None, description="The rows themselves, when the spec names a table.")
@@ -45,6 +46,7 @@ class Lesson(Model):
     notation: Notation = Notation()
     digits: int = Field(3, ge=1, le=9)
     notes: tuple[Note, ...] = ()
+    steps: tuple[LessonStep, ...] = Field((), max_length=MOST_STEPS)
 
 
 _LESSON = TypeAdapter(Lesson)
@@ -59,8 +61,11 @@ def files_in(folder: Path) -> dict[str, Path]:
     return {path.stem.encode(errors="replace").decode(): path for path in sorted(folder.glob("*.json"))}
 
 
+_BUILT_IN_FILES = files_in(BUILT_IN)
+
+
 def _files() -> dict[str, Path]:
-    return files_in(own_folder()) | files_in(BUILT_IN)
+    return files_in(own_folder()) | _BUILT_IN_FILES
 
 
 @lru_cache(maxsize=256)
@@ -73,7 +78,7 @@ def _parsed(path: Path, _modified: int, size: int) -> Lesson:
         written = json.loads(path.read_bytes())
     except (ValueError, RecursionError) as error:
         raise not_json(error) from None
-    return parse(_LESSON, words_of(path.stem) | written if path.parent == BUILT_IN else written)
+    return parse(_LESSON, with_words(path.stem, written) if path.parent == BUILT_IN else written)
 
 
 def read(path: Path) -> Lesson:
@@ -88,7 +93,7 @@ def read(path: Path) -> Lesson:
 
 
 def lesson(name: str) -> Lesson:
-    files = _files()
+    files = _BUILT_IN_FILES if name in _BUILT_IN_FILES else _files()
     if name not in files:
         raise NotFound("lesson", "no_such_lesson", name=name[:80], names=", ".join(files))
     try:
@@ -110,5 +115,5 @@ def gallery() -> dict[str, Lesson]:
     for name, path in _files().items():
         with suppress(Refusal):
             found[name] = read(path)
-    groups = ("textbook", "recurrent", "learning", "data", "own")
+    groups = get_args(Group)
     return dict(sorted(found.items(), key=lambda item: (groups.index(item[1].group), item[1].rank, item[0])))

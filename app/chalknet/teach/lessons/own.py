@@ -27,7 +27,8 @@ def _write(path: Path, lesson: Lesson) -> None:
     """A crash leaves the old file or the new one, and never half of either."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_suffix(".part")
-    draft.write_text(lesson.model_dump_json(indent=1, exclude_none=True), "utf-8")
+    latest = lesson.model_copy(update={"format": 2})
+    draft.write_text(latest.model_dump_json(indent=1, exclude_none=True), "utf-8")
     draft.replace(path)
 
 

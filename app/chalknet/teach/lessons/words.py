@@ -6,14 +6,19 @@ from typing import Any
 from chalknet.messages import LANGUAGES, own_messages
 
 
-def words_of(name: str) -> dict[str, Any]:
-    """The title, summary, credit and notes, as a lesson file would hold them."""
-    prefix = f"gallery.{name}."
+def _texts(prefix: str) -> dict[str, dict[str, str]]:
     texts: dict[str, dict[str, str]] = defaultdict(dict)
     for language in LANGUAGES:
         for key, text in own_messages(language).items():
             if key.startswith(prefix):
                 texts[key.removeprefix(prefix)][language] = text
-    notes = [key for key in texts if key.startswith("note.")]
-    remarks = [{"beat": int(key.removeprefix("note.")), "text": texts.pop(key)} for key in notes]
-    return {**texts, "notes": remarks}
+    return texts
+
+
+def with_words(name: str, written: dict[str, Any]) -> dict[str, Any]:
+    """A file of the gallery, with the texts that a teacher's own file would hold."""
+    prefix = f"gallery.{name}."
+    own = {key: text for key, text in _texts(prefix).items() if "." not in key}
+    notes = [{"beat": int(beat), "text": text} for beat, text in _texts(f"{prefix}note.").items()]
+    steps = [step | _texts(f"{prefix}{step['name']}.") for step in written.get("steps", [])]
+    return written | own | {"notes": notes, "steps": steps}

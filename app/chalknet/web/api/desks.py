@@ -7,6 +7,7 @@ from pydantic import Field
 
 from chalknet.classroom import questions
 from chalknet.classroom.desks import commands
+from chalknet.classroom.desks.lesson_plan import LessonPlace
 from chalknet.frames.state import DeskState, RunState
 from chalknet.model import Model
 from chalknet.refusals import NotFound, Refusal
@@ -17,7 +18,7 @@ from chalknet.web.api.routing import CallerLeft, GivenKey, TheDesks, api_router
 from chalknet.web.host import is_host
 from chalknet.web.live.desk_commands import command_desk, desk_for
 from chalknet.web.live.live_desk import LiveDesk
-from chalknet.web.live.state import desk_state, run_state
+from chalknet.web.live.state import desk_state, lesson_place, run_state
 
 router = api_router("desks")
 _KEY_LENGTHS = range(16, 201)
@@ -32,6 +33,7 @@ _COMMANDS = {
 
 class DeskAnswer(DeskState):
     run: RunState
+    lesson: LessonPlace | None
     key: str | None = Field(None, description="Given only when the desk is made.", exclude_if=lambda key: key is None)
 
 
@@ -58,7 +60,8 @@ Caller = Annotated[Owner, Depends(_caller)]
 
 
 async def _answer(at: LiveDesk, key: str | None = None) -> DeskAnswer:
-    return DeskAnswer(**vars(desk_state(at)), run=await at.live.compute(run_state(at)), key=key)
+    desk, run, lesson = desk_state(at), run_state(at), lesson_place(at)
+    return await at.live.compute(lambda: DeskAnswer(**vars(desk), run=run(), lesson=lesson(), key=key))
 
 
 @router.post("/desks")

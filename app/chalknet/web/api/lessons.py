@@ -14,6 +14,7 @@ from chalknet.runs.snapshot import Snapshot
 from chalknet.spec.faults import Fault, fault
 from chalknet.spec.model import Stop
 from chalknet.teach.lessons import lessons, own
+from chalknet.teach.lessons.steps import Text
 from chalknet.web.api.readings import run_at
 from chalknet.web.api.routing import CallerLeft, OwnRun, TheHub, api_router, only_local
 
@@ -34,7 +35,7 @@ def unchanged_lesson(shown: Snapshot) -> lessons.Lesson | None:
 class LessonEntry(BaseModel):
     name: str
     group: str
-    title: lessons.Text
+    title: Text
 
 
 @router.get("/lessons")
@@ -98,7 +99,7 @@ async def save_as_lesson(live: OwnRun, new: NewLesson, hub: TheHub, left: Caller
 
 class OwnLesson(BaseModel):
     name: str
-    title: lessons.Text | None = None
+    title: Text | None = None
     problem: Fault | None = Field(None, description="Why the file is not in the gallery. It then has no title.")
 
 

@@ -4,9 +4,10 @@ import asyncio
 import contextlib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
-from chalknet.classroom.desks import commands, handlers, stored
+from chalknet.classroom.desks import commands, handlers, lesson_moves, stored
 from chalknet.classroom.desks.desk import Desk, Extent, Left, Visit
 from chalknet.refusals import Conflict, Damaged, NotFound, Refusal
 from chalknet.runs import commands as run_commands
@@ -20,7 +21,7 @@ from chalknet.web.live.hub import LOOKING, deadline
 from chalknet.web.live.live_desk import LiveDesk
 from chalknet.web.live.live_run import Live
 
-_LOOKING = (*LOOKING, commands.Open)
+_LOOKING = (*LOOKING, commands.Open, commands.GoToStep)
 # These concern the class or the chart, and leave play alone.
 _BESIDE_THE_RUN = (commands.Share, commands.Recall, commands.Compare)
 
@@ -97,6 +98,8 @@ class _Turn:
     async def _on_run(self, desk: Desk) -> None:
         hub, live, command = self.desks.hub, self.at.live, self.command
         async with live.changing() as before:
+            if not isinstance(command, LOOKING):
+                desk = await live.compute(partial(lesson_moves.caught_up, desk, before))
             work = handlers.carry_out(desk, live.run, command, self.halt, hub.store.table)
             changed, run = await hub.drive(live, command, work)
             if run is not live.run:
@@ -113,7 +116,7 @@ class _Turn:
         desk, left = self.at.desk, self.at.live.shown
         target = await self.desks.run_for(opening, self.caller, self.halt)
         if target is not self.at.live:
-            desk = desk.changed(desk.visit(left), target.run.id)
+            desk = desk.changed(desk.visit(left), target.run.id).but(step=0)
         if target.shown.identity.family != left.identity.family:
             desk = desk.but(compared=())
         if desk.left and desk.left.desk:  # she is going her own way anew, so earlier recalls are spent
@@ -157,11 +160,15 @@ class _Turn:
         else:
             laid = await self.desks.laid(desk, ended)
 
+        play = lesson_moves.play_for(ended.shown, command) if isinstance(command, commands.GoToStep) else None
+
         def showing() -> None:
             hub.enter(ended)
             playing = left.playing
             if not isinstance(command, _BESIDE_THE_RUN):
                 hub.set_playing(left, ended, command, self.halt)
+            if play:
+                hub.play(ended, play)
             if playing and isinstance(command, run_commands.Change):
                 hub.play(ended, playing.model_copy())
             if not at.unsaved:

@@ -66,9 +66,12 @@ class Desks:
     async def create(self, new: commands.NewDesk, caller: Owner, halt: Halt) -> LiveDesk:
         live = await self.run_for(new, caller, halt)
         left = Left(run=new.left_run) if new.left_run else None
+        step: int | None = 0
         if new.left_desk:
-            left = Left(desk=new.left_desk, recalls=(await self.open(new.left_desk)).desk.recalls)
-        desk = Desk(id=keys.new_id(), key=caller.key, by_host=caller.is_host, run=live.run.id, left=left)
+            followed = (await self.open(new.left_desk)).desk
+            left = Left(desk=new.left_desk, recalls=followed.recalls)
+            step = followed.step if new.copy_of else 0
+        desk = Desk(id=keys.new_id(), key=caller.key, by_host=caller.is_host, run=live.run.id, left=left, step=step)
         at = LiveDesk(Laid(desk, live), None)
         await self._put(at, at.shown)
         return at

@@ -7,6 +7,7 @@ So a state is of one instant, whatever happens while it is being made.
 from collections.abc import Callable
 from typing import Any
 
+from chalknet.classroom.desks.lesson_plan import LessonPlace, place_of
 from chalknet.classroom.questions import tally
 from chalknet.frames.state import DeskState, PageState, Question, RunState, ScriptState, settings
 from chalknet.runs.calls import sample_trace
@@ -66,6 +67,11 @@ def desk_state(at: LiveDesk) -> DeskState:
     )
 
 
+def lesson_place(source: Source) -> Callable[[], LessonPlace | None]:
+    shown, step = source.live.shown, source.desk.step if isinstance(source, LiveDesk) else 0
+    return lambda: place_of(step, shown)
+
+
 def _on_socket(source: Source) -> dict[str, Any]:
     trouble = source.live.trouble or source.trouble
     return {
@@ -87,18 +93,20 @@ def run_state(source: Source, with_key: bool = False) -> Callable[[], RunState]:
 
 def script_state(source: Source) -> Callable[[], ScriptState]:
     shown, of_run, on_socket = source.live.shown, run_state(source), _on_socket(source)
+    lesson = lesson_place(source)
 
     def make() -> ScriptState:
         trace = shown.moment.trace
         sample = sample_trace(trace, shown.outline.spot(shown.beat).slot) if trace.finite else None
-        return ScriptState(**vars(of_run()), **on_socket, sample=sample)
+        return ScriptState(**vars(of_run()), **on_socket, lesson=lesson(), sample=sample)
 
     return make
 
 
 def page_state(source: Source) -> Callable[[], PageState]:
     shown, position, on_socket = source.live.shown, _position(source), _on_socket(source)
+    lesson = lesson_place(source)
     shown_at = None
     if isinstance(source, Live) and source.desks:
         shown_at = min(source.desks, key=lambda at: (not at.desk.code, not at.watchers)).desk.id
-    return lambda: PageState(**position, **_errors(shown), **on_socket, shown_at=shown_at)
+    return lambda: PageState(**position, **_errors(shown), **on_socket, lesson=lesson(), shown_at=shown_at)
