@@ -1,4 +1,4 @@
-"""What one user feels, in real Chromium: starting, loading, stepping, playing and seeking."""
+"""What one user feels, in real Chromium: starting, loading, stepping, playing, seeking and reconnecting."""
 
 import os
 import shutil
@@ -13,7 +13,8 @@ from playwright.sync_api import sync_playwright
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from bench.load import PLAYGROUND
-from driving import Visitor
+from driving import PHONE, Visitor
+from relay import Relay
 from servers import Server
 
 # From the key to the end of the work that the frame which shows the beat needs: script, style, layout and paint.
@@ -98,6 +99,27 @@ def seeks(server):
     return f"{spread(times)}, {max(times):.0f} ms at most"
 
 
+def outages(browser, server):
+    desk, noticed, caught_up = server.desk(), [], []
+    with Relay(server) as wifi:
+        phone = Visitor(browser, wifi, PHONE).open(f"/d/{desk.id}")
+
+        def seconds_until(selector):
+            began = time.perf_counter()
+            phone.page.wait_for_function("(selector) => document.querySelector(selector)", arg=selector)
+            return time.perf_counter() - began
+
+        for beat in (1, 2, 3):
+            wifi.fail()
+            noticed.append(seconds_until("#following.cut"))
+            desk.do("step")
+            time.sleep(0.3 * beat)
+            wifi.recover()
+            caught_up.append(seconds_until(f'#board[data-beat="{beat}"]'))
+        phone.context.close()
+    return f"{max(noticed):.1f} s; {max(caught_up):.1f} s at most"
+
+
 def report():
     with tempfile.TemporaryDirectory() as home, tempfile.TemporaryDirectory() as cache, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
@@ -114,6 +136,7 @@ def report():
                 ),
                 ("Play flat out, 2-8-8-1, 250 samples, all maps", play(browser, server)),
                 ("Seek anywhere in 10⁷ updates of 2-8-8-1, over REST", seeks(server)),
+                ("A follower says that traffic has stopped; catches up once it is back", outages(browser, server)),
             ]
     return "\n".join(["| One user | Measured |", "|---|---|", *(f"| {what} | {got} |" for what, got in rows)])
 

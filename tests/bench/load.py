@@ -1,4 +1,4 @@
-"""A class on one server, over loopback: students who play, watchers of one run, and one user who just steps."""
+"""A class on one server, over loopback: students who play, followers of one desk, and one user who just steps."""
 
 import asyncio
 import json
@@ -6,6 +6,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import httpx
 import numpy as np
@@ -32,13 +33,13 @@ class Page:
         self.frames = self.bytes = 0
         self.arrivals, self.last, self.heard = {}, "", asyncio.Event()
 
-    async def open(self, run, owner=False, stalled=False):
-        url = f"ws://127.0.0.1:{run.server.port}/ws/{run.kind}/{run.id}"
+    async def open(self, desk, owner=False, stalled=False):
+        url = f"ws://127.0.0.1:{desk.server.port}/ws/desks/{desk.id}"
         self.socket = await connect(
             url, proxy=None, max_size=None, compression=None, ping_interval=None, open_timeout=60
         )
         if owner:
-            await self.send(type="key", key=run.key)
+            await self.send(type="key", key=desk.key)
         await self.socket.send(VIEW)
         if stalled:
             self.socket.transport.pause_reading()
@@ -88,8 +89,8 @@ async def step_for(port, seconds):
 
 async def step(port, seconds):
     state = httpx.post(f"http://127.0.0.1:{port}/api/desks", trust_env=False).json()
-    run = type("Run", (), {"server": type("At", (), {"port": port}), "kind": "desks", **state})
-    page, times, end = await Page().open(run, owner=True), [], time.monotonic() + seconds
+    desk = SimpleNamespace(server=SimpleNamespace(port=port), **state)
+    page, times, end = await Page().open(desk, owner=True), [], time.monotonic() + seconds
     while time.monotonic() < end:
         times.append(await page.command(do="step"))
         await asyncio.sleep(0.02)
@@ -133,9 +134,9 @@ async def students(server, count, seconds, soak=0, per_second=30):
 
 
 async def watchers(server, count, seconds):
-    run = server.run("or")
-    lecturer, stalled = await Page().open(run, owner=True), await Page().open(run, stalled=True)
-    pages = [page for _ in range(count // 50) for page in await asyncio.gather(*(Page().open(run) for _ in range(50)))]
+    desk = server.desk()
+    lecturer, stalled = await Page().open(desk, owner=True), await Page().open(desk, stalled=True)
+    pages = [page for _ in range(count // 50) for page in await asyncio.gather(*(Page().open(desk) for _ in range(50)))]
     stepping, delays = asyncio.create_task(step_for(server.port, seconds)), []
     while not stepping.done():
         began = time.perf_counter()
@@ -148,6 +149,21 @@ async def watchers(server, count, seconds):
     return [
         (f"{count:,} watchers and a stalled one: delivery, p99", p99(delays)),
         ("… another user's step meanwhile, p99", p99(stepping.result())),
+    ]
+
+
+async def arrivals(server, count):
+    desk = server.desk(lesson="digits")
+    desk.do("train", epochs=20)
+    server.restart()
+    server.http.get("/alive")
+    began = time.perf_counter()
+    pages = await asyncio.gather(*(Page().open(desk) for _ in range(count)))
+    seconds = time.perf_counter() - began
+    for page in pages:
+        page.close()
+    return [
+        (f"{count} students open a stored `digits` run at once after a restart", f"{1000 * seconds:.0f} ms for all")
     ]
 
 
@@ -166,11 +182,12 @@ async def long_calls(server, seconds):
 async def measure(soak):
     rows = []
     for scenario in (
-        lambda server: students(server, 100, 12, soak),
-        lambda server: students(server, 100, 8, per_second=None),
-        lambda server: students(server, 200, 8),
-        lambda server: watchers(server, 1000, 12),
-        lambda server: long_calls(server, 8),
+        lambda server: students(server, 100, 6, soak),
+        lambda server: students(server, 100, 4, per_second=None),
+        lambda server: students(server, 200, 4),
+        lambda server: watchers(server, 1000, 6),
+        lambda server: arrivals(server, 30),
+        lambda server: long_calls(server, 4),
     ):
         with tempfile.TemporaryDirectory() as home, Server(home) as server:
             rows += await scenario(server)

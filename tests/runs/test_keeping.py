@@ -69,7 +69,7 @@ def test_a_format_2_desk_opens_with_its_trail_its_comparison_and_its_answers(hom
         assert desk.do("seek", updates=37)["run"]["network"] == expected["bookmarked"]
         desk.do("seek", updates=100)
         assert [desk.do(verb)["run"]["training"]["rate"] for verb in ("redo", "undo", "undo")] == [0.1, 0.3, 0.8]
-        assert [run["first"] for run in desk.listed()] == [False, True]
+        assert [bool(run["differences"]) for run in desk.listed()] == [True, False]
 
 
 def opened(change=None):

@@ -58,6 +58,8 @@ def test_a_stretch_that_cannot_be_retraced_is_crossed_by_its_stored_states(train
     curve = run.snapshot().curve()
     assert (do(run, "seek", updates=800).updates, run.timeline.unretraced) == (701, 800)
     assert np.array_equal(run.moment.state.weights, weights[701])
+    assert do(run, "seek", updates=900).updates == 701
+    assert [do(run, "step", by="update", back=True).updates, do(run, "seek", updates=701).updates] == [0, 701]
     assert do(run, "train", updates=50).updates in run.timeline.states.keys() - {701, 751}
     with pytest.raises(Refusal, match="another version"):
         do(run, "edit", updates=800, training={"rate": 0.1})

@@ -80,6 +80,9 @@ def test_branches_are_listed_with_what_differs(server):
     assert {run["family"] for run in (changed, edited, original)} == {first}
     assert (original["differences"], edited["differences"]) == ([], [{"what": "rate", "value": 0.01, "updates": 896}])
     assert [(each["what"], each["value"]) for each in changed["differences"]] == [("set", "xor"), ("start", 1000)]
+    desk.do("change", training={"seed": 5}, keep_weights=False)
+    redrawn = max(desk.listed(), key=lambda run: run["made"])
+    assert [each["what"] for each in redrawn["differences"]] == ["set", "seed"]
 
 
 def test_a_change_after_divergence_starts_from_the_first_weights(server):
@@ -215,11 +218,16 @@ def test_damage_stays_with_its_run_is_named_and_can_be_removed(quick_server, dam
 
 def test_the_command_line_names_a_damaged_run_and_deletes_it(quick_server):
     bad, sound = quick_server.run(), quick_server.run()
+    practice = quick_server.http.post(f"{sound.path}/practice", json={"count": 1}, headers=sound.auth).json()
     with closing(Database(quick_server.home)) as database:
         with database.write() as db:
             db.execute("UPDATE runs SET progress = '{' WHERE id = ?", (bad.id,))
+            db.execute("UPDATE practice_sets SET content = '{'")
         lines = chalknet("runs").stdout.splitlines()[1:]
-        assert {(bad.id in line, "damaged" in line) for line in lines} == {(True, True), (False, False)}
+        assert sorted((sound.id in line, "damaged" in line) for line in lines) == [(False, True)] * 2 + [(True, False)]
+        path, auth = f"/api/practice/{practice['id']}", {"authorization": f"Bearer {practice['key']}"}
+        assert cause(quick_server.http.get(path, headers=auth)) == (410, "practice_damaged")
+        assert quick_server.http.delete(path, headers=auth).status_code == 204
         assert chalknet("delete", bad.id).returncode == 0
         assert database.read("SELECT id FROM runs") == [(sound.id,)]
 

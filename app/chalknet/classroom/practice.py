@@ -3,12 +3,13 @@
 import secrets
 import time
 from dataclasses import dataclass
+from functools import cached_property
 
 from pydantic import BaseModel
 
 from chalknet.messages import LANGUAGES, Language, in_language, say
 from chalknet.model import Model
-from chalknet.refusals import NotFound
+from chalknet.refusals import Damaged, NotFound
 from chalknet.runs import keys
 from chalknet.runs.branches import shape_of
 from chalknet.runs.snapshot import Snapshot
@@ -33,7 +34,15 @@ class Content(Model):
 class PracticeSet:
     id: str
     key: str
-    content: Content
+    stored: str
+
+    @cached_property
+    def content(self) -> Content:
+        """Read on demand, so that a damaged set can still be deleted."""
+        try:
+            return Content.model_validate_json(self.stored)
+        except ValueError:
+            raise Damaged("id", "practice_damaged") from None
 
     def title(self, language: Language) -> str:
         return in_language(self.content.title, language)
@@ -87,7 +96,7 @@ def save(database: Database, run_id: str, content: Content, variants: list[Varia
 
 def open_set(database: Database, set_id: str) -> PracticeSet:
     for key, content in database.read("SELECT key, content FROM practice_sets WHERE id = ?", set_id):
-        return PracticeSet(set_id, key, Content.model_validate_json(content))
+        return PracticeSet(set_id, key, content)
     raise NotFound("id", "no_such_practice")
 
 
@@ -105,21 +114,23 @@ def variants_of(database: Database, set_id: str) -> dict[int, tuple[Variant, str
 
 
 def sets_of(database: Database, run_id: str) -> list[OwnedSet]:
-    query = "SELECT id, key, json_extract(content, '$.count') FROM practice_sets WHERE run = ? ORDER BY made"
+    query = """SELECT id, key, (SELECT count(*) FROM practice_variants WHERE practice = practice_sets.id)
+        FROM practice_sets WHERE run = ? ORDER BY made"""
     return [OwnedSet(id=set_id, key=key, count=count) for set_id, key, count in database.read(query, run_id)]
+
+
+def _listed(found: PracticeSet) -> str:
+    try:
+        return say("en", "practice.listed", title=found.title("en"), count=found.content.count)
+    except Damaged as damage:
+        return damage.reason()
 
 
 def owner_links(database: Database) -> list[tuple[str, str]]:
     """(title, the path of the teacher's page with its key) for every set, the newest first."""
     rows = database.read("SELECT id, key, content FROM practice_sets ORDER BY made DESC")
-    sets = [PracticeSet(set_id, key, Content.model_validate_json(content)) for set_id, key, content in rows]
-    return [
-        (
-            say("en", "practice.listed", title=each.title("en"), count=each.content.count),
-            f"/practice/{each.id}#key={each.key}",
-        )
-        for each in sets
-    ]
+    sets = [PracticeSet(*row) for row in rows]
+    return [(_listed(each), f"/practice/{each.id}#key={each.key}") for each in sets]
 
 
 def delete(database: Database, set_id: str) -> None:

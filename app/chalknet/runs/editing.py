@@ -78,7 +78,9 @@ def _started_again(run: Run, command: commands.Change, tables: Tables) -> Run:
     about = run.about
     is_a_lesson = bool(about.lesson) and not about.altered
     setup, stop = changed(moment.setup, moment.state.weights, moment.training, command, tables, is_a_lesson)
-    result = Run(Timeline(setup), about, run.identity.branch(started_from=run.updates or None))
+    old = moment.state.weights
+    is_fresh = not np.isin(old[old != 0], setup.start.weights).any()
+    result = Run(Timeline(setup), about, run.identity.branch(started_from=0 if is_fresh else run.updates or None))
     own_data = command.data is not None and not isinstance(command.data, BuiltinData)
     bookmarks = [
         mark.model_copy(update={"updates": mark.updates - run.updates})
@@ -104,7 +106,8 @@ def change(run: Run, command: commands.Change, tables: Tables, at_desk: bool = F
         yield from origin.seek(0)
     result = _started_again(origin, command, tables)
     has_a_past = run.timeline.head.updates > 0 if at_desk else _has_a_past(run)
-    branches = has_a_past or _drops_typed_work(run, result, command)
+    drops_trained_start = result.identity.started_from != run.identity.started_from
+    branches = has_a_past or drops_trained_start or _drops_typed_work(run, result, command)
     if not branches and not at_desk:
         before = replace(run.snapshot(), before_changes=())
         run.before_changes = (*run.before_changes, before)[-_UNDOABLE_CHANGES:]

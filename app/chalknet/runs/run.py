@@ -138,14 +138,19 @@ class Run:
         if self.timeline.head is not head and not walking:
             self.kept = True
 
-    def seek(self, updates: int, beat: int = 0, halt: Halt = never, or_nearest: bool = False) -> Work[None]:
-        """Where the stored past cannot be retraced, it is refused, unless the nearest stored state will do."""
-        self.check_place(updates, beat)
+    def _replay_to(self, updates: int, halt: Halt) -> Work[None]:
         yield from self.go(updates, halt=halt)
         if self.status == "timeout":
             raise Unavailable("updates", "seek_halted", updates=updates)
-        if self.timeline.unretraced is not None and not or_nearest:
-            raise Refusal("updates", "cannot_retrace", updates=updates, nearest=self.updates)
+
+    def seek(self, updates: int, beat: int = 0, halt: Halt = never, or_nearest: bool = False) -> Work[None]:
+        """Where the stored past cannot be retraced, it is refused, unless the nearest stored state will do."""
+        self.check_place(updates, beat)
+        yield from self._replay_to(updates, halt)
+        if self.timeline.unretraced is not None:
+            self.timeline.go_to_stored_near(updates)
+            if not or_nearest:
+                raise Refusal("updates", "cannot_retrace", updates=updates, nearest=self.updates)
         if self.updates == updates:
             self.beat = min(beat, self.outline.beats - 1)
         self.status = "ready"
@@ -173,7 +178,7 @@ class Run:
             if beat is not None:
                 self.beat = beat
             elif self.updates:
-                yield from self.seek(self.updates - 1, halt=halt, or_nearest=True)
+                yield from self._replay_to(self.updates - 1, halt)
                 self.beat = self.outline.before(self.outline.beats, step.by) or 0
         self.status = "ready"
 

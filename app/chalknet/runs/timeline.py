@@ -239,6 +239,10 @@ class Timeline:
         onward = [n for n in exact if (n > origin if forward else n < origin)]
         return exact[min(onward, key=lambda n: abs(n - self.cursor.updates))]
 
+    def go_to_stored_near(self, updates: int) -> None:
+        exact = self._exact
+        self.cursor = exact[min(exact, key=lambda n: abs(n - updates))]
+
     def _pin(self, state: State) -> None:
         if state.updates in self._to_pin and state.updates not in self._pinned:
             self._pinned = self._pinned | {state.updates: state}
