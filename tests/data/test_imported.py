@@ -112,6 +112,7 @@ def test_constant_and_enormous_columns_stay_finite():
         (BIRDS, {"inputs": [5]}, "no_such_column"),
         (BIRDS, {"inputs": [1], "targets": [1]}, "column_twice"),
         (BIRDS, {"inputs": []}, "no_input_column"),
+        (table("name,y", lambda k: f"pupil {k},{k % 3}"), {}, "no_usable_input"),
         (BIRDS, {"targets": []}, "target_open"),
         (BIRDS, {"targets": ["weight"]}, "no_column_named"),
         (BIRDS, {"kinds": {1: "number"}}, "text_among_numbers"),

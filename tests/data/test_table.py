@@ -197,6 +197,10 @@ def test_extremes_at_the_foot_are_samples_unless_a_mean_below_omits_them():
     assert (read(marks).rows, read(marks + "Least,1,20\nUsual,3.5,55\n").rows) == (5, 4)
 
 
+def test_a_header_with_commas_settles_what_the_commas_below_it_are():
+    assert read("name,mark\nPupil 1,5\nPupil 2,4\n").preview == [["Pupil 1", 5], ["Pupil 2", 4]]
+
+
 def test_rows_of_single_letters_are_not_oranges_header():
     assert read("first\tsecond\nc\td\nc\tm\nd\td").rows == 3
 

@@ -72,7 +72,8 @@ def read_columns(layout: Layout, options: ReadOptions, declared: Marks) -> tuple
         decimal = next(iter(marks)) if len(marks) == 1 else usual
         if decimal is None:
             decimal = "comma" if options.separator == "semicolon" and any("," in text for text in texts) else "point"
-            for line, text in zip(layout.lines, texts, strict=True):
+            has_marks = bool(re.search("[.,]", "".join(texts)))
+            for line, text in zip(layout.lines, texts, strict=True) if has_marks else ():
                 if (everywhere or _SIGNS[decimal] not in text) and _has_two_readings(text):
                     raise Refusal("decimal", "two_readings", row=line, column=name or j + 1, value=text)
         cells: Sequence[Cell] = _simple_numbers(texts, decimal) or _any_cells(texts, decimal)

@@ -16,6 +16,7 @@ ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1251", "cp866", "koi8-r", "cp125
 MARKS: dict[Separator, str] = {"tab": "\t", "bar": "|", "semicolon": ";", "comma": ","}
 # Stands for any quoted cell while the separator is guessed.
 _QUOTED = '"_"'
+_NAMES_AND_COMMAS = re.compile(r"[^\W\d]\w*(,[^\W\d]\w*)+")
 
 
 def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
@@ -32,7 +33,7 @@ def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
     if text.count("\n") > 2 * limits.ROWS + SPARE_LINES:
         raise TooLarge("file", "too_many_rows", limit=limits.ROWS)
-    return text, usual_name(found)
+    return text, usual_name(encoding or ("utf-8" if content.isascii() else found))
 
 
 def read_text(text: str, separator: Separator | None, skip: int) -> tuple[list[Row], Separator]:
@@ -47,6 +48,9 @@ def read_text(text: str, separator: Separator | None, skip: int) -> tuple[list[R
 def _guess_separator(text: str) -> Separator:
     """Only a mark that half of the lines have can be the separator. Of several, the tidiest is taken."""
     lines = [line[:1000] for line in text.lstrip().split("\n", 100)[:100] if line.strip()]
+    # Under `name,mark`, the comma of `Pupil 1,5` is no decimal mark.
+    if lines and _NAMES_AND_COMMAS.fullmatch(lines[0]) and len({line.count(",") for line in lines}) == 1:
+        return "comma"
     lines = [
         _without_decimal_commas(re.sub('"[^"]*"', _QUOTED, line)) for line in lines if not line.startswith("#")
     ] or lines

@@ -24,6 +24,9 @@ def from_table(spec: TableData, table: Table) -> Dataset:
     if not roles.targets:
         known = ", ".join(title(table, j) for j in roles.candidates)
         raise Refusal("data.targets", "target_open" if known else "no_target_column", candidates=known)
+    if not roles.inputs and choice.unused:
+        others = ", ".join(title(table, j) for j in sorted(choice.unused)[:_LISTED_NAMES])
+        raise Refusal("data.inputs", "no_usable_input", columns=others)
     if not roles.inputs:
         raise Refusal("data.inputs", "no_input_column")
     chosen, count = roles.inputs + roles.targets, len(roles.inputs)
