@@ -81,7 +81,7 @@
     if (seen(element) && element.scrollWidth > element.clientWidth + 1) found.push(`too wide: ${element.id || element.textContent}`);
   }
 
-  const names = /Chalknet|Excel|LaTeX|NumPy|HTML|Enter|Home|Page(Up|Down)|Shift|Ctrl|xlsx|Wi-Fi|ReLU|Adam|tanh|softmax|target|sign|chalknet|setosa|versicolor|virginica|hmkcode/gi;
+  const names = /Chalknet|Excel|LaTeX|NumPy|HTML|Enter|Home|Page(Up|Down)|Shift|Ctrl|xlsx|ARFF|Orange|Wi-Fi|ReLU|Adam|tanh|softmax|target|sign|chalknet|setosa|versicolor|virginica|hmkcode/gi;
   const words = [...document.querySelectorAll("#app :not(select, option, optgroup, script)")]
     .filter((element) => seen(element) && !element.closest(".credit, .math, .figure .node, .label"))
     .flatMap((element) => [...element.childNodes].filter((node) => node.nodeType === Node.TEXT_NODE))
