@@ -11,7 +11,8 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "app"))
 from start import PYTHON, ROOT, install
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
-PROGRAMS = {"pdftotext": "poppler-utils", "curl": "curl", "jq": "jq"}  # the last two run the docs' examples
+# All but the first run the docs' examples.
+PROGRAMS = {"pdftotext": "poppler-utils", "curl": "curl", "jq": "jq", "nginx": "nginx", "openssl": "openssl"}
 # A file that each Debian package brings, as TeX finds it.
 TEX = {
     "texlive-latex-recommended": "booktabs.sty",

@@ -2,7 +2,6 @@
 
 import os
 import re
-import socket
 import subprocess
 import sys
 import tempfile
@@ -14,7 +13,8 @@ import uvicorn
 from websockets.sync.client import connect
 
 from chalknet.web.app import create_app
-from chalknet.web.server import listen
+from chalknet.web.host import find_key
+from chalknet.web.lan import listen
 
 
 class Server:
@@ -35,6 +35,11 @@ class Server:
         found = re.search(r"http://127\.0\.0\.1:(\d+)", self.process.stdout.readline())
         assert found, self.log()
         self.url, self.port = found[0], int(found[1])
+
+    @property
+    def as_host(self):
+        """The header that makes a caller the host of a server that is open to others."""
+        return {"x-host-key": find_key(self.home)}
 
     def log(self):
         self._log.seek(0)
@@ -82,13 +87,12 @@ class Server:
 class ServerInThread(Server):
     """The same application within this process, for tests that restart it often or look inside it."""
 
-    def __init__(self, home):
-        self.app = create_app(home)
+    def __init__(self, home, site=None):
+        self.app = create_app(home, site)
         super().__init__(home)
 
     def start(self):
         listener = listen(self.port, lan=False)
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.port = listener.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
         self._server = uvicorn.Server(uvicorn.Config(self.app, log_config=None, ws="websockets-sansio"))

@@ -9,7 +9,7 @@ import pytest
 
 from cases import EXAMPLES, assert_matches
 from chalknet.refusals import Refusal
-from chalknet.web.server import listen
+from chalknet.web.lan import listen
 from servers import Server
 
 ROOT = Path(__file__).parent.parent

@@ -6,6 +6,7 @@ import threading
 import webbrowser
 from collections.abc import Callable
 from typing import Any, TypeVar
+from urllib.parse import quote
 
 import click
 
@@ -20,9 +21,19 @@ F = TypeVar("F", bound=Callable[..., Any])
 @click.option("--no-browser", is_flag=True, help="Do not open the page.")
 @click.option("--lan", is_flag=True, help="Let other devices on this network connect.")
 @click.option("--allow-host", multiple=True, metavar="NAME", help="Also answer to this host name.")
+@click.option("--base-url", metavar="URL", help="The public address behind a proxy, sub-path included.")
+@click.option("--proxy", multiple=True, metavar="ADDRESS", help="Believe X-Forwarded-For from this address.")
 @click.version_option(package_name="chalknet")
 @click.pass_context
-def main(context: click.Context, port: int, no_browser: bool, lan: bool, allow_host: tuple[str, ...]) -> None:
+def main(
+    context: click.Context,
+    port: int,
+    no_browser: bool,
+    lan: bool,
+    allow_host: tuple[str, ...],
+    base_url: str | None,
+    proxy: tuple[str, ...],
+) -> None:
     """Watch a neural network learn, one line of arithmetic at a time.
 
     With no command, this serves the page. The commands need no server.
@@ -30,19 +41,22 @@ def main(context: click.Context, port: int, no_browser: bool, lan: bool, allow_h
     if context.invoked_subcommand:
         return
     from chalknet.web.server import serve
+    from chalknet.web.site import Site
 
-    def announce(url: str, addresses: list[str]) -> None:
+    def announce(url: str, site: Site) -> None:
         click.echo(f"Chalknet is at {url} (Ctrl+C stops it)")
-        for address in addresses:
-            click.echo(f"Students on this network: {address}")
-        if lan and not addresses:
-            click.echo("This computer is on no network, so students cannot reach it. Connect it, then start again.")
+        for address in site.addresses():
+            click.echo(f"Students{'' if base_url else ' on this network'}: {address}")
+        if lan and not site.addresses():
+            click.echo("This computer is on no network, so students cannot reach it. Connect it, then press Share.")
+        own_link = f"{str(site.base) or url}/#host={quote(site.host_key, safe='')}"
+        click.echo(f"Your own link, with the host key (do not share it): {own_link}")
         if not no_browser:
-            threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+            threading.Thread(target=webbrowser.open, args=(own_link,), daemon=True).start()
 
     try:
         with contextlib.suppress(KeyboardInterrupt):
-            serve(port, lan, allow_host, announce)
+            serve(port, lan, allow_host, base_url, proxy, announce)
     except Refusal as refusal:
         raise click.ClickException(str(refusal)) from None
 

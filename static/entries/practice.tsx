@@ -1,5 +1,6 @@
 // Practice: the teacher's page, its printouts, the link for the class and a student's variant.
 import { render } from "preact";
+import { pagePath } from "../page/base.ts";
 import { loadMessages } from "../page/messages.ts";
 import { ignoreSecondClicks } from "../page/presses.ts";
 import { Failure } from "../practice/Frame.tsx";
@@ -10,7 +11,7 @@ import { openSet, showPrintout } from "../practice/teaching.ts";
 import "../styles/practice.css";
 
 async function open() {
-  const [, area, id, printout] = location.pathname.split("/");
+  const [, area, id, printout] = pagePath().split("/");
   if (area === "practice" && printout) return showPrintout(id, printout);
   if (area === "practice") return render(<Teacher set={await openSet(id)} />, document.body);
   render(<Student seat={await openSeat(area === "p" ? await join(id) : id)} />, document.body);

@@ -1,6 +1,8 @@
 // Calls to the server, and its refusals in the reader's language.
 import { signal } from "@preact/signals";
+import { urlOf } from "./base.ts";
 import type { Fault } from "./generated.ts";
+import { ownHeaders } from "./host.ts";
 import { has, t } from "./messages.ts";
 
 export class Refused extends Error {
@@ -53,8 +55,9 @@ interface Options {
 
 export async function request(path: string, { json, body, key, method, signal }: Options = {}): Promise<Response> {
   body ??= json === undefined ? undefined : JSON.stringify(json);
-  const headers: HeadersInit = key ? { authorization: `Bearer ${key}` } : {};
-  const response = await fetch(path, { method: method ?? (body ? "POST" : "GET"), body, headers, signal }).catch(() => {
+  method ??= body ? "POST" : "GET";
+  const headers = { ...ownHeaders(), ...key && { authorization: `Bearer ${key}` } };
+  const response = await fetch(urlOf(path), { method, body, headers, signal }).catch(() => {
     throw signal?.aborted ? refusal("cancelled") : unreachable();
   });
   reachable.value = true;

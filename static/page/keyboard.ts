@@ -1,4 +1,5 @@
 // The keys. Under a layout without Latin letters, such as the Russian one, letters are matched by position.
+import { embedded } from "./base.ts";
 import {
   ask,
   forward,
@@ -67,6 +68,7 @@ export const SHORTCUTS: { name: string; caps: string[]; codes: string[]; run(eve
   { name: "keys", caps: ["?"], codes: ["?"], run: () => dialog.value = "keys" },
 ];
 
+const WHEN_EMBEDDED = ["next", "back", "size", "play", "train", "ends", "escape"];
 let byPointer = false;
 
 function codeOf({ key, code }: KeyboardEvent) {
@@ -89,7 +91,7 @@ function onKey(event: KeyboardEvent) {
     ) return;
   }
   const shortcut = SHORTCUTS.find(({ codes }) => codes.includes(code));
-  if (!shortcut) return;
+  if (!shortcut || (embedded && !WHEN_EMBEDDED.includes(shortcut.name))) return;
   event.preventDefault();
   shortcut.run(event);
 }

@@ -2,15 +2,16 @@
 import { batch, signal } from "@preact/signals";
 import { api } from "./api.ts";
 import { inLanguage } from "./messages.ts";
+import { loadReach } from "./reach.tsx";
 import { complain } from "./run/feedback.ts";
-import type { LessonEntry, OwnLesson, Reach } from "./generated.ts";
+import type { LessonEntry, OwnLesson } from "./generated.ts";
 
 export const lessons = signal<LessonEntry[]>([]);
 /** Null for those who may not save, rename or delete lessons. */
 export const ownLessons = signal<OwnLesson[] | null>(null);
 
 async function listOwn() {
-  return (await api<Reach>("/reach")).local ? api<OwnLesson[]>("/api/own-lessons") : null;
+  return (await loadReach()).local ? api<OwnLesson[]>("/api/own-lessons") : null;
 }
 
 export const loadLessons = () =>

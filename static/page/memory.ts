@@ -1,8 +1,14 @@
 // What this browser remembers between visits. Where storage is switched off, it lasts as long as the page.
+import { embedded } from "./base.ts";
+
 const fallback = new Map<string, unknown>();
 
 type Scope = "browser" | "tab";
-const storage = (scope: Scope) => scope === "tab" ? sessionStorage : localStorage;
+
+function storage(scope: Scope) {
+  if (embedded) throw new Error("Another site's page must not get this browser's keys at work inside it.");
+  return scope === "tab" ? sessionStorage : localStorage;
+}
 
 export function recall<T>(name: string, otherwise: T, scope: Scope = "browser"): T {
   try {

@@ -1,5 +1,6 @@
 // The reader's language, and the catalogues that the server shares with Python.
 import { signal } from "@preact/signals";
+import { urlOf } from "./base.ts";
 import { recall, remember } from "./memory.ts";
 import { fill, marks, type Values } from "./wording.ts";
 
@@ -16,7 +17,7 @@ const liked = [recall("language", ""), ...navigator.languages.flatMap((tag) => [
 export const language = signal<Language>(liked.find((tag) => LANGUAGES.includes(tag)) ?? ENGLISH);
 
 async function load(wanted: Language) {
-  catalogues[wanted] ??= await (await fetch(`/messages/${wanted}`)).json();
+  catalogues[wanted] ??= await (await fetch(urlOf(`/messages/${wanted}`))).json();
 }
 
 /**

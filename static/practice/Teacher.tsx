@@ -1,9 +1,11 @@
 // The teacher's page: the link for the class, the printouts, and how the class is doing.
 import { useRef, useState } from "preact/hooks";
 import { api, holds, reasonOf } from "../page/api.ts";
+import { urlOf } from "../page/base.ts";
 import { inLanguage, t } from "../page/messages.ts";
 import { unlistSet } from "../page/practiceSets.ts";
 import { once } from "../page/presses.ts";
+import { LetPhonesIn, publicAddresses } from "../page/reach.tsx";
 import { Class } from "./Class.tsx";
 import { Notice, slipWords, Top } from "./Frame.tsx";
 import { downloadResults, type PracticeSet } from "./teaching.ts";
@@ -11,7 +13,7 @@ import { downloadResults, type PracticeSet } from "./teaching.ts";
 function ClassLink({ link }: { link: string }) {
   const dialog = useRef<HTMLDialogElement>(null), text = useRef<HTMLParagraphElement>(null);
   const [copied, setCopied] = useState("");
-  const code = <img src={`/qr.svg?text=${encodeURIComponent(link)}`} alt={t("practice.teacher.qr")} />;
+  const code = <img src={urlOf(`/qr.svg?text=${encodeURIComponent(link)}`)} alt={t("practice.teacher.qr")} />;
   const copy = () => {
     getSelection()!.selectAllChildren(text.current!);
     // Plain http has no navigator.clipboard.
@@ -37,10 +39,11 @@ function ClassLink({ link }: { link: string }) {
 }
 
 export function Teacher({ set }: { set: PracticeSet }) {
-  const [origin, setOrigin] = useState(set.origins[0] ?? location.origin);
+  const origins = publicAddresses(), [chosen, setOrigin] = useState<string>();
+  const origin = chosen ?? origins[0] ?? urlOf("");
   const [problem, setProblem] = useState<unknown>(null);
   const [deleted, setDeleted] = useState(false);
-  const page = `/practice/${set.id}`, sheets = `${page}/sheets?origin=${encodeURIComponent(origin)}`;
+  const page = `/practice/${set.id}`, sheets = urlOf(`${page}/sheets?origin=${encodeURIComponent(origin)}`);
   const { digits, seed } = set,
     about = { digits, seed, count: set.links.length, values: Object.keys(set.symbols).length };
   const remove = () =>
@@ -53,7 +56,7 @@ export function Teacher({ set }: { set: PracticeSet }) {
     return (
       <Notice>
         <p role="status">{t("practice.teacher.deleted")}</p>
-        <a href="/">Chalknet</a>
+        <a href={urlOf("/")}>Chalknet</a>
       </Notice>
     );
   }
@@ -63,18 +66,14 @@ export function Teacher({ set }: { set: PracticeSet }) {
       <main class="teacher">
         <section class="handing stack">
           <h2>{t("practice.teacher.class_link")}</h2>
-          {!set.origins.length && (
-            <p class="warning">
-              {t("practice.teacher.only_here")} <code>chalknet --lan</code>
-            </p>
-          )}
+          {!origins.length && <LetPhonesIn />}
           <ClassLink link={origin + set.class_link} />
-          {set.origins.length > 1 && (
+          {origins.length > 1 && (
             <select
               aria-label={t("practice.teacher.address")}
               onChange={(event) => setOrigin(event.currentTarget.value)}
             >
-              {set.origins.map((each) => <option key={each}>{each}</option>)}
+              {origins.map((each) => <option key={each}>{each}</option>)}
             </select>
           )}
           <p class="hint">{t("practice.teacher.class_hint")}</p>
@@ -83,7 +82,7 @@ export function Teacher({ set }: { set: PracticeSet }) {
           <div class="stack">
             <div class="row">
               <a class="button" href={sheets} target="_blank">{t("practice.teacher.sheets")}</a>
-              <a class="button" href={`${page}/key`} target="_blank">{t("practice.teacher.key")}</a>
+              <a class="button" href={urlOf(`${page}/key`)} target="_blank">{t("practice.teacher.key")}</a>
               <button
                 type="button"
                 onClick={() => once("results", () => downloadResults(set)).then(() => setProblem(null), setProblem)}

@@ -1,6 +1,7 @@
 // A student's variant: what is given, what has been typed, and what the server made of it.
 import { batch, signal } from "@preact/signals";
 import { api, refusal } from "../page/api.ts";
+import { urlOf } from "../page/base.ts";
 import { inFull, readNumber } from "../page/format.ts";
 import type { Joined, Marked, Task } from "../page/generated.ts";
 import { browserToken } from "../page/memory.ts";
@@ -120,7 +121,7 @@ export class Seat {
 /** Takes a seat through the link for the class, and puts the seat's own link in the address. */
 export async function join(id: string): Promise<string> {
   const { token } = await api<Joined>(`/api/practice/${id}/seats`, { json: { browser: browserToken() } });
-  history.replaceState(null, "", `/v/${token}`);
+  history.replaceState(null, "", urlOf(`/v/${token}`));
   return token;
 }
 

@@ -1,15 +1,14 @@
 // The teacher's side of the server. The key travels in a header, never in an address.
 import { api, request } from "../page/api.ts";
 import { fileFrom, saveFile } from "../page/files.ts";
-import type { Overview, Reach } from "../page/generated.ts";
+import type { Overview } from "../page/generated.ts";
 import { recall, remember } from "../page/memory.ts";
 import { language, t } from "../page/messages.ts";
+import { loadReach } from "../page/reach.tsx";
 
 export interface PracticeSet extends Overview {
   id: string;
   key: string;
-  /** Where students may find the server; none if it listens to this computer alone. */
-  origins: string[];
 }
 
 const keptKey = (id: string) => recall(`practice.key.${id}`, "");
@@ -18,13 +17,9 @@ export async function openSet(id: string): Promise<PracticeSet> {
   const given = new URLSearchParams(location.hash.slice(1)).get("key"), key = given ?? keptKey(id);
   history.replaceState(null, "", location.pathname);
   addEventListener("hashchange", () => location.reload());
-  const [overview, reach] = await Promise.all([
-    api<Overview>(`/api/practice/${id}`, { key }),
-    api<Reach>("/reach"),
-  ]);
+  const [overview] = await Promise.all([api<Overview>(`/api/practice/${id}`, { key }), loadReach()]);
   remember(`practice.key.${id}`, key);
-  const loopback = /^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname);
-  return { ...overview, id, key, origins: loopback ? reach.addresses : [location.origin] };
+  return { ...overview, id, key };
 }
 
 const fetchFile = (id: string, key: string, name: string, query = "") =>

@@ -1,7 +1,6 @@
 from playwright.sync_api import expect
 
 from driving import PHONE
-from servers import Server
 
 
 def test_a_lecturer_and_two_students_follow_fork_rejoin_answer_and_practise(visit):
@@ -75,23 +74,6 @@ def test_a_student_on_a_fork_can_rejoin_after_a_reload_and_hears_of_a_question(v
     expect(student("#rejoin")).to_contain_text("question")
     student("#rejoin").tap()
     expect(student("#answer")).to_be_in_viewport(ratio=1)
-
-
-def test_share_says_how_to_become_reachable_and_then_shows_a_qr_code(visit, home):
-    you = visit()
-    you("#open-share").click()
-    expect(you("#unreachable")).to_contain_text("--lan")
-    # The page is told of an address; the server itself stays on loopback.
-    with Server(home) as server:
-        you = visit(at=server)
-        you.page.route(
-            "**/reach", lambda route: route.fulfill(json={"addresses": ["http://lecture.test:8000"], "local": True})
-        )
-        you("#open-share").click()
-        expect(you("#short-link")).to_contain_text("lecture.test:8000/")
-        you.page.wait_for_function("() => document.querySelector('#qr').naturalWidth > 0")
-        key = you.page.evaluate("JSON.parse(localStorage['chalknet.key'])")
-        assert key not in you("#share-dialog").inner_html() + you.page.url
 
 
 def test_a_lecturer_presents_in_russian_on_a_projector(visit):

@@ -9,13 +9,11 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from starlette.requests import Request
 
 from chalknet import limits
 from chalknet.classroom.desks import stored
 from chalknet.store.database import Database
 from chalknet.store.runs import Store
-from chalknet.web.host import is_host
 from servers import RemoteDesk, RemoteRun, ServerInThread
 
 FORMATS = Path(__file__).parent.parent / "runs/formats"
@@ -163,8 +161,7 @@ def test_a_shared_desk_is_taken_up_another_day_by_its_owner_or_the_host_and_by_n
     desk.do("share")
     assert quick_server.desk(desk.key, run=desk.run["id"]).id == desk.id
     [found] = quick_server.http.post("/api/runs/mine?host=true", json={}).json()
-    monkeypatch.setattr(Request, "client", None)
-    assert not is_host(Request({"type": "http"}))
+    monkeypatch.setattr(quick_server.app.state.site, "is_open", True)
     assert quick_server.http.post("/api/runs/mine?host=true", json={}).status_code == 403
     assert quick_server.desk(run=found["id"], run_key=found["key"]).id != desk.id
     quick_server.desk().do("train", updates=1)

@@ -141,7 +141,7 @@ def test_a_flood_of_messages_closes_only_that_socket(server):
 
 def test_only_the_lan_option_opens_the_server_to_other_addresses(server, home):
     with Server(home, "--lan") as shared:
-        addresses = shared.http.get("/reach").json()["addresses"]
+        addresses = shared.http.get("/reach", headers=shared.as_host).json()["addresses"]
         assert re.search(addresses[0] if addresses else "no network", shared.process.stdout.readline())
         listening = {each.port: listeners(each) for each in (server, shared)}
     assert listening == {server.port: ["127.0.0.1"], shared.port: ["0.0.0.0"]}

@@ -2,7 +2,7 @@
 
 import asyncio
 import mimetypes
-from collections.abc import AsyncIterator, Collection
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 from pathlib import Path
@@ -15,19 +15,20 @@ from chalknet import folders
 from chalknet.store.database import Database
 from chalknet.store.runs import Store
 from chalknet.web import errors, pages
-from chalknet.web.api import calls, desks, exports, lessons, practice, readings, runs, sweeps
+from chalknet.web.api import calls, desks, exports, host, lessons, practice, readings, runs, sweeps
 from chalknet.web.guards import Guards
 from chalknet.web.live import socket
 from chalknet.web.live.desks import Desks
 from chalknet.web.live.hub import Hub
+from chalknet.web.site import Site
 
 # Windows takes these from its registry, where other programs change them, and a browser then refuses the page.
 mimetypes.add_type("text/javascript", ".js")
 mimetypes.add_type("text/css", ".css")
 
 
-def create_app(home: Path, names: Collection[str] = (), addresses: Collection[str] = ()) -> FastAPI:
-    """`names` are the host names to answer to; `addresses` are where other devices can reach the server."""
+def create_app(home: Path, site: Site | None = None) -> FastAPI:
+    """With no `site`, it is closed to others, and whoever reaches it at localhost is the host."""
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
@@ -50,11 +51,11 @@ def create_app(home: Path, names: Collection[str] = (), addresses: Collection[st
         docs_url=None,  # FastAPI's own page loads its scripts from the internet; pages.py serves ours
         redoc_url=None,
     )
-    app.state.addresses = list(addresses)
+    app.state.site = site or Site()
     errors.install(app)
-    for module in (calls, lessons, runs, readings, exports, sweeps, desks, practice, socket, pages):
+    for module in (calls, lessons, runs, readings, exports, sweeps, desks, practice, host, socket, pages):
         app.include_router(module.router)
     app.mount("/static", StaticFiles(directory=folders.STATIC))
     app.add_middleware(GZipMiddleware, minimum_size=2_000, compresslevel=4)
-    app.add_middleware(Guards, names=names)
+    app.add_middleware(Guards, site=app.state.site)
     return app

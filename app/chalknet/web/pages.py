@@ -20,9 +20,10 @@ from chalknet.web.api.routing import TheHub
 from chalknet.web.errors import RESPONSES
 from chalknet.web.host import is_host
 from chalknet.web.live.hub import Hub
+from chalknet.web.site import Site
 
 router = APIRouter(include_in_schema=False, responses=RESPONSES)
-_templates = Jinja2Templates(folders.TEMPLATES)
+_templates = Jinja2Templates(folders.TEMPLATES, context_processors=[lambda request: {"root": _root(request)}])
 # The catalogues' tables that only Python speaks from.
 _SERVER_SIDE = ("handout.", "cli.", "gallery.")
 # Wrong short codes allowed to one address: a class may share it, so there is room for a burst of slips.
@@ -36,10 +37,16 @@ class _Code(StringConvertor):
 register_url_convertor("code", _Code())
 
 
+def _root(request: Request) -> str:
+    """The sub-path that all of the server's own paths are under."""
+    return str(request.scope["root_path"])
+
+
 def shell(request: Request, entry: str, status: int = 200, problem: str = "") -> HTMLResponse:
     """A page whose script and style are static/entries/<entry>. `problem` is the key of a message to show at once."""
     needs_script = [say(language, "language.needs_script") for language in LANGUAGES]
     values = {"entry": entry, "problem": problem, "languages": LANGUAGES, "needs_script": needs_script}
+    request.scope["embeddable"] = entry == "app" and "embed" in request.query_params
     return _templates.TemplateResponse(request, "page.html", values, status)
 
 
@@ -67,8 +74,10 @@ class Reach(BaseModel):
 
 @router.get("/reach")
 async def reach(request: Request) -> Reach:
-    """Where other devices can find this server, if they can; and whether the asker sits at it."""
-    return Reach(addresses=request.app.state.addresses if is_host(request) else [], local=is_host(request))
+    """Where other devices can find this server, if they can; and whether the asker is the host."""
+    site: Site = request.app.state.site
+    local = is_host(request)
+    return Reach(addresses=site.addresses() if local or site.base.origin else [], local=local)
 
 
 @router.get("/alive", status_code=204)
@@ -101,4 +110,4 @@ async def _look_up(request: Request, hub: Hub, code: str) -> Response:
         hub.guesses = {who: until for who, until in hub.guesses.items() if until > now}
         hub.guesses[client] = now + debt + _SECONDS_PER_GUESS
         return shell(request, "app", NotFound.status, "error.no_such_code")
-    return RedirectResponse(f"/d/{desk_id}")
+    return RedirectResponse(f"{_root(request)}/d/{desk_id}{'?embed' * ('embed' in request.query_params)}")

@@ -1,52 +1,34 @@
 """Listens on a port and serves the application until interrupted."""
 
-import errno
+import asyncio
 import gc
-import ipaddress
-import os
 import signal
 import socket
 import sys
 from collections.abc import Callable, Sequence
+from typing import Any
 
-import ifaddr
 import uvicorn
 from threadpoolctl import threadpool_limits
 
 from chalknet import folders, limits
-from chalknet.refusals import Refusal
 from chalknet.store.database import Database
+from chalknet.web import host
 from chalknet.web.app import create_app
+from chalknet.web.lan import LOOPBACK, Listeners, listen
+from chalknet.web.site import BaseUrl, Site
 
 
-def lan_addresses() -> list[str]:
-    """This computer's IPv4 addresses that other devices may reach, the likeliest first."""
-    found = {ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)}
-    usable = [text for text in found if not ipaddress.ip_address(text).is_loopback]
-    # Home and classroom routers hand out 192.168 and 10; 172 is usually a container's, and 169.254 a fallback.
-    return sorted(
-        usable, key=lambda text: (not text.startswith("192.168."), text.startswith(("172.", "169.254.")), text)
-    )
+class _Server(uvicorn.Server):
+    async def accept_on(self, listener: socket.socket) -> None:
+        """Takes connections from one more socket, as uvicorn does from those that it starts with."""
+        protocol: Any = self.config.http_protocol_class
 
+        def connection() -> Any:
+            return protocol(config=self.config, server_state=self.server_state, app_state=self.lifespan.state)
 
-def _is_answered(port: int) -> bool:
-    with socket.socket() as probe:
-        probe.settimeout(0.1)  # Windows takes two seconds to say that nobody is there
-        return probe.connect_ex(("127.0.0.1", port)) == 0
-
-
-def listen(port: int, lan: bool) -> socket.socket:
-    busy = Refusal("", "port_busy", port=str(port), other=str(port % 65535 + 1))
-    # macOS and Windows let one server take a port on loopback and another on every address. The lecturer's browser
-    # would then reach the one, and her class the other.
-    if port and _is_answered(port):
-        raise busy
-    try:
-        return socket.create_server(("0.0.0.0" if lan else "127.0.0.1", port), backlog=2048)
-    except OSError as error:
-        if error.errno == errno.EADDRINUSE:
-            raise busy from None
-        raise Refusal("", "cannot_listen", port=str(port), problem=os.strerror(error.errno or 0)) from None
+        loop = asyncio.get_running_loop()
+        self.servers.append(await loop.create_server(connection, sock=listener, backlog=self.config.backlog))
 
 
 def _allow_many_sockets() -> None:
@@ -66,22 +48,35 @@ def _stop_on_hang_up(server: uvicorn.Server) -> None:
         signal.signal(signal.SIGHUP, lambda *_: setattr(server, "should_exit", True))
 
 
-def serve(port: int, lan: bool, names: Sequence[str], announce: Callable[[str, list[str]], None]) -> None:
-    """`announce` gets this computer's URL and those for other devices, once connections are being accepted."""
-    database = Database(folders.home())
+def serve(
+    port: int,
+    lan: bool,
+    names: Sequence[str],
+    base_url: str | None,
+    proxies: Sequence[str],
+    announce: Callable[[str, Site], None],
+) -> None:
+    """`announce` gets this computer's URL and the site, once connections are being accepted.
+
+    X-Forwarded-For is believed from `proxies` alone; with a `base_url` and none named, from this computer.
+    """
+    home = folders.home()
+    site = Site(
+        names=[*names, socket.gethostname(), f"{socket.gethostname()}.local"],
+        base=BaseUrl.parse(base_url) if base_url else BaseUrl(),
+        is_open=bool(lan or names or base_url or proxies),
+        host_key=host.find_key(home),
+    )
+    database = Database(home)
     database.read("SELECT 1")  # a store from a newer version is refused before anything starts
     database.close()
     with listen(port, lan) as listener:
-        # Without this, asyncio's own loop, which Windows uses, delays each small answer by 40 ms.
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        port = listener.getsockname()[1]
-        addresses = [f"http://{address}:{port}" for address in (lan_addresses() if lan else ())]
-        own_names = (socket.gethostname(), f"{socket.gethostname()}.local") if lan else ()
         config = uvicorn.Config(
-            create_app(folders.home(), [*names, *own_names], addresses),
+            create_app(home, site),
             log_level="warning",
             access_log=False,
-            proxy_headers=False,
+            proxy_headers=bool(base_url or proxies),
+            forwarded_allow_ips=list(proxies or [LOOPBACK]),
             ws="websockets-sansio",
             ws_per_message_deflate=False,  # compressing each frame for each socket costs six times the CPU
             ws_max_size=limits.SOCKET_MESSAGE_BYTES,
@@ -92,7 +87,10 @@ def serve(port: int, lan: bool, names: Sequence[str], announce: Callable[[str, l
         threadpool_limits(1)  # matrix products here are small and many: spread over busy cores, they take 50× longer
         gc.set_threshold(20_000, 20, 50)  # frames make much short-lived garbage and few cycles
         gc.freeze()  # what has been imported stays, and need not be walked by every collection
-        server = uvicorn.Server(config)
+        server = _Server(config)
+        site.lan = Listeners(listener, server.accept_on)
+        if site.is_open:
+            host.keep_key(home, site.host_key)
         _stop_on_hang_up(server)
-        announce(f"http://127.0.0.1:{port}", addresses)
+        announce(f"http://{LOOPBACK}:{listener.getsockname()[1]}", site)
         server.run([listener])

@@ -1,3 +1,4 @@
+import { urlOf } from "../base.ts";
 import { Digits } from "../Header.tsx";
 import { toggleProjector } from "../keyboard.ts";
 import { ownLessons } from "../lessons.ts";
@@ -41,7 +42,7 @@ export function Menu() {
         {opener("import")}
         {opener("export", !state.value || resultHidden.value)}
         {opener("keys", false)}
-        <a class="button" href="/docs" target="_blank" rel="noopener">{t("top.api")}</a>
+        <a class="button" href={urlOf("/docs")} target="_blank" rel="noopener">{t("top.api")}</a>
       </div>
     </Dialog>
   );

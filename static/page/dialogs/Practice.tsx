@@ -2,6 +2,7 @@
 import { signal } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
 import { api } from "../api.ts";
+import { urlOf } from "../base.ts";
 import { NumberField } from "../fields.tsx";
 import { moment } from "../format.ts";
 import { t } from "../messages.ts";
@@ -27,7 +28,7 @@ export function PracticeSets() {
   return (
     <>
       {sets.value.filter(({ id }) => !missing.includes(id)).map(({ id, key, count, made }) => (
-        <a key={id} class="practice-link" href={`/practice/${id}#key=${key}`} target="_blank" rel="noopener">
+        <a key={id} class="practice-link" href={urlOf(`/practice/${id}#key=${key}`)} target="_blank" rel="noopener">
           {t("share.open_set", { count, when: moment(made) })}
         </a>
       ))}

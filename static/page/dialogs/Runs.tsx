@@ -9,12 +9,12 @@ import { t } from "../messages.ts";
 import { once } from "../presses.ts";
 import { label } from "../run/differences.ts";
 import { browserKey, dropKey, heldKeys, holdKey } from "../run/keys.ts";
+import { reach } from "../reach.tsx";
 import { complain, withProgress } from "../run/feedback.ts";
 import { act, open, send } from "../run/session.ts";
 import { desk, isOwner, state } from "../run/shown.ts";
 import { PracticeSets } from "./Practice.tsx";
 import { closeDialog, Dialog } from "./Dialog.tsx";
-import { useReach } from "./Share.tsx";
 import type { Listed, RunState } from "../generated.ts";
 
 export const openRunFile = (body: Blob) =>
@@ -117,7 +117,7 @@ function byFamily(runs: Listed[]) {
 }
 
 export function Runs() {
-  const [runs, setRuns] = useState<Listed[]>(), [host, setHost] = useState(false), reach = useReach();
+  const [runs, setRuns] = useState<Listed[]>(), [host, setHost] = useState(false);
   const reload = () =>
     api<Listed[]>(`/api/runs/mine?host=${host}`, { json: heldKeys(), key: browserKey() }).then(setRuns, complain);
   const now = state.value;
@@ -151,7 +151,7 @@ export function Runs() {
       {byFamily(runs ?? []).map((family) => (
         <Family key={Math.min(...family.map(({ made }) => made))} runs={family} reload={reload} />
       ))}
-      {reach?.local && (
+      {reach.value?.local && (
         <div id="all-runs">
           <Check label={t("runs.all_here")} on={host} onToggle={setHost} />
         </div>

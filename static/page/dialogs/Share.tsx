@@ -1,53 +1,72 @@
-// The link that a class follows, and the practice sets made from the run.
+// The link that a class follows, the code that embeds the run, and the practice sets made from it.
 import { useEffect, useState } from "preact/hooks";
-import { api } from "../api.ts";
+import { urlOf } from "../base.ts";
 import { t } from "../messages.ts";
+import { LetPhonesIn, loadReach, publicAddresses, reach } from "../reach.tsx";
+import { address } from "../run/address.ts";
 import { complain } from "../run/feedback.ts";
 import { act } from "../run/session.ts";
 import { isOwner, state } from "../run/shown.ts";
 import { Dialog } from "./Dialog.tsx";
 import { Practice } from "./Practice.tsx";
-import type { Reach } from "../generated.ts";
 
-export function useReach() {
-  const [reach, setReach] = useState<Reach>();
-  useEffect(() => void api<Reach>("/reach").then(setReach, complain), []);
-  return reach;
+function Embed({ base, live }: { base: string; live: string }) {
+  const [isLive, setLive] = useState(false);
+  const url = isLive ? live : base + address.value;
+  const source = `${url}${url.includes("?") ? "&" : "?"}embed`;
+  const code = `<iframe src="${source}" title="Chalknet" width="100%" height="560" style="border: 0"></iframe>`;
+  return (
+    <details id="embed">
+      <summary>{t("share.embed")}</summary>
+      <div class="stack tight">
+        <select aria-label={t("share.embed_what")} onChange={(event) => setLive(event.currentTarget.value === "live")}>
+          <option value="copy">{t("share.embed_copy")}</option>
+          <option value="live">{t("share.embed_live")}</option>
+        </select>
+        <textarea
+          readOnly
+          rows={2}
+          aria-label={t("share.embed_code")}
+          value={code}
+          onFocus={(event) => event.currentTarget.select()}
+        />
+      </div>
+    </details>
+  );
 }
 
 export function Share() {
-  const { id, desk, followers } = state.value!, reach = useReach(), [chosen, choose] = useState(0);
-  useEffect(() => void (isOwner.value && act({ do: "share" })), []);
-  const origin = reach?.addresses[chosen] ?? location.origin;
-  const code = desk?.code, full = desk ? `${origin}/d/${desk.id}` : `${origin}/r/${id}`;
-  const link = code ? `${origin}/${code}` : full, ready = reach && (code || !isOwner.value);
-  const isPrivate = reach?.local && !reach.addresses.length;
+  const { id, desk, followers } = state.value!, [chosen, choose] = useState(0);
+  useEffect(() => {
+    loadReach().catch(complain);
+    if (isOwner.value) act({ do: "share" });
+  }, []);
+  const addresses = publicAddresses(), base = addresses[chosen] ?? urlOf("");
+  const code = desk?.code, full = desk ? `${base}/d/${desk.id}` : `${base}/r/${id}`;
+  const link = code ? `${base}/${code}` : full, ready = reach.value && (code || !isOwner.value);
+  const isPrivate = !addresses.length, isNearby = /^http:\/\/[\d.]+(:\d+)?$/.test(base) && !isPrivate;
   return (
     <Dialog name="share">
       {ready && (
         <div class="sharing">
-          {!isPrivate && <img id="qr" src={`/qr.svg?text=${encodeURIComponent(full)}`} alt={t("share.qr")} />}
+          {!isPrivate && <img id="qr" src={urlOf(`/qr.svg?text=${encodeURIComponent(full)}`)} alt={t("share.qr")} />}
           <div class="stack">
-            {isPrivate && (
-              <p id="unreachable">
-                {t("share.private")} <code>chalknet --lan</code>
-              </p>
-            )}
-            <p class="hint">{t(isPrivate ? "share.only_here" : "share.how")}</p>
+            {isPrivate && <LetPhonesIn />}
+            <p class="hint">{t(isPrivate ? "share.only_here" : isNearby ? "share.how" : "share.anywhere")}</p>
             <a id="short-link" href={link} target="_blank" rel="noopener">
-              {link.replace("http://", "").split("/").map((piece, n, all) => (
+              {link.replace(/^https?:\/\//, "").split("/").map((piece, n, all) => (
                 <span key={n}>{piece}{n < all.length - 1 && "/"}</span>
               ))}
             </a>
-            {reach.addresses.length > 1 && (
+            {addresses.length > 1 && (
               <label class="row hint">
                 {t("share.address")}
                 <select value={chosen} onChange={(event) => choose(Number(event.currentTarget.value))}>
-                  {reach.addresses.map((address, n) => <option key={n} value={n}>{address}</option>)}
+                  {addresses.map((each, n) => <option key={n} value={n}>{each}</option>)}
                 </select>
               </label>
             )}
-            {!isPrivate && <p class="hint">{t("share.trouble")}</p>}
+            {isNearby && <p class="hint">{t("share.trouble")}</p>}
             {isOwner.value && (
               <div class="row">
                 <span>{t("follow.count", { count: followers })}</span>
@@ -58,6 +77,7 @@ export function Share() {
         </div>
       )}
       {isOwner.value && <Practice />}
+      {ready && isOwner.value && <Embed base={base} live={full} />}
     </Dialog>
   );
 }

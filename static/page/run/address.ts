@@ -1,6 +1,7 @@
 // The page's address: it reopens what is on screen, and the browser's Back button returns to the run before.
 import { computed, effect } from "@preact/signals";
 import { api } from "../api.ts";
+import { embedded, pagePath, urlOf } from "../base.ts";
 import { complain } from "./feedback.ts";
 import { holdKey, keyOf } from "./keys.ts";
 import { here, open, openAtTabDesk, setTabDesk, watch } from "./session.ts";
@@ -20,7 +21,7 @@ effect(() => {
 type Entry = { desk: string; run: string } | null;
 
 /** A follower's address names the desk. A lesson that was only looked at is named with its place, for any server. */
-const address = computed(() => {
+export const address = computed(() => {
   const now = state.value, { updates, beat } = here(), settings = parts.settings.value;
   if (!now || !settings) return null;
   if (!isOwner.value && now.desk) return `/d/${now.desk.id}`;
@@ -36,9 +37,9 @@ const subject = computed(() => isOwner.value ? state.value?.id : "following");
 let written: string | undefined, opening = 0, timer = 0;
 function rewrite(isNewEntry = subject.value !== written) {
   timer = 0;
-  if (opening || !address.value) return;
+  if (opening || embedded || !address.value) return;
   const entry: Entry = isOwner.value ? { desk: state.value!.desk!.id, run: state.value!.id } : null;
-  history[isNewEntry && written ? "pushState" : "replaceState"](entry, "", address.value);
+  history[isNewEntry && written ? "pushState" : "replaceState"](entry, "", urlOf(address.value));
   written = subject.value;
 }
 // Browsers limit how often the address may change, so steps within one run are gathered.
@@ -62,8 +63,9 @@ async function openDesk(id: string) {
 }
 
 function openPath() {
-  const [, kind, id] = location.pathname.match(/^\/([rd])\/([\w-]+)$/) ?? [];
+  const [, kind, id] = pagePath().match(/^\/([rd])\/([\w-]+)$/) ?? [];
   const key = new URLSearchParams(location.hash.slice(1)).get("key");
+  if (kind === "r" && embedded) return newDesk({ copy_of: id });
   if (kind === "r" && key) holdKey(id, key);
   if (key) history.replaceState(null, "", location.pathname);
   if (id) return kind === "r" ? openRun(id) : openDesk(id);

@@ -1,6 +1,8 @@
 // The websocket of a desk or a run: it notices silence, reconnects, hands over whole frames, and answers commands.
 import { decodeMulti } from "@msgpack/msgpack";
 import { refusal, Refused } from "../api.ts";
+import { urlOf } from "../base.ts";
+import { ownProtocols } from "../host.ts";
 import type { Done, Failed, PageState, Receipt, View } from "../generated.ts";
 
 export type Part = [name: string, content: unknown];
@@ -57,7 +59,7 @@ export class Connection {
 
   private connect() {
     this.hangUp();
-    const socket = this.socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/ws/${this.path}`);
+    const socket = this.socket = new WebSocket(urlOf(`/ws/${this.path}`).replace(/^http/, "ws"), ownProtocols());
     this.quiet = 0;
     this.attempts++;
     socket.binaryType = "arraybuffer";
@@ -98,7 +100,7 @@ export class Connection {
     if (++this.quiet >= SILENT_TICKS) this.setUp(false);
     if (!this.isStuck() || this.quiet % 2) return;
     // After failed sockets, Firefox delays the next by up to a minute. So none is tried until the server answers.
-    fetch("/alive", { cache: "no-store", signal: AbortSignal.timeout(PROBE_MS) })
+    fetch(urlOf("/alive"), { cache: "no-store", signal: AbortSignal.timeout(PROBE_MS) })
       .then((answer) => answer.ok && this.isStuck() && this.connect(), () => {});
   }
 

@@ -16,10 +16,10 @@ from chalknet.spec.model import Stop
 from chalknet.teach.lessons import lessons, own
 from chalknet.teach.lessons.steps import Text
 from chalknet.web.api.readings import run_at
-from chalknet.web.api.routing import CallerLeft, OwnRun, TheHub, api_router, only_local
+from chalknet.web.api.routing import CallerLeft, OwnRun, TheHub, api_router, only_host
 
 router = api_router("lessons")
-_LOCAL = [Depends(only_local)]
+_HOST = [Depends(only_host)]
 Title = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80)]
 
 
@@ -89,9 +89,9 @@ def _lesson_from(shown: Snapshot, start: Snapshot, new: NewLesson) -> lessons.Le
     )
 
 
-@router.post("/runs/{id}/lesson", dependencies=_LOCAL)
+@router.post("/runs/{id}/lesson", dependencies=_HOST)
 async def save_as_lesson(live: OwnRun, new: NewLesson, hub: TheHub, left: CallerLeft) -> SavedLesson:
-    """Adds the run's set-up and goal to the gallery. Only from the server's own computer, as are the calls below."""
+    """Adds the run's set-up and goal to the gallery. Only for the host, as are the calls below."""
     shown = live.shown
     start = await run_at(live, hub, left, 0) if new.weights == "start" else shown
     return SavedLesson(name=await asyncio.to_thread(lambda: own.save(_lesson_from(shown, start, new))))
@@ -103,7 +103,7 @@ class OwnLesson(BaseModel):
     problem: Fault | None = Field(None, description="Why the file is not in the gallery. It then has no title.")
 
 
-@router.get("/own-lessons", dependencies=_LOCAL, response_model_exclude_none=True)
+@router.get("/own-lessons", dependencies=_HOST, response_model_exclude_none=True)
 def list_own_lessons() -> list[OwnLesson]:
     """Every file in the `lessons` folder, damaged ones too."""
     return [
@@ -119,14 +119,14 @@ class NewTitle(Model):
     language: Language = Field(ENGLISH, description="Which title changes, if the lesson has several.")
 
 
-@router.patch("/lessons/{name}", dependencies=_LOCAL)
+@router.patch("/lessons/{name}", dependencies=_HOST)
 def rename_lesson(name: str, new: NewTitle) -> LessonEntry:
     """Gives an own lesson another title. Its `name` stays, so its links still work."""
     renamed = own.rename(name, new.title, new.language)
     return LessonEntry(name=name, group=renamed.group, title=renamed.title)
 
 
-@router.delete("/lessons/{name}", status_code=204, dependencies=_LOCAL)
+@router.delete("/lessons/{name}", status_code=204, dependencies=_HOST)
 def delete_lesson(name: str) -> None:
     """Removes an own lesson's file, even a damaged one. Runs that were made of it stay."""
     own.remove(name)

@@ -127,11 +127,11 @@ def practice_sheets(
     variant: Annotated[int | None, Query(description="All, if left out.")] = None,
     origin: Annotated[
         str | None,
-        Query(pattern=r"^https?://[A-Za-z0-9.:\[\]_-]{1,100}$", description="Where students reach the server."),
+        Query(pattern=r"^https?://[A-Za-z0-9.:/~\[\]_-]{1,200}$", description="Where students reach the server."),
     ] = None,
 ) -> HTMLResponse:
     """A page for each variant, with its own link."""
-    origin = origin or str(request.base_url).rstrip("/")
+    origin = origin or str(request.app.state.site.base) or str(request.base_url).rstrip("/")
     every = practice.variants_of(database, found.id)
     chosen = {n: (numbers, origin + link) for n, (numbers, link) in every.items() if variant in (None, n)}
     if not chosen:

@@ -115,6 +115,6 @@ async def _caller_left(request: Request) -> AsyncIterator[Halt]:
 CallerLeft = Annotated[Halt, Depends(_caller_left)]
 
 
-def only_local(request: Request) -> None:
+def only_host(request: Request) -> None:
     if not is_host(request):
         raise Forbidden("", "only_here")

@@ -16,7 +16,7 @@ from chalknet.runs.timeline import Timeline
 from chalknet.store.listing import Listed, runs_of
 from chalknet.store.run_file import RunFile, from_file
 from chalknet.web.api.calls import SpecBody, prepare
-from chalknet.web.api.routing import AnyRun, CallerLeft, GivenKey, OwnRun, TheDesks, TheHub, api_router, only_local
+from chalknet.web.api.routing import AnyRun, CallerLeft, GivenKey, OwnRun, TheDesks, TheHub, api_router, only_host
 from chalknet.web.host import is_host
 from chalknet.web.live.hub import Hub
 from chalknet.web.live.live_run import Live
@@ -75,7 +75,7 @@ async def list_own_runs(
     With a desk's key as the Bearer, it also lists the runs that were made at that desk.
     """
     if host:
-        only_local(request)
+        only_host(request)
     return await asyncio.to_thread(runs_of, hub.store, held, key, host)
 
 

@@ -205,7 +205,7 @@ class Connection:
 async def _serve(socket: WebSocket, find: Callable[[Desks], Awaitable[Source]]) -> None:
     desks: Desks = socket.app.state.desks
     hub = desks.hub
-    await socket.accept()
+    await socket.accept("chalknet" if "chalknet" in socket.scope.get("subprotocols", ()) else None)
     hub.sockets += 1
     try:
         if hub.sockets > limits.SOCKETS:
