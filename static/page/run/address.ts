@@ -65,7 +65,7 @@ async function openDesk(id: string) {
 function openPath() {
   const [, kind, id] = pagePath().match(/^\/([rd])\/([\w-]+)$/) ?? [];
   const key = new URLSearchParams(location.hash.slice(1)).get("key");
-  if (kind === "r" && embedded) return newDesk({ copy_of: id });
+  if (kind === "r" && embedded) return openAtTabDesk({ copy_of: id });
   if (kind === "r" && key) holdKey(id, key);
   if (key) history.replaceState(null, "", location.pathname);
   if (id) return kind === "r" ? openRun(id) : openDesk(id);
