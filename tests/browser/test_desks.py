@@ -125,7 +125,7 @@ def test_phones_say_when_traffic_stops_and_catch_up_on_a_restart_and_a_recall(vi
         student, wanderer = visit(link, PHONE, at=wifi), visit(link, PHONE, at=wifi)
         wanderer.press("Digit5").press("ArrowRight").at(4, 0)
         wifi.fail()
-        expect(student("#following")).to_contain_text("Cut off")
+        expect(student("#following")).to_contain_text("No connection")
         expect(wanderer("#offline")).to_be_visible()
         wanderer("#lesson").select_option("mazur")
         expect(wanderer("#notice")).to_be_visible()

@@ -101,7 +101,7 @@ def test_a_setting_that_forces_another_says_so(visit):
     you = visit("/?lesson=iris").press("KeyS")
     you.group("training")
     you("#loss").select_option("binary_cross_entropy")
-    expect(you("#notice")).to_contain_text("changed too. Output’s activation: sigmoid.")
+    expect(you("#notice")).to_contain_text("changed too. Output activation: sigmoid.")
     you(".layers select").last.select_option("tanh")
     expect(you("#notice")).to_contain_text("changed too. Error: half the sum of squares.")
     you.type("#momentum", "0.5")

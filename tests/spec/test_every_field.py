@@ -66,4 +66,4 @@ def test_so_is_each_parameter_of_a_route():
 
 def test_an_error_with_no_message_of_ours_still_shows_none_of_pydantics():
     refusal = refusal_of({"type": "url_parsing", "loc": ("link",), "msg": "Input should be a valid URL"})
-    assert refusal.with_field("ru") == "link: Это значение не годится."
+    assert refusal.with_field("ru") == "link: Недопустимое значение."
