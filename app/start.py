@@ -22,8 +22,7 @@ DESCRIBE = """import os, sys, sysconfig
 print(sys.implementation.cache_tag, sysconfig.get_platform(), os.path.isdir(sysconfig.get_path("purelib")))"""
 
 # With wheels alone nothing is compiled: where a library's newest release has none, pip takes an older one.
-# liac-arff is published only as source, which is one file of plain Python.
-WHEELS_ONLY = ["--only-binary", ":all:", "--no-binary", "liac-arff"]
+WHEELS_ONLY = ["--only-binary", ":all:"]
 
 
 class InstallError(Exception):
@@ -105,7 +104,8 @@ def _fill(extra: str) -> None:
     print("[3/3] Looking for Numba, which makes training fast", flush=True)
     # pyproject.toml asks for it only where it is known to have wheels. It may have gained one for this Python since.
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    if subprocess.run([*pip, *project["optional-dependencies"]["numba"]], capture_output=True).returncode:
+    numba = [*pip, *project["optional-dependencies"]["numba"]]
+    if not _can_import("numba") and subprocess.run(numba, capture_output=True).returncode:
         print("None was found for this Python. Everything works without it, but long training is much slower.")
     for done in (extra, ""):
         _stamp(done).write_text(_fingerprint())

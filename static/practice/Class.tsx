@@ -60,7 +60,9 @@ function Trips({ set, steps }: { set: PracticeSet; steps: ClassProgress["steps"]
   );
 }
 
-function Strip({ names, student: { marks, mistakes } }: { names: string[]; student: ClassProgress["students"][0] }) {
+function Strip(
+  { names, student: { marks, mistakes, score } }: { names: string[]; student: ClassProgress["students"][0] },
+) {
   const accepted = marks.replace(/[^rf]/g, "").length, total = marks.length;
   const opensStage = (n: number) => n > 0 && stageOf(names[n]) !== stageOf(names[n - 1]);
   return (
@@ -68,7 +70,7 @@ function Strip({ names, student: { marks, mistakes } }: { names: string[]; stude
       <span class="strip" role="img" aria-label={t("practice.teacher.marks", { accepted, total, mistakes })}>
         {[...marks].map((mark, n) => <i key={n} class={`mark ${mark} ${opensStage(n) ? "opens" : ""}`} />)}
       </span>
-      <span class="score">{accepted}/{total}</span>
+      <span class="score">{score}%</span>
       <span class="hint">{mistakes > 0 && t("practice.teacher.mistakes", { count: mistakes })}</span>
     </div>
   );

@@ -13,7 +13,7 @@ import { accepted, type Seat, SIGNS, stageOf, STAGES, subjectOf, verdictWords } 
 function Stages({ seat }: { seat: Seat }) {
   return (
     <nav class="stages" aria-label={t("practice.student.stages")}>
-      {STAGES.map((stage) => {
+      {STAGES.filter((stage) => seat.names.some((name) => stageOf(name) === stage)).map((stage) => {
         const names = seat.names.filter((name) => stageOf(name) === stage);
         const done = names.filter((name) => accepted(seat.answers.value[name])).length;
         return (
@@ -35,7 +35,7 @@ function Terms({ task }: { task: Task }) {
   return (
     <>
       <h2>{t("practice.student.terms")}</h2>
-      <p>{t("practice.task")}</p>
+      <p>{t(`practice.task.${task.asks}`)}</p>
       <p>{task.tolerance[language.value]}</p>
       <dl>
         {task.terms[language.value].map(([name, parts]) => [
@@ -55,7 +55,7 @@ function Given({ seat: { task } }: { seat: Seat }) {
   return (
     <div class="given">
       <p>
-        <Formula of={["row", ["i", "η"], ` = ${inFull(task.rate)}`]} />
+        {task.asks === "step" && <Formula of={["row", ["i", "η"], ` = ${inFull(task.rate)}`]} />}
         {targets.map(([name, [symbol, value]]) => <Formula key={name} of={["row", symbol, ` = ${inFull(value)}`]} />)}
         <span class="hint">
           {t("practice.short_tolerance", { unit: localise((10 ** -task.digits).toFixed(task.digits)) })}

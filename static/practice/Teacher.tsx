@@ -8,7 +8,7 @@ import { once } from "../page/presses.ts";
 import { LetPhonesIn, publicAddresses } from "../page/reach.tsx";
 import { Class } from "./Class.tsx";
 import { Notice, slipWords, Top } from "./Frame.tsx";
-import { downloadResults, type PracticeSet } from "./teaching.ts";
+import { download, type PracticeSet } from "./teaching.ts";
 
 function ClassLink({ link }: { link: string }) {
   const dialog = useRef<HTMLDialogElement>(null), text = useRef<HTMLParagraphElement>(null);
@@ -44,8 +44,13 @@ export function Teacher({ set }: { set: PracticeSet }) {
   const [problem, setProblem] = useState<unknown>(null);
   const [deleted, setDeleted] = useState(false);
   const page = `/practice/${set.id}`, sheets = urlOf(`${page}/sheets?origin=${encodeURIComponent(origin)}`);
-  const { digits, seed } = set,
-    about = { digits, seed, count: set.links.length, values: Object.keys(set.symbols).length };
+  const [exported, setExported] = useState(false);
+  const about = { digits: set.digits, count: set.links.length, values: Object.keys(set.symbols).length };
+  const save = (name: string) =>
+    once(name, () => download(set, name)).then(
+      () => (setProblem(null), setExported(name === "moodle.xml")),
+      setProblem,
+    );
   const remove = () =>
     confirm(t("practice.teacher.confirm")) &&
     api(`/api${page}`, { method: "DELETE", key: set.key }).then(
@@ -83,17 +88,16 @@ export function Teacher({ set }: { set: PracticeSet }) {
             <div class="row">
               <a class="button" href={sheets} target="_blank">{t("practice.teacher.sheets")}</a>
               <a class="button" href={urlOf(`${page}/key`)} target="_blank">{t("practice.teacher.key")}</a>
-              <button
-                type="button"
-                onClick={() => once("results", () => downloadResults(set)).then(() => setProblem(null), setProblem)}
-              >
-                {t("practice.teacher.csv")}
-              </button>
+              <button type="button" onClick={() => save("moodle.xml")}>{t("practice.teacher.moodle")}</button>
+              <button type="button" onClick={() => save("results.csv")}>{t("practice.teacher.csv")}</button>
               <button type="button" class="quiet problem" onClick={remove}>{t("practice.teacher.delete")}</button>
             </div>
             {holds(problem) && <p class="problem" role="alert">{reasonOf(problem)}</p>}
+            {exported && <p role="status">{t("practice.teacher.moodle_hint")}</p>}
             <p class="hint">
-              {t("practice.teacher.about", { ...about, seed: String(about.seed) })}
+              {t("practice.teacher.about", about)} · {set.seed === null
+                ? t("practice.teacher.own_numbers")
+                : t("practice.teacher.seed", { seed: String(set.seed) })}
               <br />
               {t("practice.teacher.not_an_exam")} {inLanguage(set.simplified)}
             </p>

@@ -25,7 +25,7 @@ export async function openSet(id: string): Promise<PracticeSet> {
 const fetchFile = (id: string, key: string, name: string, query = "") =>
   request(`/api/practice/${id}/${name}?language=${language.value}&${query}`, { key }).then(fileFrom);
 
-export const downloadResults = ({ id, key }: PracticeSet) => fetchFile(id, key, "results.csv").then(saveFile);
+export const download = ({ id, key }: PracticeSet, name: string) => fetchFile(id, key, name).then(saveFile);
 
 /** Turns this page into the sheets or the answer key, which a plain link could not ask for. */
 export async function showPrintout(id: string, name: string) {

@@ -65,7 +65,7 @@ def test_a_phone_student_is_told_the_slip_and_the_teacher_sees_it(server, arrive
 
     expect(teacher(".trips li")).to_have_count(1)
     expect(teacher(".trips li")).to_contain_text("δ has the opposite sign (1)")
-    expect(teacher(".score")).to_have_text("6/25")
+    expect(teacher(".score")).to_have_text("20%")
     assert_accessible(teacher.page)
 
     student.page.goto(link)

@@ -111,9 +111,20 @@ def test_the_csv_has_excels_mark_and_separators_and_no_users_text(room, language
     content = practice_progress.results_csv(room.database, room.set, language)
     assert content.startswith(b"\xef\xbb\xbf") and content.endswith(b"\r\n")
     head, *rows = csv.reader(io.StringIO(content.decode("utf-8-sig")), delimiter=separator)
-    assert [(row[0], row[2], len(row)) for row in rows] == [("1", "1", 34), ("2", "0", 34), ("3", "0", 34)]
+    assert [(row[0], row[3], len(row)) for row in rows] == [("1", "1", 35), ("2", "0", 35), ("3", "0", 35)]
     assert rows[0][head.index("y_1^(1)")] == number
     assert [cell for row in (head, *rows) for cell in row if cell.startswith(tuple("=+-@\t\r"))] == [number]
+
+
+def test_the_score_counts_right_values_and_not_those_that_follow_from_nonsense(room):
+    honest, slipped, idle = map(room.join, "abc")
+    room.answer(honest, solved(room.exercise, honest.variant))
+    room.answer(slipped, solved(room.exercise, slipped.variant, slip="sign"))
+    unmoved = {f"new:{p}": weight for p, weight in enumerate(idle.variant.parameters)}
+    room.answer(idle, dict.fromkeys(room.exercise.asked, 0) | unmoved)
+    content = practice_progress.results_csv(room.database, room.set, "en").decode("utf-8-sig")
+    assert [row["Score, %"] for row in csv.DictReader(io.StringIO(content))] == ["100", "20", "0"]
+    assert [student.score for student in room.progress().students] == [100, 20, 0]
 
 
 def test_deleting_a_set_takes_its_seats_and_answers(room):

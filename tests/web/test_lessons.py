@@ -130,8 +130,9 @@ def test_the_offer_is_exactly_what_is_not_refused(host, lesson):
         assert run.do("train", epochs=100)["status"] == "diverged"
     offer = run.get("/exports").json()
     for name in [*offer["possible"], *offer["refused"]]:
-        if name == "practice":
-            answer = host.http.post(f"{run.path}/practice", json={"count": 1, "seed": 0}, headers=run.auth)
+        if name.startswith("practice"):
+            body = {"count": 1, "seed": 0, "asks": name.partition("=")[2] or "step"}
+            answer = host.http.post(f"{run.path}/practice", json=body, headers=run.auth)
         else:
             answer = run.get(f"/{name}")
         refused = None if answer.is_success else answer.json()["detail"][0]

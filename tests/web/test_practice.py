@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from cases import EXAMPLES
 from teach.exercises.samples import solved, textbook
 
 
@@ -39,7 +40,7 @@ def test_every_route_but_a_students_own_needs_its_key(server, made):
     paths = server.http.get("/openapi.json").json()["paths"]
     routes = [(method, path) for path in paths for method in paths[path] if "practice" in paths[path][method]["tags"]]
     for_students = [route for route in routes if "/seats" in route[1]]
-    assert (len(routes), len(for_students)) == (12, 4)
+    assert (len(routes), len(for_students)) == (13, 4)
     for method, path in set(routes) - set(for_students):
         own_id, others_key = (made.run.id, made.key) if "/runs/" in path else (made.id, made.run.key)
         for headers, status in (({}, 401), (bearer(others_key), 403), (bearer(token), 403)):
@@ -74,7 +75,7 @@ def test_answers_survive_a_kill_and_the_set_outlives_its_run(own_server):
     own_server.restart()
     assert made.join() == seat
     assert {name: each["value"] for name, each in own_server.http.get(seat).json()["answers"].items()} == right
-    assert made.get("/progress").json()["students"] == [{"variant": 1, "marks": "r" * 25, "mistakes": 0}]
+    assert made.get("/progress").json()["students"] == [{"variant": 1, "marks": "r" * 25, "mistakes": 0, "score": 100}]
     assert own_server.http.delete(made.path, headers=bearer(made.key)).status_code == 204
     assert own_server.http.get(seat).status_code == 404
     assert made.key not in own_server.log()
@@ -109,6 +110,8 @@ def test_a_bad_answer_is_refused_with_its_cause_and_nothing_is_stored(server, ma
     [
         ("digits", {"count": 1}, 413, "network"),
         ("or", {"count": 301}, 422, "count"),
+        ("or", {"count": 1, "asks": "all"}, 422, "asks"),
+        ("or", {"count": 5, "numbers": "own"}, 422, "count"),
         ("or", {"count": 0}, 422, "count"),
         ("or", {"count": 1, "digits": 1}, 422, "digits"),
     ],
@@ -141,3 +144,52 @@ def test_a_sheet_says_how_it_differs_from_the_run_and_keeps_its_name_as_text(ser
     assert "takes one sample, not a batch" in sheet
     assert all("&lt;i&gt;Группа&lt;/i&gt; 7" in page for page in (sheet, made.get("/key.html").text))
     assert "Группа" not in made.get("/results.csv").text
+
+
+def test_her_own_numbers_give_the_published_answers(server):
+    made = Practice(server, server.run("mazur"), count=1, numbers="own", digits=4)
+    assert (made.get().json()["seed"], made.get().json()["simplified"]["en"]) == (None, "")
+    seat = made.join()
+    task = server.http.get(seat).json()
+    assert (task["rate"], task["givens"]["output:0"][1], task["givens"]["weight:0"][1]) == (0.5, 0.05, 0.15)
+    # As Mazur prints them: both outputs, the first output's δ, and the new w₁ and w₅.
+    printed = {"output:4": 0.7514, "output:5": 0.7729, "delta:4": 0.1385, "new:0": 0.1498, "new:4": 0.3589}
+    marked = server.http.post(f"{seat}/answers", json={"answers": printed}).json()
+    assert [each["verdict"] for each in marked.values()] == ["right"] * 5
+
+
+def test_own_variants_start_at_the_cursor_and_hold_only_the_digits_that_are_printed(server):
+    run = server.run()
+    run.do("train", updates=2)
+    made = Practice(server, run, count=4, numbers="own")
+    assert "has its numbers rounded" in made.get().json()["simplified"]["en"]
+    givens = [server.http.get(made.join(browser)).json()["givens"] for browser in "abcd"]
+    rows = EXAMPLES["or"]["spec"]["data"]["inputs"]
+    assert [[given["output:0"][1], given["output:1"][1]] for given in givens] == rows[2:] + rows[:2]
+    assert all(round(value, 3) == value for given in givens for _, value in given.values())
+    assert any(round(value, 2) != value for _, value in givens[0].values())
+
+
+def test_own_numbers_whose_answers_nobody_could_enter_are_refused(server):
+    layer = {"size": 1, "activation": "linear", "weights": [[5000]], "biases": [0]}
+    spec = {"network": {"inputs": 1, "layers": [layer]}, "data": {"inputs": [[5000]], "targets": [[1]]}}
+    made = server.http.post("/api/runs", json=spec).json()
+    body = {"count": 1, "numbers": "own", "asks": "forward"}
+    refused = server.http.post(f"/api/runs/{made['id']}/practice", json=body, headers=bearer(made["key"]))
+    assert refused.json()["detail"][0]["type"] == "practice_own_too_large"
+
+
+@pytest.mark.parametrize(("asks", "kind", "unsaid"), [("forward", "output", "δ"), ("deltas", "delta", "η")])
+def test_a_part_of_the_step_asks_for_that_part_alone_everywhere(server, asks, kind, unsaid):
+    made = Practice(server, count=1, asks=asks)
+    seat = made.join()
+    task = server.http.get(seat).json()
+    assert sorted(blank["name"] for blank in task["blanks"]) == [f"{kind}:{unit}" for unit in range(2, 7)]
+    assert ("output:6" in task["givens"], "target:0" in task["givens"]) == (asks == "deltas",) * 2
+    key = [float(text.replace("−", "-")) for text in re.findall(r"= (−?\d\.\d+)<", made.get("/key.html").text)]
+    answers = {blank["name"]: value for blank, value in zip(task["blanks"], key, strict=True)}
+    server.http.post(f"{seat}/answers", json={"answers": answers})
+    assert made.get("/progress").json()["students"][0]["score"] == 100
+    assert server.http.post(f"{seat}/answers", json={"answers": {"new:0": 1}}).status_code == 422
+    for printed in (made.get("/sheets.html").text, made.get("/moodle.xml").text):
+        assert unsaid not in printed and "ew weights" not in printed

@@ -4,9 +4,11 @@ import secrets
 import time
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
+from chalknet import limits
 from chalknet.messages import LANGUAGES, Language, in_language, say
 from chalknet.model import Model
 from chalknet.refusals import Damaged, NotFound
@@ -14,19 +16,31 @@ from chalknet.runs import keys
 from chalknet.runs.branches import shape_of
 from chalknet.runs.snapshot import Snapshot
 from chalknet.runs.work import Halt, Work
+from chalknet.spec.model import Seed
 from chalknet.store.database import Database
-from chalknet.teach.exercises.exercise import Exercise, Variant, exercise_from
+from chalknet.teach.exercises.exercise import Exercise, Part, Variant, exercise_from
+from chalknet.teach.exercises.own import own_variants
 from chalknet.teach.exercises.variants import draw_variants
 
 # Links get typed from a screen or a sheet, so they have no two characters that look alike.
 _ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"
 
 
+class NewSet(Model):
+    count: int = Field(ge=1, le=limits.VARIANTS, strict=True)
+    asks: Part = Field("step", description="The forward pass, the deltas from given outputs, or the whole step.")
+    numbers: Literal["drawn", "own"] = Field(
+        "drawn", description="`own` takes the run's weights and rate at the cursor, and a sample for each variant."
+    )
+    digits: int = Field(3, ge=1, le=9, strict=True)
+    seed: Seed | None = Field(None, description="The same seed draws the same variants. Random, if left out.")
+
+
 class Content(Model):
     title: dict[str, str]
     exercise: Exercise
     count: int
-    seed: int
+    seed: int | None  # none, if the numbers are the teacher's own
     blurred: list[str]
 
 
@@ -62,19 +76,29 @@ def new_token(length: int = 14) -> str:
     return "".join(secrets.choice(_ALPHABET) for _ in range(length))
 
 
-def _title(run: Snapshot) -> dict[Language, str]:
+def _title(run: Snapshot, asks: Part) -> dict[Language, str]:
     """The run's name, or else the network's shape. A lesson's title speaks of data that the variants do not use."""
     if run.about.name:
         return {"en": run.about.name}
     network = run.setup.problem.network
     key, shape = f"practice.title_{'recurrent' if network.recurrent else 'layered'}", shape_of(network)
-    return {language: say(language, key, shape=shape) for language in LANGUAGES}
+    return {
+        language: say(language, key, part=say(language, f"practice.part.{asks}"), shape=shape) for language in LANGUAGES
+    }
 
 
-def compose(run: Snapshot, count: int, digits: int, seed: int, halt: Halt) -> Work[tuple[Content, list[Variant]]]:
-    exercise = exercise_from(run.setup, run.moment.training, run.about.notation, digits)
-    variants, blurred = yield from draw_variants(exercise, count, seed, halt)
-    return Content(title=_title(run), exercise=exercise, count=count, seed=seed, blurred=blurred), variants
+def compose(run: Snapshot, new: NewSet, halt: Halt) -> Work[tuple[Content, list[Variant]]]:
+    moment, is_own, seed = run.moment, new.numbers == "own", None
+    exercise = exercise_from(run.setup, moment.training, run.about.notation, new.digits, new.asks, own_rate=is_own)
+    if is_own:
+        yield moment.problem.update_seconds
+        first = int(moment.trace.samples[run.outline.spot(run.beat).slot])
+        exercise, drawn = yield from own_variants(exercise, moment.problem, moment.state.weights, first, new.count)
+    else:
+        seed = secrets.randbelow(1_000_000) if new.seed is None else new.seed
+        drawn = yield from draw_variants(exercise, new.count, seed, halt)
+    content = Content(title=_title(run, new.asks), exercise=exercise, count=new.count, seed=seed, blurred=drawn.blurred)
+    return content, drawn.variants
 
 
 def save(database: Database, run_id: str, content: Content, variants: list[Variant]) -> OwnedSet:

@@ -13,8 +13,6 @@ from chalknet.classroom.practice import PracticeSet, variants_of
 from chalknet.classroom.practice_seats import Answer, stored_answers
 from chalknet.messages import Language, csv_separator, localise, say
 from chalknet.store.database import Database
-from chalknet.teach.exercises.formulas import Formulas
-from chalknet.teach.exercises.task import asked_leaves
 from chalknet.teach.formulas.markup import Markup, plain
 
 
@@ -28,6 +26,7 @@ class Student(BaseModel):
     variant: int
     marks: str = Field(description="A letter for each value: right, follows, wrong, outdated, or - if it is empty.")
     mistakes: int = Field(description="How many values were wrong at the first try.")
+    score: int = Field(description="The percentage of the values that are right.")
 
 
 class Cause(BaseModel):
@@ -60,6 +59,11 @@ def _mistakes(paper: Paper) -> dict[str, tuple[str, ...]]:
     return {name: answer.tripped for name, answer in paper.answers.items() if answer.tripped is not None}
 
 
+def _score(paper: Paper, values: int) -> int:
+    """What only follows from a wrong number earns nothing, or a row of zeros would earn most of the marks."""
+    return round(100 * sum(answer.verdict == "right" for answer in paper.answers.values()) / values)
+
+
 def progress(database: Database, practice: PracticeSet) -> ClassProgress:
     asked = practice.content.exercise.asked
     papers = [paper for paper in _papers(database, practice.id) if paper.dealt or paper.answers]
@@ -68,6 +72,7 @@ def progress(database: Database, practice: PracticeSet) -> ClassProgress:
             variant=paper.variant,
             marks="".join(paper.answers[name].verdict[0] if name in paper.answers else "-" for name in asked),
             mistakes=len(_mistakes(paper)),
+            score=_score(paper, len(asked)),
         )
         for paper in papers
     ]
@@ -83,7 +88,7 @@ def progress(database: Database, practice: PracticeSet) -> ClassProgress:
 def symbols(database: Database, practice: PracticeSet) -> dict[str, Markup]:
     """The symbol of each value that is asked for."""
     exercise, (variant, _) = practice.content.exercise, variants_of(database, practice.id)[1]
-    return {leaf.name: leaf.symbol or "" for leaf in asked_leaves(exercise, Formulas(exercise.update(variant)))}
+    return {leaf.name: leaf.symbol or "" for leaf in exercise.leaves(exercise.update(variant))}
 
 
 def _row(paper: Paper, heads: dict[str, str], language: Language) -> list[object]:
@@ -94,6 +99,7 @@ def _row(paper: Paper, heads: dict[str, str], language: Language) -> list[object
     return [
         paper.variant,
         say(language, "practice.csv.class_link" if paper.dealt else "practice.csv.own_link"),
+        _score(paper, len(heads)),
         len(answers),
         *(verdicts[verdict] for verdict in ("right", "follows", "wrong", "outdated")),
         len(mistakes),
@@ -114,7 +120,7 @@ def results_csv(database: Database, practice: PracticeSet, language: Language) -
     papers = _papers(database, practice.id)
     dealt = {paper.variant for paper in papers if paper.dealt}
     heads = {name: plain(symbol) for name, symbol in symbols(database, practice).items()}
-    columns = ("variant", "link", "filled", "right", "follows", "wrong", "outdated", "mistakes", "slips")
+    columns = ("variant", "link", "score", "filled", "right", "follows", "wrong", "outdated", "mistakes", "slips")
     text = io.StringIO()
     writer = csv.writer(text, delimiter=csv_separator(language))
     writer.writerow([*(say(language, f"practice.csv.{column}") for column in columns), *heads.values()])

@@ -3,7 +3,7 @@ import { signal } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
 import { api } from "../api.ts";
 import { urlOf } from "../base.ts";
-import { NumberField } from "../fields.tsx";
+import { Choice, NumberField } from "../fields.tsx";
 import { moment } from "../format.ts";
 import { t } from "../messages.ts";
 import { listedSets, listSet } from "../practiceSets.ts";
@@ -36,22 +36,54 @@ export function PracticeSets() {
   );
 }
 
+const PARTS = ["step", "forward", "deltas"] as const, NUMBERS = ["drawn", "own"] as const;
+const whyNotPart = (part: string) => whyNot(part === "step" ? "practice" : `practice?asks=${part}`);
+
 export function Practice() {
-  const [count, setCount] = useState(30), refused = whyNot("practice");
+  const [asks, setAsks] = useState<typeof PARTS[number]>("step");
+  const [numbers, setNumbers] = useState<typeof NUMBERS[number]>("drawn");
+  const [counts, setCounts] = useState({ drawn: 30, own: 1 }), count = counts[numbers], refused = whyNotPart(asks);
   async function make() {
     const path = `/api/runs/${state.value!.id}/practice`;
-    const json = { count, digits: Math.max(3, Math.min(digits.value, 4)) };
+    const json = { count, asks, numbers, digits: Math.max(3, Math.min(digits.value, 4)) };
     listSet(await withProgress("wait.variants", (signal) => api<OwnedSet>(path, { json, key: runKey(), signal })));
     sets.value = listedSets();
   }
   return (
     <section class="stack tight practice">
       <h3>{t("share.practice")}</h3>
+      {!PARTS.every(whyNotPart) && (
+        <div class="row">
+          <Choice
+            id="asks"
+            label={t("practice.making.asks")}
+            words="practice.part"
+            options={PARTS}
+            value={asks}
+            onChoose={(part) => setAsks(part)}
+          />
+          <Choice
+            id="numbers"
+            label={t("practice.making.numbers")}
+            words="practice.making"
+            options={NUMBERS}
+            value={numbers}
+            onChoose={(source) => setNumbers(source)}
+          />
+        </div>
+      )}
       {refused && <p class="hint refused">{refused}</p>}
+      {!refused && numbers === "own" && <p class="hint">{t("practice.making.own_hint")}</p>}
       <div class="row">
         {!refused && (
           <>
-            <NumberField whole id="variants" label={t("share.variants")} value={count} onCommit={setCount} />
+            <NumberField
+              whole
+              id="variants"
+              label={t("share.variants")}
+              value={count}
+              onCommit={(typed) => setCounts({ ...counts, [numbers]: typed })}
+            />
             <button type="button" id="make-practice" onClick={() => once("make practice", make).catch(complain)}>
               {t("share.make")}
             </button>

@@ -16,9 +16,9 @@ OR, RECURRENT = EXAMPLES["or"]["spec"], EXAMPLES["recurrent"]["spec"]
 OTHER = Notation(delta="minus", bias="threshold", indices="from_to", letters="z,a,t")
 
 
-def exercise_of(spec, notation=None, digits=3):
+def exercise_of(spec, notation=None, digits=3, asks="step"):
     setup = set_up(spec)
-    return exercise_from(setup, setup.spec.training, notation or Notation(), digits)
+    return exercise_from(setup, setup.spec.training, notation or Notation(), digits, asks)
 
 
 def drawn(exercise, count, seed=0):
@@ -38,5 +38,6 @@ def solved(exercise, variant, habit="steps", slip=None):
         network, exercise.loss, exercise.rate, exercise.notation.model_dump(), exercise.digits, habit, slip
     )
     answers = student.solve(variant.inputs, variant.targets)
-    assert answers.keys() == set(exercise.asked)
+    kinds = {"forward": "output", "deltas": "delta", "step": ""}
+    assert {name for name in answers if name.startswith(kinds[exercise.asks])} == set(exercise.asked)
     return {name: answers[name] for name in exercise.asked}

@@ -1,6 +1,7 @@
 """Judges each answer by the beats' own formulas, read with the student's earlier numbers."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from chalknet.core.activations import ACTIVATIONS
@@ -23,38 +24,75 @@ class Reading:
 
     def __init__(self, exercise: Exercise, formulas: Formulas, answers: Mapping[str, float]) -> None:
         self._exercise, self._formulas, self._answers = exercise, formulas, answers
-        self._worked: dict[str, tuple[float, Span]] = {}
+        self._read_so_far = {leaf.name: self._written(leaf.value) for leaf in exercise.given_outputs(formulas.update)}
+        self._slip_trees: dict[str, list[tuple[str, Expression]]] = {}
 
-    def _read(self, leaf: Leaf) -> tuple[float, Span]:
+    def _written(self, value: float) -> tuple[float, Span]:
+        """The calculator may still hold any number that rounds to what was written."""
+        half = self._exercise.unit / 2
+        return value, Span(value - half, value + half)
+
+    def _work_out(self, leaf: Leaf) -> tuple[float, Span]:
         name, kind, value = leaf.name, kind_of(leaf.name), leaf.value
         if name in self._answers:
-            # The calculator may still hold any number that rounds to what was typed.
-            value, half = self._answers[name], self._exercise.unit / 2
-            return value, Span(value - half, value + half)
-        if name not in self._worked and kind in ("sum", "output", "delta") and (tree := self._formulas.tree(name)):
-            self._worked[name] = self._work(tree)
+            return self._written(self._answers[name])
+        if kind in ("sum", "output", "delta") and (tree := self._formulas.tree(name)):
+            return self.value(tree), self._span(tree)
         if kind == "slope":
             shape, unit = self._exercise.shape, subject_of(name)
             y, _ = self._read(self._formulas.update.sample(0).output(unit))
             activation = ACTIVATIONS[shape.columns[shape.locate(unit)[0]].activation]
             value = float(activation.derivative(y, y))  # on either side of a corner, y has the sign of z
-        return self._worked.get(name) or (value, Span(value, value))
+        return value, Span(value, value)
 
-    def _work(self, tree: Expression) -> tuple[float, Span]:
-        value = evaluate(tree, lambda leaf: self._read(leaf)[0])
-        return value, span_of(tree, lambda leaf: self._read(leaf)[1], self._exercise.unit)
+    def _read(self, leaf: Leaf) -> tuple[float, Span]:
+        if not leaf.name:
+            return leaf.value, Span(leaf.value, leaf.value)
+        if leaf.name not in self._read_so_far:
+            self._read_so_far[leaf.name] = self._work_out(leaf)
+        return self._read_so_far[leaf.name]
+
+    def value(self, tree: Expression) -> float:
+        return evaluate(tree, lambda leaf: self._read(leaf)[0])
+
+    def _span(self, tree: Expression) -> Span:
+        return span_of(tree, lambda leaf: self._read(leaf)[1], self._exercise.unit)
+
+    def accepted(self, tree: Expression) -> Span:
+        """What is within one in the last digit of the tree's value, and all that honest rounding can lead to."""
+        value, span, unit = self.value(tree), self._span(tree), self._exercise.unit
+        noise = 1e-4 * unit
+        # Where rounding may lead to no result, the span is NaN, and `min` and `max` keep their first argument.
+        return Span(min(value - unit, span.low) - noise, max(value + unit, span.high) + noise)
 
     def gives(self, tree: Expression, typed: float) -> bool:
-        """Whether `typed` is within one in the last digit of the tree's value, or honest rounding can lead to it."""
-        (value, span), unit = self._work(tree), self._exercise.unit
-        noise = 1e-4 * unit
-        return abs(typed - value) <= unit + noise or span.low - noise <= typed <= span.high + noise
+        if abs(typed - self.value(tree)) <= self._exercise.unit:  # spares the span, which is most of the work
+            return True
+        low, high = self.accepted(tree)
+        return low <= typed <= high
+
+    def slip_trees(self, name: str) -> list[tuple[str, Expression]]:
+        """The slips that this exercise allows at a value. With no step to make, no weight can have been updated."""
+        if name not in self._slip_trees:
+            impossible = "" if self._exercise.asks == "step" else "updated_weights"
+            self._slip_trees[name] = [pair for pair in slip_trees(self._formulas, name) if pair[0] != impossible]
+        return self._slip_trees[name]
 
     def slips(self, name: str, right: Expression, typed: float) -> tuple[str, ...]:
-        named = dict.fromkeys(slip for slip, tree in slip_trees(self._formulas, name) if self.gives(tree, typed))
-        value, _ = self._work(right)
-        short = typed and any(typed == round(value, digits) for digits in range(1, self._exercise.digits))
-        return (*named,) or ("few_digits",) * bool(short)
+        if named := dict.fromkeys(slip for slip, tree in self.slip_trees(name) if self.gives(tree, typed)):
+            return tuple(named)
+        value = self.value(right)
+        is_short = typed and any(typed == round(value, digits) for digits in range(1, self._exercise.digits))
+        return ("few_digits",) if is_short else ()
+
+
+def solution(exercise: Exercise, formulas: Formulas) -> list[Leaf]:
+    """The values that the printed givens yield, with no rounding on the way."""
+    leaves = exercise.leaves(formulas.update)
+    if exercise.asks != "deltas":
+        return leaves
+    reading = Reading(exercise, formulas, {})
+    return [replace(leaf, value=reading.value(leaf)) for leaf in leaves]
 
 
 def judge(exercise: Exercise, variant: Variant, answers: Mapping[str, float]) -> dict[str, Judgement]:

@@ -14,6 +14,11 @@ class Span(NamedTuple):
     high: float
 
 
+def rounded(value: float, digits: int) -> float:
+    """As on paper: a half goes away from 0, even where binary rounding has left it just short."""
+    return round(value * (1 + 1e-14), digits) + 0.0
+
+
 def _hull(values: Iterable[float]) -> Span:
     ends = list(values)
     return Span(min(ends), max(ends)) if all(map(math.isfinite, ends)) else Span(math.nan, math.nan)

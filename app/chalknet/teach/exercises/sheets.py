@@ -8,6 +8,7 @@ import segno
 
 from chalknet.messages import Language, say
 from chalknet.teach.exercises import task
+from chalknet.teach.exercises.checker import solution
 from chalknet.teach.exercises.exercise import Exercise, Variant
 from chalknet.teach.exercises.formulas import Formulas, kind_of, subject_of
 from chalknet.teach.figures.figure import Box, Figure, Node, value_width
@@ -31,46 +32,54 @@ def _delta_box(node: Node, figure: Figure, digits: int) -> list[Mark]:
     return [name, Shape(box, False, outline="delta")]
 
 
-def _drawing(subject: Subject, figure: Figure, blank: set[str]) -> Drawing:
-    pen, sample = Pen(subject, figure, blank), subject.update.sample(0)
+def drawing(exercise: Exercise, subject: Subject, figure: Figure, boxes: bool = True) -> Drawing:
+    """The given numbers on the figure. With `boxes`, it has room to write each δ."""
+    update, sample = subject.update, subject.update.sample(0)
+    blank = {leaf.place for leaf in exercise.leaves(update) if kind_of(leaf.name) != "new"}
+    given = {leaf.name: leaf for leaf in task.givens(exercise, update)}
+    pen = Pen(subject, figure, blank)
     marks: list[Mark] = [*map(pen.link, figure.edges), *pen.frame()]
     marks += [pen.weight(edge, False) for edge in figure.edges if figure.all_labels]
     for node in figure.nodes:
-        marks += [*pen.name(node), pen.inside(node, sample.output(node.unit)), *pen.target(node, 0)]
-        if node.role == "neuron":
-            delta = sample.delta(node.unit)
-            marks += _delta_box(node, figure, subject.digits) if delta.place in blank else [pen.delta(node, delta)]
+        output = sample.output(node.unit)
+        marks += [*pen.name(node), pen.inside(node, given.get(output.name, output))]
+        marks += pen.target(node, 0) if exercise.asks != "forward" else []
+        if f"delta:{node.unit}" in given:
+            marks.append(pen.delta(node, sample.delta(node.unit)))
+        elif boxes and f"delta:{node.unit}" in exercise.asked:
+            marks += _delta_box(node, figure, subject.digits)
         marks += [*pen.bias_arrow(node), *pen.bias(node, False)] if node.bias and node.bias.always else []
     height = max(node.box.y + node.box.dy for node in figure.nodes) + 30
     return Drawing(figure.width, height, figure.font, marks, say(subject.language, "practice.diagram"))
 
 
+def paper_figure(exercise: Exercise) -> Figure:
+    return task.figure_for(exercise, _WIDTH, _HEIGHT)
+
+
 def _sheet(exercise: Exercise, subject: Subject, figure: Figure, link: str) -> dict[str, object]:
-    update, formulas = subject.update, Formulas(subject.update)
-    asked, sample = task.asked_leaves(exercise, formulas), update.sample(0)
-    trained = [subject_of(leaf.name) for leaf in asked if kind_of(leaf.name) == "new"]
-    frozen = range(update.network.weights, update.network.parameters) if update.network.bias == "frozen" else ()
-    given = [*map(sample.output, range(update.network.inputs)), *map(sample.target, range(update.network.outputs))]
+    update = subject.update
+    changing = [subject_of(name) for name in exercise.asked if kind_of(name) == "new"]
+    lasting = [weight for weight in task.given_weights(update) if subject_of(weight.name) not in changing]
     return {
         "link": link,
         "code": markupsafe.Markup(segno.make_qr(link).svg_inline(border=0, omitsize=True)),
-        "given": [*given, *map(update.weight, frozen)],
-        "figure": svg(
-            _drawing(subject, figure, {leaf.place for leaf in asked if kind_of(leaf.name) != "new"}), subject.language
-        ),
-        "weights": [*map(update.weight, trained)],
+        "given": [*task.given_sample(exercise, update), *lasting],
+        "figure": svg(drawing(exercise, subject, figure), subject.language),
+        "weights": [*map(update.weight, changing)],
     }
 
 
 def sheets(exercise: Exercise, variants: Mapping[int, tuple[Variant, str]], title: str, language: Language) -> str:
     """`variants` holds each variant and its link, by number."""
-    figure = task.figure_for(exercise, _WIDTH, _HEIGHT)
+    figure = paper_figure(exercise)
     subjects = {number: task.subject_for(exercise, variant, language) for number, (variant, _) in variants.items()}
     page = render(
         "practice/sheets.html",
         title=legible(title),
         language=language,
         digits=exercise.digits,
+        asks=exercise.asks,
         terms=task.terms(exercise, next(iter(subjects.values()))),
         tolerance=task.tolerance(exercise, language),
         sheets={number: _sheet(exercise, subjects[number], figure, link) for number, (_, link) in variants.items()},
@@ -82,7 +91,7 @@ def sheets(exercise: Exercise, variants: Mapping[int, tuple[Variant, str]], titl
 
 def answer_key(exercise: Exercise, variants: Mapping[int, Variant], title: str, language: Language) -> str:
     def stages(variant: Variant) -> list[tuple[str, list[object]]]:
-        leaves = task.asked_leaves(exercise, Formulas(exercise.update(variant)))
+        leaves = solution(exercise, Formulas(exercise.update(variant)))
         return [
             (kind, [(leaf.symbol, show(leaf.value, exercise.digits)) for leaf in group])
             for kind, group in groupby(leaves, lambda leaf: kind_of(leaf.name))

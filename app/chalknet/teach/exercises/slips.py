@@ -86,15 +86,13 @@ def _slipped(formulas: Formulas, name: str, right: Expression) -> Slipped:
         yield "old_weights", formulas.tree(name.replace("_after", ""))
 
 
-def slip_trees(formulas: Formulas, name: str, only: str = "") -> list[tuple[str, Expression]]:
+def slip_trees(formulas: Formulas, name: str) -> list[tuple[str, Expression]]:
     """(slip, the formula as it would make it), for the slips that change the result. A slip may have several forms."""
     right = formulas.tree(name)
     if right is None:
         return []
     value = evaluate(right)
-    trees = (
-        (slip, tree, evaluate(tree)) for slip, tree in _slipped(formulas, name, right) if tree and only in ("", slip)
-    )
+    trees = ((slip, tree, evaluate(tree)) for slip, tree in _slipped(formulas, name, right) if tree)
     return [
         (slip, tree) for slip, tree, got in trees if math.isfinite(got) and not math.isclose(got, value, rel_tol=1e-12)
     ]

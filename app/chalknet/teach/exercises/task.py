@@ -13,7 +13,8 @@ from chalknet.teach.figures.grid import Room
 from chalknet.teach.figures.layout import lay_out
 from chalknet.teach.formulas.expression import Leaf
 from chalknet.teach.formulas.line import Line, print_line
-from chalknet.teach.formulas.markup import Markup, letter, row
+from chalknet.teach.formulas.markup import Markup, letter, plain, row
+from chalknet.teach.formulas.quantities import Update
 from chalknet.teach.handouts import given
 from chalknet.teach.handouts.document import Maths, Text
 from chalknet.teach.handouts.subject import Subject
@@ -47,10 +48,6 @@ def _lines(formulas: Formulas, *names: str) -> list[Line]:
     return [line for name in names if (line := formulas.line(name))]
 
 
-def asked_leaves(exercise: Exercise, formulas: Formulas) -> list[Leaf]:
-    return [line.result for line in _lines(formulas, *exercise.asked)]
-
-
 def _working(formulas: Formulas, name: str) -> list[str]:
     network, kind, n = formulas.update.network, kind_of(name), subject_of(name)
     if kind == "new" and network.recurrent:
@@ -65,22 +62,35 @@ def blanks(exercise: Exercise, formulas: Formulas) -> list[Blank]:
             leaf.symbol or "",
             [*map(_in_symbols, _lines(formulas, *_working(formulas, leaf.name), leaf.name))],
         )
-        for leaf in asked_leaves(exercise, formulas)
+        for leaf in exercise.leaves(formulas.update)
     ]
 
 
-def givens(formulas: Formulas) -> Iterator[Leaf]:
-    """Inputs, targets and weights; and the values that are 0 by definition."""
-    network, sample = formulas.update.network, formulas.update.sample(0)
-    yield from map(sample.output, range(network.columns[0].first))
-    yield from map(sample.target, range(network.outputs))
-    yield from map(sample.delta, range(network.output_units.stop, network.units))
-    yield from map(sample.weight, range(network.weights if network.bias == "none" else network.parameters))
+def given_sample(exercise: Exercise, update: Update) -> list[Leaf]:
+    """The inputs, and the targets if anything depends on them."""
+    network, sample = update.network, update.sample(0)
+    targets = range(0 if exercise.asks == "forward" else network.outputs)
+    return [*map(sample.output, range(network.inputs)), *map(sample.target, targets)]
 
 
-def tolerance(exercise: Exercise, language: Language) -> str:
-    unit = localise(f"{exercise.unit:.{exercise.digits}f}", language)
-    return say(language, "practice.tolerance", unit=unit)
+def given_weights(update: Update) -> list[Leaf]:
+    network = update.network
+    return [*map(update.weight, range(network.weights if network.bias == "none" else network.parameters))]
+
+
+def givens(exercise: Exercise, update: Update) -> Iterator[Leaf]:
+    """Every number that is given, with those that are 0 by definition."""
+    network, sample = update.network, update.sample(0)
+    yield from given_sample(exercise, update)
+    yield from map(sample.output, range(network.inputs, network.columns[0].first))
+    yield from exercise.given_outputs(update)
+    if exercise.asks != "forward":
+        yield from map(sample.delta, range(network.output_units.stop, network.units))
+    yield from given_weights(update)
+
+
+def tolerance(exercise: Exercise, language: Language, message: str = "practice.tolerance") -> str:
+    return say(language, message, unit=localise(f"{exercise.unit:.{exercise.digits}f}", language))
 
 
 def simplifications(exercise: Exercise, language: Language) -> str:
@@ -106,6 +116,13 @@ def terms(exercise: Exercise, subject: Subject) -> list[tuple[str, Text]]:
             facts[say(language, f"handout.fact.{key}")] += ["; ", Maths(_in_symbols(line))]
     if changes := simplifications(exercise, language):
         facts[say(language, "handout.fact.training")] += [f". {changes}"]
+    for key in {"forward": ("loss", "training"), "deltas": ("training",), "step": ()}[exercise.asks]:
+        del facts[say(language, f"handout.fact.{key}")]
+    if exercise.asks != "step":
+        # The notation ends with δ, and then with the prime of a new weight.
+        notation = facts[say(language, "handout.fact.notation")]
+        at = next(n for n, part in enumerate(notation) if isinstance(part, Maths) and plain(part.markup)[0] == "δ")
+        del notation[at - 1 if exercise.asks == "forward" else at + 1 :]
     return list(facts.items())
 
 

@@ -1,6 +1,5 @@
 """Draws variants: tidy numbers whose answers do not vanish in the rounding, and in which each slip shows."""
 
-from collections import defaultdict
 from collections.abc import Callable, Generator
 from math import inf
 from typing import NamedTuple
@@ -8,15 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from chalknet.core.activations import ACTIVATIONS
+from chalknet.core.buffers import buffers_for
 from chalknet.core.network import Floats
-from chalknet.core.problem import at_rest
-from chalknet.core.trace import Trace, trace
+from chalknet.core.problem import Problem, at_rest
+from chalknet.core.trace import trace
 from chalknet.refusals import Refusal
-from chalknet.teach.exercises.checker import Reading
 from chalknet.teach.exercises.exercise import Exercise, Variant
-from chalknet.teach.exercises.formulas import Formulas
-from chalknet.teach.exercises.slips import slip_trees
-from chalknet.teach.formulas.expression import evaluate
+from chalknet.teach.exercises.showing import Places, blurred_in, places_in
 
 # No 0 and no 1: with those, a forgotten factor or term changes nothing.
 _INPUTS = [sign * n / 10 for sign in (1, -1) for n in (5, 6, 7, 8, 9, 12, 15)]
@@ -24,7 +21,7 @@ _PARAMETERS = [sign * n / 10 for sign in (1, -1) for n in (2, 3, 4, 5, 6, 7, 8, 
 # By the range of the outputs.
 _TARGETS = {(0, 1): (0, 1), (-1, 1): (-0.8, 0.8), (0, inf): (0.5, 1.5, 2), (-inf, inf): (-1, -0.5, 0.5, 1, 2)}
 _NUDGES, _TRIES = 600, 40
-_TRY_SECONDS = 0.005
+_TRY_SECONDS = 0.002
 
 
 class Drawn(NamedTuple):
@@ -32,25 +29,32 @@ class Drawn(NamedTuple):
     blurred: list[str]  # the slips that some variant cannot tell from rounding, or from another slip
 
 
-def _moving(exercise: Exercise) -> tuple[Floats, Floats]:
-    """1 for each δ and each parameter that the shape lets differ from 0, or move; 0 for the rest."""
-    shape = exercise.shape
-    slope = max(1, *(column.slope for column in shape.columns))
-    small = np.random.default_rng(0).uniform(0.05, 0.15, shape.parameters) / slope
-    probe = exercise.update(
-        Variant(inputs=[1.0] * shape.inputs, targets=[1.0] + [0.0] * (shape.outputs - 1), parameters=small.tolist())
-    ).trace
-    return (probe.delta[0] != 0) * 1.0, (probe.gradient != 0) * (np.arange(shape.parameters) < shape.trained) * 1.0
+class _Sizes:
+    """Measures how far a variant's sums, deltas and steps are from being large enough to see, and still plausible."""
 
+    def __init__(self, exercise: Exercise) -> None:
+        shape, unit = exercise.shape, exercise.unit
+        self._first, self._work = shape.columns[0].first, buffers_for(shape, 1, 1)
+        # A δ or a step that is 0 for small positive weights is 0 by the network's shape, and does not count.
+        slope = max(1, *(column.slope for column in shape.columns))
+        small = np.random.default_rng(0).uniform(0.05, 0.15, shape.parameters) / slope
+        problem = exercise.problem([1.0] * shape.inputs, [1.0] + [0.0] * (shape.outputs - 1))
+        probe = trace(problem, at_rest(small))
+        counted = [
+            np.ones(shape.units - self._first, bool),
+            (probe.delta[0] != 0) & (exercise.asks != "forward"),
+            (probe.gradient != 0) & (np.arange(shape.parameters) < shape.trained) & (exercise.asks == "step"),
+        ]
+        self._counted, lengths = np.concatenate(counted), [*map(len, counted)]
+        self._low = np.repeat([0.1, 4 * unit, 3 * unit], lengths)[self._counted]
+        self._high = np.repeat([2, 3, 1.5], lengths)[self._counted]
 
-def _shortfall(exercise: Exercise, traced: Trace, moving: tuple[Floats, Floats]) -> float:
-    """0 when no sum, δ or step is too small to see or too large to be plausible; larger the further off they are."""
-    first, unit = exercise.shape.columns[0].first, exercise.unit
-    sizes = np.abs([*traced.s[0, first:], *traced.delta[0], *(exercise.rate * traced.gradient)]) + 1e-30
-    counts = len(traced.s[0]) - first, *map(len, moving)
-    low, high = np.repeat([0.1, 4 * unit, 3 * unit], counts), np.repeat([2, 3, 1.5], counts)
-    off = np.log(np.maximum(1, np.maximum(low / sizes, sizes / high)))
-    return float(off @ np.concatenate([np.ones(counts[0]), *moving]))
+    def shortfall(self, problem: Problem, parameters: Floats) -> float:
+        """0 when every size is within its bounds, and larger the further off they are."""
+        after, _ = problem.run(at_rest(parameters), 1, work=self._work)
+        values = np.concatenate([self._work.s[self._first :, 0], self._work.delta[:, 0], after.weights - parameters])
+        sizes = np.abs(values[self._counted]) + 1e-30
+        return float(np.log(np.maximum(1, np.maximum(self._low / sizes, sizes / self._high))).sum())
 
 
 def _targets(exercise: Exercise, random: np.random.Generator) -> list[float]:
@@ -60,7 +64,7 @@ def _targets(exercise: Exercise, random: np.random.Generator) -> list[float]:
     return [float(d) for d in random.choice(_TARGETS[ACTIVATIONS[activation].range], outputs)]
 
 
-def _draw(exercise: Exercise, random: np.random.Generator, moving: tuple[Floats, Floats]) -> Variant | None:
+def _draw(exercise: Exercise, random: np.random.Generator, sizes: _Sizes) -> Variant | None:
     """Starts anywhere, then redraws one parameter at a time, keeping each change that does no harm."""
     shape = exercise.shape
     inputs, targets = random.choice(_INPUTS, shape.inputs, replace=False).tolist(), _targets(exercise, random)
@@ -70,44 +74,15 @@ def _draw(exercise: Exercise, random: np.random.Generator, moving: tuple[Floats,
     for p, value in zip(random.integers(used, size=_NUDGES), random.choice(_PARAMETERS, _NUDGES), strict=True):
         tried = best.copy()
         tried[p] = value
-        if (shortfall := _shortfall(exercise, trace(problem, at_rest(tried)), moving)) <= least:
+        if (shortfall := sizes.shortfall(problem, tried)) <= least:
             best, least = tried, shortfall
         if least == 0:
             return Variant(inputs=inputs, targets=targets, parameters=best.tolist())
     return None
 
 
-def _places(exercise: Exercise, variant: Variant) -> dict[str, list[str]]:
-    """For each slip that is possible here, the values at which it is."""
-    formulas, places = Formulas(exercise.update(variant)), defaultdict(list)
-    for name in exercise.asked:
-        for slip in dict(slip_trees(formulas, name)):
-            places[slip].append(name)
-    return places
-
-
-def _blurred(exercise: Exercise, variant: Variant, places: dict[str, list[str]]) -> set[str]:
-    """The slips that the checker would name, alone, at none of their places in this variant."""
-    formulas = Formulas(exercise.update(variant))
-    exact = {name: line.result.value for name in exercise.asked if (line := formulas.line(name))}
-    reading = Reading(exercise, formulas, {name: round(value, exercise.digits) for name, value in exact.items()})
-
-    def shows(slip: str, name: str, value: float) -> bool:
-        if abs(value - exact[name]) < 2 * exercise.unit:
-            return False
-        typed, right = round(value, exercise.digits), formulas.tree(name)
-        return right is not None and not reading.gives(right, typed) and reading.slips(name, right, typed) == (slip,)
-
-    def is_blurred(slip: str) -> bool:
-        possible = False  # a leaky ReLU's derivative, for one, matters in some variants only
-        for name in places[slip]:
-            for _, tree in slip_trees(formulas, name, only=slip):
-                possible = True
-                if shows(slip, name, evaluate(tree)):
-                    return False
-        return possible
-
-    return set(filter(is_blurred, places))
+def _numbers(variant: Variant) -> tuple[float, ...]:
+    return (*variant.inputs, *variant.parameters)
 
 
 def draw_variants(
@@ -117,27 +92,41 @@ def draw_variants(
 
     A slip that no try for one variant could show is not looked for in the later ones.
     """
-    random, moving = np.random.default_rng(seed), _moving(exercise)
-    variants: list[Variant] = []
-    places: dict[str, list[str]] | None = None
-    blurred: set[str] = set()
-    while len(variants) < count:
-        tries: list[tuple[set[str], Variant]] = []
+    random, sizes = np.random.default_rng(seed), _Sizes(exercise)
+    variants: dict[tuple[float, ...], Variant] = {}
+    wanted: Places | None = None
+    blurred: list[str] = []
+
+    def best_try() -> Generator[float, None, Variant]:
+        nonlocal wanted
+        tries: list[Variant] = []
         for n in range(_TRIES):
             yield _TRY_SECONDS
             if halt():
                 raise Refusal("count", "practice_too_slow", found=len(variants))
-            if (variant := _draw(exercise, random, moving)) and variant not in variants:
-                places = places or _places(exercise, variant)
-                wanted = {slip: names for slip, names in places.items() if slip not in blurred}
-                tries.append((_blurred(exercise, variant, wanted), variant))
-            if (tries and not tries[-1][0]) or (n >= 10 and not tries and not variants):
+            if (variant := _draw(exercise, random, sizes)) and _numbers(variant) not in variants:
+                wanted = places_in(exercise, variant) if wanted is None else wanted
+                slip = next(blurred_in(exercise, variant, wanted), None)
+                if slip is None:
+                    return variant
+                wanted = {slip: wanted[slip], **wanted}  # it is the likeliest to spoil the next try too
+                tries.append(variant)
+            if n >= 10 and not tries and not variants:
                 break
-        if not tries and variants:
-            raise Refusal("count", "practice_too_few", found=len(variants))
-        if not tries:
+        if wanted is None:
             raise Refusal("digits", "practice_vanishes", digits=exercise.digits)
-        missed, variant = min(tries, key=lambda tried: len(tried[0]))
-        variants.append(variant)
-        blurred |= missed
-    return Drawn(variants, sorted(blurred))
+        if not tries:
+            raise Refusal("count", "practice_too_few", found=len(variants))
+        missed: list[list[str]] = []
+        for variant in tries:
+            yield _TRY_SECONDS
+            missed.append([*blurred_in(exercise, variant, wanted)])
+        fewest = min(missed, key=len)
+        blurred.extend(fewest)
+        wanted = {slip: names for slip, names in wanted.items() if slip not in fewest}
+        return tries[missed.index(fewest)]
+
+    while len(variants) < count:
+        found = yield from best_try()
+        variants[_numbers(found)] = found
+    return Drawn([*variants.values()], sorted(blurred))

@@ -65,12 +65,14 @@ def list_exports(shown: At) -> Offer:
     def figure(folded: bool) -> None:
         _subject(shown).check_figure(folded)
 
+    exercise = partial(exercise_from, shown.setup, shown.moment.training, shown.about.notation, 3)
     checks: dict[str, Callable[[], object] | None] = {
         **dict.fromkeys(("worksheet.html", "worksheet.tex", "steps.html"), solution),
         **{f"figures/{which}.svg": partial(figure, False) for which in ("forward", "backward", "after")},
         "figures/folded.svg": partial(figure, True),
         **dict.fromkeys(("file", "history.csv", "network.py")),
-        "practice": partial(exercise_from, shown.setup, shown.moment.training, shown.about.notation, 3),
+        "practice": exercise,
+        **{f"practice?asks={part}": partial(exercise, part) for part in ("forward", "deltas")},
     }
     refused = {}
     for name, check in checks.items():

@@ -1,7 +1,6 @@
 """REST and pages for practice: the teacher's routes need the set's key, and a student's the token of their seat."""
 
 import asyncio
-import secrets
 from typing import Annotated
 
 from fastapi import APIRouter, Body, Depends, Query, Request, Response
@@ -10,16 +9,16 @@ from pydantic import AfterValidator, BaseModel, Field
 
 from chalknet import limits
 from chalknet.classroom import practice, practice_progress, practice_seats
-from chalknet.classroom.practice import OwnedSet, PracticeSet
+from chalknet.classroom.practice import NewSet, OwnedSet, PracticeSet
 from chalknet.classroom.practice_seats import Answer, Seat, Verdict
 from chalknet.data.importing.cells import typed_number
 from chalknet.messages import LANGUAGES, Language
 from chalknet.model import Model
 from chalknet.refusals import NotFound, Refusal
-from chalknet.spec.model import Seed
 from chalknet.spec.network import Number
 from chalknet.store.database import Database
-from chalknet.teach.exercises import sheets, task
+from chalknet.teach.exercises import moodle, sheets, task
+from chalknet.teach.exercises.exercise import Part
 from chalknet.teach.exercises.formulas import Formulas
 from chalknet.teach.figures.figure import Figure
 from chalknet.teach.figures.style import link_widths
@@ -32,7 +31,6 @@ from chalknet.web.api.routing import CallerLeft, GivenKey, OwnRun, TheHub, api_r
 from chalknet.web.live.hub import deadline
 
 _api = api_router("practice")
-_LARGEST_ANSWER = 1e6
 
 
 async def _database(hub: TheHub) -> Database:
@@ -56,17 +54,10 @@ OwnSet = Annotated[PracticeSet, Depends(_owned)]
 TheSeat = Annotated[Seat, Depends(_seat)]
 
 
-class NewSet(Model):
-    count: int = Field(ge=1, le=limits.VARIANTS, strict=True)
-    digits: int = Field(3, ge=1, le=9, strict=True)
-    seed: Seed | None = Field(None, description="The same seed gives the same variants. Random, if left out.")
-
-
 @_api.post("/runs/{id}/practice")
 async def create_practice(live: OwnRun, new: NewSet, hub: TheHub, left: CallerLeft) -> OwnedSet:
     """Makes variants of one update of the run's network. The teacher's page is /practice/{id}#key={key}."""
-    seed = secrets.randbelow(1_000_000) if new.seed is None else new.seed
-    content, variants = await hub.pool.drive(practice.compose(live.shown, new.count, new.digits, seed, deadline(left)))
+    content, variants = await hub.pool.drive(practice.compose(live.shown, new, deadline(left)))
     return await asyncio.to_thread(practice.save, hub.store.database, live.run.id, content, variants)
 
 
@@ -78,7 +69,8 @@ def list_practice(live: OwnRun, database: TheDatabase) -> list[OwnedSet]:
 class Overview(BaseModel):
     title: dict[Language, str]
     digits: int
-    seed: int
+    asks: Part
+    seed: int | None = Field(description="Null, if the numbers are the teacher's own.")
     simplified: dict[Language, str]
     blurred: list[str] = Field(description="Slips that some variants cannot tell from rounding or from one another.")
     symbols: dict[str, Markup] = Field(description="The values that are asked for, in order.")
@@ -92,6 +84,7 @@ def get_practice(found: OwnSet, database: TheDatabase) -> Overview:
     return Overview(
         title=content.title,
         digits=content.exercise.digits,
+        asks=content.exercise.asks,
         seed=content.seed,
         simplified={language: task.simplifications(content.exercise, language) for language in LANGUAGES},
         blurred=content.blurred,
@@ -145,6 +138,15 @@ def practice_answer_key(found: OwnSet, database: TheDatabase, language: Language
     return HTMLResponse(sheets.answer_key(found.content.exercise, variants, found.title(language), language))
 
 
+@_api.get("/practice/{id}/moodle.xml", response_class=Response, responses={200: {"content": {"application/xml": {}}}})
+def practice_for_moodle(found: OwnSet, database: TheDatabase, language: Language = "en") -> Response:
+    """A Cloze question for each variant, to import into Moodle's question bank."""
+    variants = {number: variant for number, (variant, _) in practice.variants_of(database, found.id).items()}
+    title = found.title(language)
+    questions = moodle.moodle_xml(found.content.exercise, variants, title, found.id, language)
+    return download(questions, "application/xml", title, "moodle.xml")
+
+
 class Joining(Model):
     browser: str = Field(pattern=r"^[0-9a-f]{32}$", description="Random, and kept secret by the browser that made it.")
 
@@ -172,6 +174,7 @@ def _marked(answers: dict[str, Answer]) -> dict[str, Marked]:
 class Task(BaseModel):
     title: dict[Language, str]
     variant: int
+    asks: Part
     digits: int
     rate: float
     letters: Letters
@@ -191,13 +194,14 @@ def get_task(seat: TheSeat, database: TheDatabase) -> Task:
     return Task(
         title=seat.practice.content.title,
         variant=seat.number,
+        asks=exercise.asks,
         digits=exercise.digits,
         rate=exercise.rate,
         letters=formulas.update.symbols.letters,
         widths=link_widths(formulas.update.trace.before.weights).round(1).tolist(),
         tolerance={language: task.tolerance(exercise, language) for language in LANGUAGES},
         terms={language: task.terms(exercise, subject) for language, subject in subjects.items()},
-        givens={leaf.name: (leaf.symbol or "", leaf.value) for leaf in task.givens(formulas)},
+        givens={leaf.name: (leaf.symbol or "", leaf.value) for leaf in task.givens(exercise, formulas.update)},
         blanks=task.blanks(exercise, formulas),
         answers=_marked(practice_seats.answers_of(database, seat)),
     )
@@ -220,7 +224,7 @@ def _read_answer(given: float | str) -> float:
     value = typed_number(given) if isinstance(given, str) else given
     if value is None:
         raise Refusal("", "not_a_number", text=str(given)[:40])
-    if abs(value) > _LARGEST_ANSWER:
+    if abs(value) > limits.PRACTICE_ANSWER:
         raise Refusal("", "practice_answer_too_large")
     return value
 
