@@ -1,5 +1,6 @@
 import re
 from itertools import combinations
+from urllib.parse import urlsplit
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -90,6 +91,27 @@ def test_a_phone_student_is_told_the_slip_and_the_teacher_sees_it(server, arrive
     student.page.reload()
     expect(student("[role=alert]")).to_contain_text("Такого варианта нет")
     assert addresses and not any(key in address for address in addresses)
+
+
+def test_she_sets_the_deltas_on_her_own_numbers_and_takes_the_set_to_moodle(visit, arrive):
+    lecturer = visit("/?lesson=han-kamber")
+    lecturer("#open-share").click()
+    lecturer("#asks").select_option("deltas")
+    lecturer("#numbers").select_option("own")
+    lecturer("#make-practice").click()
+    teacher = arrive(lecturer(".practice-link").get_attribute("href").removeprefix(lecturer.server.url))
+    expect(teacher(".overview")).to_contain_text("1 variant · 3 values in each · 3 digits · your own numbers")
+    with teacher.page.expect_download() as download:
+        teacher("button", has_text="Moodle").click()
+    assert download.value.path().read_text("utf-8").count(":NUMERICAL:") == 3
+
+    student = arrive(urlsplit(teacher(".address").inner_text()).path)
+    expect(student(".stages button")).to_have_text(["Deltas 0/3"])
+    expect(student("#figure")).to_contain_text("0.474")  # the book's output, and then its three errors
+    for unit, value in ((5, "0.131"), (3, "-0.009"), (4, "-0.007")):
+        student.type(f'[name="delta:{unit}"]', value)
+        student(f'.box.right [name="delta:{unit}"]').wait_for()
+    expect(teacher(".score")).to_have_text("100%")
 
 
 def test_a_variant_is_solved_from_the_keyboard_and_typing_outlasts_a_lost_connection(server, arrive):

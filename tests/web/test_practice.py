@@ -159,13 +159,13 @@ def test_her_own_numbers_give_the_published_answers(server):
 
 
 def test_own_variants_start_at_the_cursor_and_hold_only_the_digits_that_are_printed(server):
-    run = server.run()
-    run.do("train", updates=2)
+    run = server.run(EXAMPLES["or"]["spec"])
+    run.do("train", updates=2)  # the example begins with its second sample
     made = Practice(server, run, count=4, numbers="own")
     assert "has its numbers rounded" in made.get().json()["simplified"]["en"]
     givens = [server.http.get(made.join(browser)).json()["givens"] for browser in "abcd"]
     rows = EXAMPLES["or"]["spec"]["data"]["inputs"]
-    assert [[given["output:0"][1], given["output:1"][1]] for given in givens] == rows[2:] + rows[:2]
+    assert [[given["output:0"][1], given["output:1"][1]] for given in givens] == rows[3:] + rows[:3]
     assert all(round(value, 3) == value for given in givens for _, value in given.values())
     assert any(round(value, 2) != value for _, value in givens[0].values())
 

@@ -53,7 +53,7 @@ export function Practice() {
     <section class="stack tight practice">
       <h3>{t("share.practice")}</h3>
       {!PARTS.every(whyNotPart) && (
-        <div class="row">
+        <div class="row choices">
           <Choice
             id="asks"
             label={t("practice.making.asks")}
