@@ -1,6 +1,6 @@
 """Chalknet: watch a neural network learn, one line of arithmetic at a time.
 
-`train`, `trace`, `sweep` and `check_gradient` take a spec as a dict, a file's path or a lesson's name.
+`train`, `trace`, `sweep`, `show` and `check_gradient` take a spec as a dict, a file's path or a lesson's name.
 They load on first use, so that importing the package, and `chalknet --help`, cost nothing.
 """
 
@@ -10,10 +10,12 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from chalknet.refusals import Refusal
     from chalknet.scripting.api import check_gradient, lesson, read_table, sweep, trace, train
+    from chalknet.scripting.showing import show
     from chalknet.scripting.waiting import Interrupted
 
-__all__ = ["Interrupted", "Refusal", "check_gradient", "lesson", "read_table", "sweep", "trace", "train"]
-_HOMES = dict.fromkeys(__all__, "scripting.api") | {"Refusal": "refusals", "Interrupted": "scripting.waiting"}
+__all__ = ["Interrupted", "Refusal", "check_gradient", "lesson", "read_table", "show", "sweep", "trace", "train"]
+_ELSEWHERE = {"Refusal": "refusals", "Interrupted": "scripting.waiting", "show": "scripting.showing"}
+_HOMES = dict.fromkeys(__all__, "scripting.api") | _ELSEWHERE
 
 
 def __dir__() -> list[str]:

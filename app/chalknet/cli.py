@@ -5,6 +5,7 @@ import json
 import threading
 import webbrowser
 from collections.abc import Callable
+from importlib import import_module
 from typing import Any, TypeVar
 from urllib.parse import quote
 
@@ -12,6 +13,7 @@ import click
 
 from chalknet.messages import LANGUAGES
 from chalknet.refusals import Refusal
+from chalknet.scripting import console
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -62,9 +64,10 @@ def main(
 
 
 def _run(command: str, **options: Any) -> None:
-    from chalknet.scripting import console  # NumPy and Numba take a while to load, and --help needs neither
-
-    click.get_current_context().exit(console.run(getattr(console, command), **options))
+    """`command` is module.function in scripting/commands/. Each loads only what it needs, and --help none of it."""
+    module, _, function = command.partition(".")
+    found = getattr(import_module(f"chalknet.scripting.commands.{module}"), function)
+    click.get_current_context().exit(console.run(found, **options))
 
 
 _language = click.option("--language", type=click.Choice(LANGUAGES), default="en", show_default=True)
@@ -98,7 +101,12 @@ def _takes_stop(command: F) -> F:
 
 @main.command(epilog="Exit codes: 0 done as asked, 2 bad input, 3 error not reached, 4 diverged, 130 interrupted.")
 @_takes_stop
-@click.option("--export", multiple=True, metavar="FILE.py", help="Write the network as a standalone NumPy script.")
+@click.option(
+    "--export",
+    multiple=True,
+    metavar="FILE",
+    help="Also write history.csv, curve.svg, map.svg, confusion.svg, or network.py: a standalone NumPy script.",
+)
 @_takes_spec
 def train(**options: Any) -> None:
     """Train a network and print how it ended.
@@ -106,7 +114,7 @@ def train(**options: Any) -> None:
     SPEC is a JSON file, a lesson's name, or - for standard input. With no option that says when to stop, its own
     `stop` holds. With --table and no SPEC, a network is fitted to the table. Ctrl+C prints the state reached.
     """
-    _run("train", **options)
+    _run("networks.train", **options)
 
 
 @main.command(epilog="Exit codes: 0 done, 2 bad input, 4 diverged on the way, 130 interrupted.")
@@ -125,7 +133,7 @@ def trace(**options: Any) -> None:
 
     SPEC is a JSON file, a lesson's name, or - for standard input.
     """
-    _run("trace", **options)
+    _run("networks.trace", **options)
 
 
 def _values(text: str) -> list[Any]:
@@ -162,20 +170,21 @@ def _seeds(_context: click.Context, _option: click.Parameter, given: str | None)
     help="Start from the spec's written-out weights, or not.  [default: keep, unless seeds or the shape vary]",
 )
 @_takes_stop
+@click.option("--export", multiple=True, metavar="FILE", help="Also write runs.csv, history.csv or curves.svg.")
 @_takes_spec
 def sweep(**options: Any) -> None:
     """Train a grid of settings and seeds on all cores.
 
     SPEC is a JSON file, a lesson's name, or - for standard input. Ctrl+C prints the rows so far.
     """
-    _run("sweep", **options)
+    _run("networks.sweep", **options)
 
 
 @main.command()
 @_language
 def lessons(**options: Any) -> None:
     """List the lessons."""
-    _run("list_lessons", **options)
+    _run("lessons.list_lessons", **options)
 
 
 @main.command()
@@ -184,7 +193,7 @@ def lessons(**options: Any) -> None:
 @click.pass_context
 def runs(context: click.Context, /, port: int | None, **options: Any) -> None:
     """Print the owner's link of each stored run."""
-    _run("list_runs", port=port or context.find_root().params["port"], **options)
+    _run("runs.list_runs", port=port or context.find_root().params["port"], **options)
 
 
 @main.command()
@@ -193,7 +202,7 @@ def runs(context: click.Context, /, port: int | None, **options: Any) -> None:
 @_language
 def delete(**options: Any) -> None:
     """Delete stored runs, by the ids in their links."""
-    _run("delete", **options)
+    _run("runs.delete", **options)
 
 
 @main.command()
@@ -204,4 +213,4 @@ def backup(**options: Any) -> None:
 
     It is safe while the server runs. To use the copy, set CHALKNET_HOME to it.
     """
-    _run("back_up", **options)
+    _run("backup.back_up", **options)

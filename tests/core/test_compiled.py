@@ -36,7 +36,7 @@ def assert_equals_numpy(problem, start, monkeypatch):
 
 @pytest.mark.parametrize("optimiser", OPTIMISERS)
 def test_each_activation_loss_and_optimiser_equals_its_numpy_line(optimiser, monkeypatch):
-    assert engine.COMPILED
+    assert engine.compiled()
     for seed, (activation, loss) in enumerate(OUTPUTS_AND_LOSSES):
         setup = set_up(random_layered(seed, activation, loss, **OPTIMISERS[optimiser]))
         assert_equals_numpy(setup.problem, setup.start, monkeypatch)

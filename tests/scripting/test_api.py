@@ -28,6 +28,16 @@ def test_importing_the_package_and_its_command_loads_nothing_heavy():
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
+def test_commands_that_train_nothing_leave_numba_alone(tmp_path):
+    code = """
+import sys
+from chalknet.cli import main
+for line, heavy in ("backup copy", "numpy"), ("lessons", "numba"), ("runs", "numba"), ("delete", "numba"):
+    assert main(line.split(), standalone_mode=False) == 0 and heavy not in sys.modules, line
+"""
+    subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
+
+
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_the_reference_examples_come_out(name):
     example = EXAMPLES[name]
@@ -159,8 +169,7 @@ def test_other_bad_input_names_its_field():
     assert refusal(chalknet.sweep, "or", {"training.loss": ["\udc80"]})[0].startswith("grid.training.loss")
 
 
-def test_a_notebook_shows_a_trace_as_figures_and_a_sweep_as_a_table():
-    assert chalknet.trace("or")._repr_html_().count("<svg") == 3
+def test_a_notebook_shows_a_sweeps_settings_as_text():
     swept = chalknet.sweep("or", {"data.input_names": [["<script>", "b"]]}, seeds=100, epochs=1)
     assert "&lt;script&gt;" in swept._repr_html_()
     assert "<script>" not in swept._repr_html_()

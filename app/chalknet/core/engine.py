@@ -1,20 +1,40 @@
 """Runs the kernel: as machine code where Numba is installed, and otherwise as it stands, on NumPy alone."""
 
+from collections.abc import Callable
+from functools import cache
+from types import ModuleType
+from typing import ParamSpec, TypeVar
+
 import numpy as np
 
 from chalknet.core import kernel
 from chalknet.core.network import Floats
 
-try:
-    from chalknet.core.compiled import evaluate, train
+P = ParamSpec("P")
+T = TypeVar("T")
 
-    COMPILED = True
-except ImportError:
+
+@cache
+def compiled() -> ModuleType | None:
+    """Numba takes a third of a second to load, so it is left until a kernel is called."""
+    try:
+        from chalknet.core import compiled
+    except ImportError:
+        return None
+    return compiled
+
+
+def _fastest(function: Callable[P, T]) -> Callable[P, T]:
     # Machine code overflows in silence, and divergence is found afterwards. NumPy has to be told to do so.
-    evaluate, train = np.errstate(all="ignore")(kernel.evaluate), np.errstate(all="ignore")(kernel.train)
-    COMPILED = False
+    plain = np.errstate(all="ignore")(function)
 
-__all__ = ["COMPILED", "evaluate", "read_only", "train"]
+    def call(*arguments: P.args, **options: P.kwargs) -> T:
+        return getattr(compiled(), function.__name__, plain)(*arguments, **options)
+
+    return call
+
+
+evaluate, train = _fastest(kernel.evaluate), _fastest(kernel.train)
 
 
 def read_only(array: Floats) -> Floats:

@@ -149,6 +149,13 @@ class _Point:
     problem: Problem
 
 
+def _setup_of(point: _Point, seed: int, start: Callable[[_Shape, int], State] = _Shape.start) -> Setup:
+    problem = point.problem
+    if problem.rule.shuffled:
+        problem = replace(problem, rule=problem.rule._replace(seed=seed))
+    return Setup(point.job, point.data, problem, start(point.shape, seed))
+
+
 def _blamed(refusal: Refusal, settings: Settings) -> Refusal:
     """The refusal under the grid's path if one is at fault, and with the settings that met it."""
     if not settings:
@@ -250,10 +257,9 @@ class Sweep:
         while not self._halt() and (turn := next(self._turns)) < self.total:
             nth_seed, nth_point = divmod(turn, len(self._points))
             point = self._points[nth_point]
-            seed, problem = self._seeds[nth_seed] if self._seeds else point.job.training.seed, point.problem
-            if problem.rule.shuffled:
-                problem = replace(problem, rule=problem.rule._replace(seed=seed))
-            setup = Setup(point.job, point.data, problem, self._start(point.shape, seed))
+            seed = self._seeds[nth_seed] if self._seeds else point.job.training.seed
+            setup = _setup_of(point, seed, self._start)
+            problem = setup.problem
             if not problem.is_finite(setup.start):
                 raise _blamed(Refusal("network", "overflow"), {**point.settings, "seed": seed})
             state, status = yield from calls.train(setup, point.job.stop, self._halt)
@@ -262,6 +268,11 @@ class Sweep:
             self._rows[nth_point * max(1, len(self._seeds)) + nth_seed] = row
             if status != "timeout":
                 self._ended.append(None)
+
+    def setups(self) -> list[Callable[[], Setup]]:
+        """For each row of `table`, a way to its start, so that it can be trained again."""
+        seeds = max(1, len(self._seeds))
+        return [partial(_setup_of, self._points[n // seeds], row.seed) for n, row in enumerate(self._rows) if row]
 
     def table(self, unfinished: SweepStatus) -> SweepTable:
         """`unfinished` is the status to give if some runs have not ended. While `running`, there are no rows."""

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import Annotated, Any
 
 from pydantic import Field, TypeAdapter
@@ -20,8 +21,10 @@ from chalknet.runs.snapshot import Moment
 from chalknet.runs.sweeps import Job, Sweep, SweepRequest
 from chalknet.runs.training import Status
 from chalknet.runs.work import finish
-from chalknet.scripting.results import Swept, Traced, Trained
-from chalknet.scripting.sources import File, Given, Source, TableSource, Target, lesson_fields, load, plain, table_from
+from chalknet.scripting.history import History
+from chalknet.scripting.results import Traced, Trained
+from chalknet.scripting.sources import Given, Source, TableSource, Target, lesson_fields, load, plain, table_from
+from chalknet.scripting.swept import Swept
 from chalknet.scripting.waiting import Progress, Waiter
 from chalknet.spec.faults import parse
 from chalknet.spec.model import Spec, Stop
@@ -43,8 +46,8 @@ def lesson(name: str) -> dict[str, Any]:
     return lesson_fields(lessons.lesson(name))
 
 
-def read_table(file: File | bytes, **options: Any) -> Table:
-    """Reads a text, ARFF or workbook file for `table=`. Options: encoding, separator, decimal, header, skip, sheet."""
+def read_table(file: TableSource, **options: Any) -> Table:
+    """Reads a file or a DataFrame for `table=`. A file's options: encoding, separator, decimal, header, skip, sheet."""
     return table_from(file, options)
 
 
@@ -53,9 +56,14 @@ def _stop(updates: int | None, epochs: int | None, error: float | None) -> dict[
     return {key: value for key, value in given.items() if value is not None} or None
 
 
-def _trained(setup: Setup, stop: Stop, waiter: Waiter) -> tuple[State, Status]:
+def _language(given: object) -> Language:
+    return parse(_LOOK, {"update": 1, "language": given}).language
+
+
+def _trained(setup: Setup, stop: Stop, waiter: Waiter, history: History | None = None) -> tuple[State, Status]:
     reached, end = [0], stop.last_update(setup.problem.per_epoch)
-    work = calls.train(setup, stop, waiter.halted, lambda updates: reached.__setitem__(0, updates))
+    training = history.train if history else partial(calls.train, setup)
+    work = training(stop, waiter.halted, partial(reached.__setitem__, 0))
     return waiter.wait_for([work], lambda: reached[0], end if end < limits.UPDATES else None)[0]
 
 
@@ -68,15 +76,18 @@ def train(
     table: TableSource | None = None,
     target: Target | None = None,
     progress: Progress = True,
+    language: Language = "en",
 ) -> Trained:
     """Trains until the first of `updates`, `epochs` and `error`. If none is given, the spec's own `stop` holds.
 
     With no spec, or one that has only `data`, a network, its training and its stop are fitted to the data.
     """
-    given, waiter = load(spec, table, target), Waiter(progress, " updates")
+    language, given, waiter = _language(language), load(spec, table, target), Waiter(progress, " updates")
     job = given.parsed(_JOB, "stop", stop=_stop(updates, epochs, error))
     setup = given.prepare(job)
-    return waiter.hand_back(Trained(setup, job.stop, *_trained(setup, job.stop, waiter)))
+    history = History(setup)
+    state, status = _trained(setup, job.stop, waiter, history)
+    return waiter.hand_back(Trained(setup, job.stop, state, status, history, language))
 
 
 def _moment(given: Given, update: int, progress: Progress) -> Moment:
@@ -100,7 +111,7 @@ def trace(
     target: Target | None = None,
     progress: bool = True,
 ) -> Traced:
-    """Every number of one update, counted from 1. Print it for its arithmetic; a notebook shows its figures."""
+    """Every number of one update, counted from 1. Print it for its arithmetic; a notebook steps through it."""
     look, given = (
         parse(_LOOK, plain({"update": update, "language": language, "digits": digits})),
         load(spec, table, target),
@@ -129,12 +140,13 @@ def sweep(
     table: TableSource | None = None,
     target: Target | None = None,
     progress: Progress = True,
+    language: Language = "en",
 ) -> Swept:
     """Trains every combination of `grid`, such as {"training.rate": [0.1, 1]}, with every seed, on all cores.
 
     With `seeds`, each run draws its own start, and weights written out in the spec are set aside.
     """
-    given, waiter = load(spec, table, target), Waiter(progress, " runs")
+    language, given, waiter = _language(language), load(spec, table, target), Waiter(progress, " runs")
     own = {"stop": _stop(updates, epochs, error), "grid": grid, "seeds": seeds, "keep_weights": keep_weights}
     request = given.parsed(_SWEEP, *own, **own)
     running = Sweep(request, waiter.halted)
@@ -145,4 +157,4 @@ def sweep(
     lanes = [running.lane() for _ in range(os.cpu_count() or 1)]
     with threadpool_limits(1):  # the lanes already fill the cores, and BLAS's own threads would only get in the way
         waiter.wait_for(lanes, lambda: running.finished, running.total)
-    return waiter.hand_back(Swept(request, running.table("cancelled"), data if is_fixed_table else None))
+    return waiter.hand_back(Swept(request, running, data if is_fixed_table else None, language))

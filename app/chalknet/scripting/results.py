@@ -1,37 +1,37 @@
-"""What `train`, `trace` and `sweep` return. Each holds REST's answer as `answer`, and prints as the CLI does."""
+"""What `train` and `trace` return. Each holds REST's answer as `answer`, and prints as the CLI does."""
 
-import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cached_property, partial
-from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import Any, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
 from chalknet.core.network import Floats
 from chalknet.core.problem import State
-from chalknet.data.dataset import Dataset
 from chalknet.messages import Language, localise, say
 from chalknet.refusals import Refusal
 from chalknet.runs import calls
 from chalknet.runs.snapshot import Moment
-from chalknet.runs.sweeps import SweepRequest, SweepTable
 from chalknet.runs.training import Status
-from chalknet.scripting import report, tables
+from chalknet.runs.work import finish
+from chalknet.scripting import dataframes, files, notebook, plots, report, tables
+from chalknet.scripting.chart import Plot
+from chalknet.scripting.history import History, Row
 from chalknet.scripting.sources import File
+from chalknet.scripting.text import Grid, aligned, harmless
 from chalknet.spec.model import Stop
 from chalknet.spec.setup import Setup
 from chalknet.teach.beats import beat_at
 from chalknet.teach.formulas.notation import Notation
-from chalknet.teach.handouts import figures, latex, notebook, script, stepper, worksheet
+from chalknet.teach.handouts import figures, latex, script, stepper, worksheet
 from chalknet.teach.handouts.drawing import Which
 from chalknet.teach.handouts.subject import Subject, of_lesson
 from chalknet.teach.lessons import lessons
 from chalknet.teach.scores import baseline
 
-T = TypeVar("T")
-# By the end of a file's name; the first that fits is taken.
+_STEPPER_HEIGHT = 720
 HANDOUTS: dict[str, Callable[["Traced"], str]] = {
     "steps.html": lambda traced: stepper.stepper(traced.subject),
     ".html": lambda traced: worksheet.worksheet(traced.subject),
@@ -42,23 +42,13 @@ HANDOUTS: dict[str, Callable[["Traced"], str]] = {
     },
     ".py": lambda traced: script.numpy_script(traced.moment.setup, traced.moment.state.weights),
 }
-SCRIPTS: dict[str, Callable[["Trained"], str]] = {
-    ".py": lambda trained: script.numpy_script(trained.setup, trained.state.weights)
+OF_TRAINED: dict[str, Callable[["Trained"], str]] = {
+    ".py": lambda trained: script.numpy_script(trained.setup, trained.state.weights),
+    ".csv": lambda trained: files.csv_text(list(Row.__annotations__), trained.history, trained.language),
+    "curve.svg": lambda trained: str(trained.curve()),
+    "map.svg": lambda trained: str(trained.map()),
+    "confusion.svg": lambda trained: str(trained.confusion()),
 }
-
-
-def writer_of(file: File, writers: Mapping[str, T]) -> T:
-    for ending, writer in writers.items():
-        if os.fspath(file).lower().endswith(ending):
-            return writer
-    raise Refusal("export", "unknown_export", known=", ".join(writers))
-
-
-def _write(file: File, content: str) -> None:
-    try:
-        Path(file).expanduser().write_text(content, "utf-8", newline="\n")
-    except OSError as error:
-        raise Refusal("export", "cannot_write_file", path=os.fspath(file), problem=error.strerror or "") from None
 
 
 class Trained:
@@ -66,9 +56,12 @@ class Trained:
 
     setup: Setup
     state: State
+    language: Language
 
-    def __init__(self, setup: Setup, stop: Stop, state: State, status: Status) -> None:
-        self.setup, self.stop, self.state = setup, stop, state
+    def __init__(
+        self, setup: Setup, stop: Stop, state: State, status: Status, history: History, language: Language
+    ) -> None:
+        self.setup, self.stop, self.state, self._history, self.language = setup, stop, state, history, language
         self._result = result = calls.result(setup, state, status)
         self.status, self.updates, self.epochs = result.status, result.updates, result.epochs
         self.error, self.test_error = result.error, result.test_error
@@ -85,6 +78,22 @@ class Trained:
         """A spec's `network`, holding the trained weights."""
         return self.answer.model_dump(include={"network"})["network"]  # type: ignore[no-any-return]
 
+    @cached_property
+    def history(self) -> list[Row]:
+        """The errors at the start, after each epoch and at the end. Past 1,000 epochs, after evenly spaced ones."""
+        return finish(self._history.rows(self.updates))
+
+    def curve(self) -> Plot:
+        return plots.curve(self.history, self.language)
+
+    def map(self) -> Plot:
+        """The answers over the plane of two inputs, or along one."""
+        return plots.output_map(self.setup, self.state.weights, self.language)
+
+    def confusion(self) -> Plot:
+        """The confusion matrix of the test rows, or of the training rows if there are none."""
+        return plots.confusion(self.setup, self.state.weights, self.language)
+
     @property
     def missed(self) -> bool:
         """Whether training came to its limit with the error still not below the one asked for."""
@@ -92,7 +101,10 @@ class Trained:
 
     def outputs(self, rows: Any) -> Floats:
         """[row, output]: what the output neurons give for raw rows."""
-        if hasattr(rows, "__array__"):
+        if dataframes.is_frame(rows):
+            names = [variable.name for variable in self.setup.data.encoding.inputs]
+            rows = dataframes.rows_of(rows, names if all(names) else ())
+        elif hasattr(rows, "__array__"):
             rows = np.asarray(rows)
             rows = rows[:, None] if rows.ndim == 1 and len(self.setup.data.encoding.inputs) == 1 else rows
             rows = rows if rows.ndim == 2 and rows.dtype.kind in "biuf" else rows.tolist()
@@ -107,20 +119,33 @@ class Trained:
         return np.array(self.setup.data.decode(self.outputs(rows)), kind).reshape(-1, len(targets))
 
     def export(self, file: File) -> None:
-        """Writes the network as a standalone NumPy script."""
-        _write(file, writer_of(file, SCRIPTS)(self))
+        """Writes what the name ends in: .py, the history as .csv, or curve.svg, map.svg or confusion.svg."""
+        files.write(file, files.writer_of(file, OF_TRAINED)(self))
 
-    def lines(self, language: Language = "en") -> Iterator[str]:
-        if self.setup.data.omissions:
-            yield from map(tables.harmless, report.data_lines(self.setup.data, language))
-            yield from (report.network_line(self.setup, language), "")
-        yield say(language, f"cli.ended.{'missed' if self.missed else self.status}", goal=self.stop.error or 0.0)
-        yield from tables.aligned(tables.results([{}], [self._result], language))
-        if self.setup.data.omissions and self.baseline is not None:
-            yield report.baseline_line(self.setup.data, self.baseline, language)
+    def _report(self, language: Language) -> tuple[list[str], Grid, list[str]]:
+        """The lines above the table of results, that table, and the lines below it."""
+        data, above, below = self.setup.data, [], []
+        if data.omissions:
+            above += [*map(harmless, report.data_lines(data, language)), report.network_line(self.setup, language), ""]
+        above.append(say(language, f"cli.ended.{'missed' if self.missed else self.status}", goal=self.stop.error or 0))
+        if data.omissions and self.baseline is not None:
+            below.append(report.baseline_line(data, self.baseline, language))
+        return above, tables.results([{}], [self._result], language), below
+
+    def lines(self, language: Language | None = None) -> Iterator[str]:
+        above, grid, below = self._report(language or self.language)
+        yield from (*above, *aligned(grid), *below)
 
     def __repr__(self) -> str:
         return "\n".join(self.lines())
+
+    def _repr_html_(self) -> str:
+        above, grid, below = self._report(self.language)
+        drawn = []
+        for draw in (self.curve, self.map, self.confusion):
+            with suppress(Refusal):  # this data has no such plot
+                drawn.append(draw())
+        return notebook.paragraph(above) + notebook.table(grid) + notebook.paragraph(below) + notebook.pictures(drawn)
 
 
 class Traced:
@@ -158,7 +183,7 @@ class Traced:
 
     def export(self, file: File) -> None:
         """Writes the handout that the name ends in: .html, steps.html, .tex, .py, or a figure such as forward.svg."""
-        _write(file, writer_of(file, HANDOUTS)(self))
+        files.write(file, files.writer_of(file, HANDOUTS)(self))
 
     def lines(self) -> Iterator[str]:
         """Every line of arithmetic, made as it is asked for. A sentence is not said twice running."""
@@ -181,62 +206,14 @@ class Traced:
             yield from ("", subject.credit)
 
     def __str__(self) -> str:
-        return "\n".join(map(tables.harmless, self.lines()))
+        return "\n".join(map(harmless, self.lines()))
 
     def __repr__(self) -> str:
         return f"<trace of update {self.moment.state.updates + 1}: {self.subject.outline.beats} beats>"
 
     def _repr_html_(self) -> str:
-        return notebook.figures_html(self.subject)
-
-
-class Swept:
-    """A sweep's table. `rows` are flat dicts, as `pandas.DataFrame` and `csv.DictWriter` take them."""
-
-    _SHOWN_ROWS = 60
-
-    def __init__(self, request: SweepRequest, answer: SweepTable, data: Dataset | None = None) -> None:
-        self._data = data
-        self.answer, self.status, self.total, self.finished = answer, answer.status, answer.total, answer.finished
-        holders = getattr(request.network, "layers", [request.network])
-        self._redrawn = not answer.keep_weights and any(holder.weights or holder.biases for holder in holders)
-
-    @cached_property
-    def rows(self) -> list[dict[str, Any]]:
-        fields = calls.Result.model_fields
-        return [
-            {**row.settings, "seed": row.seed, **{name: getattr(row, name) for name in fields}}
-            for row in self.answer.rows
-        ]
-
-    def _grids(self, language: Language, most: int | None) -> list[tables.Grid]:
-        rows = self.answer.rows
-        seed = say(language, "cli.column.seed")
-        grids = [tables.results([{**row.settings, seed: row.seed} for row in rows], rows, language)]
-        if 1 < len(summary := tables.summary(rows, language)) <= len(rows):
-            grids.append(summary)
-        return [[*grid[: most + 1], ["…"] * len(grid[0])] if most and len(grid) > most + 1 else grid for grid in grids]
-
-    def _remarks(self, language: Language) -> Iterator[str]:
-        if self._data and self._data.omissions:
-            yield "\n".join(report.data_lines(self._data, language))
-        if self._redrawn:
-            yield say(language, "cli.drawn")
-        if self.status != "done":
-            yield say(language, "cli.cut_short", finished=self.finished, total=self.total)
-
-    def lines(self, language: Language = "en", most: int | None = None) -> Iterator[str]:
-        for n, grid in enumerate(self._grids(language, most)):
-            yield from [""] * bool(n)
-            yield from tables.aligned(grid)
-        for remark in self._remarks(language):
-            yield from ("", *remark.split("\n"))
-
-    def __str__(self) -> str:
-        return "\n".join(self.lines())
-
-    def __repr__(self) -> str:
-        return "\n".join(self.lines(most=self._SHOWN_ROWS))
-
-    def _repr_html_(self) -> str:
-        return tables.html(self._grids("en", self._SHOWN_ROWS), self._remarks("en"))
+        try:
+            page = stepper.stepper(self.subject)
+        except Refusal as refusal:  # it has too many beats
+            return notebook.paragraph([refusal.reason(self.subject.language)])
+        return notebook.frame(self.subject.heading, _STEPPER_HEIGHT, sandbox="allow-scripts", srcdoc=page)

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import closing, nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, Protocol, TypeVar, cast
 
 import numpy as np
 from pydantic import BaseModel, TypeAdapter
@@ -21,6 +21,7 @@ from chalknet.refusals import Refusal, TooLarge
 from chalknet.runs import calls
 from chalknet.runs.fitting import Task, fit, with_end
 from chalknet.runs.work import finish
+from chalknet.scripting import dataframes
 from chalknet.spec.faults import not_json, parse
 from chalknet.spec.model import Spec, Stop
 from chalknet.spec.setup import Setup, build
@@ -28,9 +29,14 @@ from chalknet.store.database import Database
 from chalknet.store.runs import Store
 from chalknet.teach.lessons import lessons
 
+
+class DataFrame(Protocol):
+    def itertuples(self) -> Any: ...
+
+
 File = str | os.PathLike[str]
-Source = Mapping[str, Any] | File
-TableSource = Table | File | bytes
+Source = Mapping[str, Any] | File | DataFrame
+TableSource = Table | File | bytes | DataFrame
 Target = str | int | Sequence[str | int]
 S = TypeVar("S", bound=Spec | Task)
 
@@ -54,6 +60,10 @@ def _content(file: File) -> bytes:
 def table_from(source: TableSource, options: Mapping[str, Any]) -> Table:
     if isinstance(source, Table):
         return source
+    if dataframes.is_frame(source):
+        return dataframes.table_of(source)
+    if not isinstance(source, bytes | str | os.PathLike):
+        raise Refusal("table", "not_a_table_source")
     return read_table(source if isinstance(source, bytes) else _content(source), parse(_OPTIONS, options))
 
 
@@ -157,6 +167,8 @@ def _written(source: Source) -> Any:
 
 def load(source: Source | None, table: TableSource | None = None, target: Target | None = None) -> Given:
     """A `table` takes the place of the spec's data, and keeps its choice of columns if it has one."""
+    if table is None and dataframes.is_frame(source):
+        source, table = None, dataframes.table_of(source)
     if source is None and table is None:
         raise Refusal("", "nothing_to_train")
     given = _loaded({} if source is None else _written(source), table)

@@ -1,5 +1,6 @@
 """Long work in threads, while the caller's own thread shows progress and listens for Ctrl+C."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from contextlib import contextmanager
@@ -52,7 +53,7 @@ class Waiter:
         return self._halted
 
     def wait_for(self, works: Sequence[Work[T]], done: Callable[[], int], total: int | None) -> list[T]:
-        with ThreadPoolExecutor(len(works), "chalknet-training") as threads:
+        with ThreadPoolExecutor(min(len(works), os.cpu_count() or 1) or 1, "chalknet-training") as threads:
             futures = []
             try:
                 futures += [threads.submit(finish, work) for work in works]

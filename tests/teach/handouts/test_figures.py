@@ -1,5 +1,4 @@
 import itertools
-import re
 from xml.etree import ElementTree
 
 import pytest
@@ -9,7 +8,6 @@ from chalknet.refusals import Refusal
 from chalknet.teach.handouts.drawing import draw
 from chalknet.teach.handouts.figures import figure_svg
 from chalknet.teach.handouts.marks import Stroke
-from chalknet.teach.handouts.notebook import figures_html
 from teach.handouts.subjects import IRIS, OR, OTHER, PLAIN, RECURRENT, UNDRAWN, subject_of
 
 # A text's box is taller than its ink, so only its middle counts.
@@ -93,10 +91,3 @@ def test_a_figure_that_does_not_exist_is_refused(spec, which, slot, cause):
     with pytest.raises(Refusal) as refused:
         figure_svg(subject_of(spec), which, slot)
     assert refused.value.cause == cause and refused.value.reason("ru")
-
-
-def test_a_notebook_gets_three_figures_that_cannot_touch_its_page():
-    fragment = figures_html(subject_of(OR))
-    assert fragment.count("<svg") == 3
-    assert not re.search(r"<style|<script| id=| class=|url\(", fragment)
-    assert "too large to draw" in figures_html(subject_of(UNDRAWN))

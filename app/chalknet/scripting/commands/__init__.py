@@ -1,0 +1,1 @@
+"""What each subcommand does. They are apart so that each loads only what it needs."""

@@ -1,0 +1,52 @@
+"""`chalknet runs` and `delete`."""
+
+from contextlib import closing, suppress
+from datetime import datetime
+
+from chalknet import folders
+from chalknet.classroom.practice import owner_links
+from chalknet.messages import Language, say
+from chalknet.refusals import NotFound, Refusal
+from chalknet.scripting.console import Exit, print_lines, remark
+from chalknet.scripting.text import aligned, heading
+from chalknet.store import listing
+from chalknet.store.database import Database
+from chalknet.store.runs import Store
+
+
+def list_runs(language: Language, port: int) -> Exit:
+    with closing(Database(folders.home())) as database:
+        listed, practice = listing.every_run(Store(database)), owner_links(database)
+    rows = [
+        [
+            f"http://127.0.0.1:{port}/r/{each.id}#key={each.key}",
+            f"{datetime.fromtimestamp(each.changed):%Y-%m-%d %H:%M}",
+            each.shape,
+            str(each.head),
+            say(language, "cli.damaged_run") if each.damaged else each.name or each.lesson or "",
+        ]
+        for each in listed
+    ]
+    rows += [[f"http://127.0.0.1:{port}{path}", "", "", "", title] for title, path in practice]
+    if rows:
+        print_lines(aligned([heading(language, "link", "changed", "network", "updates", "name"), *rows]))
+    else:
+        remark(say(language, "cli.no_runs", folder=str(folders.home())))
+    return Exit.DONE
+
+
+def delete(language: Language, ids: tuple[str, ...], tables: bool) -> Exit:
+    with closing(Database(folders.home())) as database:
+        store = Store(database)
+        for run_id in ids:
+            try:
+                store.identity(run_id)
+            except NotFound:
+                raise Refusal(run_id, "no_such_run") from None
+        for run_id in dict.fromkeys(ids):
+            with suppress(NotFound):  # it went with the last listed run of its descent
+                store.delete(run_id)
+        if tables:
+            store.delete_tables()
+    remark(say(language, "cli.deleted", count=len(set(ids))))
+    return Exit.DONE
