@@ -34,9 +34,11 @@ def table(rows):
     return "\r\n".join([";".join("абвгдежзик"), *lines]).encode("cp1251")
 
 
-def milliseconds(action):
+def milliseconds(interface, action):
     times = []
-    for _ in range(2):
+    for again in (False, True):
+        if again and interface == "Page":
+            time.sleep(0.6)  # any sooner, and the page takes it for a double click
         began = time.perf_counter()
         action()
         times.append(time.perf_counter() - began)
@@ -179,7 +181,8 @@ def report():
         features = Features(server, playwright.chromium.launch(executable_path=shutil.which("chromium")), Path(home))
         for feature in (method for name, method in vars(Features).items() if name[0] != "_"):
             times = [
-                {name: milliseconds(action) for name, action in feature(features, large).items()} for large in (0, 1)
+                {name: milliseconds(name, action) for name, action in feature(features, large).items()}
+                for large in (0, 1)
             ]
             cells = [f"{times[0][name]} / {times[1][name]}" if name in times[0] else "–" for name in INTERFACES]
             lines.append(f"| {feature.__doc__} | {' | '.join(cells)} |")

@@ -22,7 +22,7 @@ def screen(desk):
     """What an undo must bring back."""
     run = desk["run"]
     shown = {name: run[name] for name in ("updates", "beat", "error", "network", "training", "edits")}
-    return shown | {"lesson": run["about"]["lesson"]}
+    return shown | {"lesson": run["about"]["lesson"], "compared": desk["compared"]}
 
 
 def lasting(desk):
@@ -98,6 +98,12 @@ class Lecture:
         if others := sorted((run["made"], run["id"]) for run in self.desk.listed() if run["id"] != self.run["id"]):
             self.undoable(self.do, "open", run=self.random.choice(others)[1])
 
+    def compare(self):
+        if self.now["compared"]:
+            self.do("compare", run=self.now["compared"][0], remove=True)
+        elif listed := sorted((run["made"], run["id"]) for run in self.desk.listed()):
+            self.work("compare", run=self.random.choice(listed)[1])
+
     def describe(self):
         notation = self.run["about"]["notation"] | {"delta": self.random.choice(["plus", "minus"])}
         self.work("describe", name=f"name {self.random.random()}", goal={"epochs": 7}, notation=notation)
@@ -165,7 +171,7 @@ class Lecture:
 EVENTS = {
     "step": 3, "seek": 2, "train": 4, "edit": 4, "remove_edit": 1, "change": 4, "fork": 1, "open_lesson": 1,
     "open_run": 2, "describe": 1, "bookmark": 1, "ask": 1, "undo": 5, "redo": 3, "refuse": 2, "drop_connection": 1,
-    "crash": 2,
+    "compare": 2, "crash": 2,
 }  # fmt: skip
 
 
