@@ -7,7 +7,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from cases import OPTIMISERS, OUTPUTS_AND_LOSSES, random_layered, random_recurrent, set_up
+from cases import (
+    OPTIMISERS,
+    OUTPUTS_AND_LOSSES,
+    random_layered,
+    random_recurrent,
+    random_rule,
+    random_sequence,
+    random_wiring,
+    set_up,
+)
 from chalknet.core import engine, kernel
 from chalknet.core.network import layered, recurrent
 from chalknet.core.problem import Problem, at_rest
@@ -39,6 +48,13 @@ def test_each_activation_loss_and_optimiser_equals_its_numpy_line(optimiser, mon
     assert engine.compiled()
     for seed, (activation, loss) in enumerate(OUTPUTS_AND_LOSSES):
         setup = set_up(random_layered(seed, activation, loss, **OPTIMISERS[optimiser]))
+        assert_equals_numpy(setup.problem, setup.start, monkeypatch)
+
+
+@pytest.mark.parametrize("make", [random_sequence, random_wiring, random_rule])
+def test_sequences_wirings_and_rules_equal_their_numpy_lines(make, monkeypatch):
+    for seed in range(24):
+        setup = set_up(make(seed))
         assert_equals_numpy(setup.problem, setup.start, monkeypatch)
 
 

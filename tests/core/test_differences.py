@@ -3,7 +3,16 @@ import itertools
 import numpy as np
 import pytest
 
-from cases import EXAMPLES, OPTIMISERS, OUTPUTS_AND_LOSSES, random_layered, random_recurrent, set_up
+from cases import (
+    EXAMPLES,
+    OPTIMISERS,
+    OUTPUTS_AND_LOSSES,
+    random_layered,
+    random_recurrent,
+    random_sequence,
+    random_wiring,
+    set_up,
+)
 from chalknet.core.differences import TOLERANCE, disagreement, error_along, measured_slope
 from chalknet.core.trace import trace
 from chalknet.runs.calls import check_gradient
@@ -33,15 +42,35 @@ def test_gradients_match_finite_differences(activation, loss, optimiser):
         assert worst_disagreement(found, found.gradient) < TOLERANCE
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(12))
 def test_the_inputs_gradient_matches_finite_differences(seed):
-    setup = set_up(random_layered(seed, "tanh") if seed % 2 else random_recurrent(seed))
+    setup = set_up([random_recurrent, random_sequence, random_wiring][seed % 3](seed // 3))
     problem, w, found = setup.problem, setup.start.weights, trace(setup.problem, setup.start)
     for gradient, row in zip(found.input_gradient, found.samples, strict=True):
         x, d = problem.x[[row]], problem.d[[row]]
         nudges = 1e-6 * np.eye(len(gradient))
         measured = [(problem.error(w, x + h, d) - problem.error(w, x - h, d)) / 2e-6 for h in nudges]
         assert gradient == pytest.approx(measured, abs=1e-7)
+
+
+@pytest.mark.parametrize("make", [random_sequence, random_wiring])
+def test_gradients_of_sequences_and_wirings_match_finite_differences(make):
+    for seed in range(30):
+        setup = set_up(make(seed))
+        assert finish(check_gradient(trace(setup.problem, setup.problem.run(setup.start, 2)[0]))).agrees, seed
+
+
+@pytest.mark.parametrize("optimiser", OPTIMISERS)
+def test_cut_and_frozen_links_never_move(optimiser):
+    for seed in range(15):
+        setup = set_up(random_wiring(seed, **OPTIMISERS[optimiser]))
+        network, before, after = (
+            setup.problem.network,
+            setup.start.weights,
+            setup.problem.run(setup.start, 9)[0].weights,
+        )
+        assert not after[[*network.absent]].any()
+        assert np.array_equal(after[[*network.frozen]], before[[*network.frozen]])
 
 
 def test_a_slightly_wrong_derivative_fails_the_checker():

@@ -3,6 +3,7 @@ import pytest
 
 from cases import EXAMPLES, assert_matches, set_up
 from chalknet.core.trace import trace
+from chalknet.runs.calls import trace_answer
 from chalknet.spec.model import Stop
 from chalknet.spec.weights import nest
 
@@ -14,18 +15,7 @@ def having(key):
 def first_update(name):
     """The example's first trace, in the shape of its file."""
     setup = set_up(EXAMPLES[name]["spec"])
-    network, found = setup.problem.network, trace(setup.problem, setup.start)
-    by_unit = {"sums": found.s, "outputs": found.y, "deltas": found.delta, "outputs_after": found.y_after}
-    samples = [
-        {"index": index, "error": found.errors[n], "error_after": found.errors_after[n]}
-        | {key: [values[n, column.units].tolist() for column in network.columns] for key, values in by_unit.items()}
-        for n, index in enumerate(found.samples)
-    ]
-    return {
-        "samples": samples,
-        "gradient": nest(network, found.gradient),
-        "network": nest(network, found.after.weights),
-    }
+    return trace_answer(setup, trace(setup.problem, setup.start)).model_dump()
 
 
 @pytest.mark.parametrize("name", having("trace"))

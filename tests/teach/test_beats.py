@@ -5,7 +5,17 @@ from decimal import ROUND_HALF_UP, Decimal
 
 import pytest
 
-from cases import EXAMPLES, OPTIMISERS, OUTPUTS_AND_LOSSES, random_layered, random_recurrent, set_up
+from cases import (
+    EXAMPLES,
+    OPTIMISERS,
+    OUTPUTS_AND_LOSSES,
+    random_layered,
+    random_recurrent,
+    random_rule,
+    random_sequence,
+    random_wiring,
+    set_up,
+)
 from chalknet.core.trace import trace
 from chalknet.messages import catalogue
 from chalknet.teach import detail
@@ -54,6 +64,8 @@ CALCULATOR = {
     "tanh": math.tanh,
     "sqrt": math.sqrt,
     "sign": lambda z: (z > 0) - (z < 0),
+    "step": lambda z: int(z >= 0),
+    "sgn": lambda z: 1 if z >= 0 else -1,
 }
 
 
@@ -114,6 +126,35 @@ def test_the_forward_route_is_walked_to_the_kernels_gradient(seed):
     assert_right(update)
     arrivals = {beat.parameter: beat.lines[0].value for beat in beats_of(update) if beat.kind == "arrival"}
     assert arrivals == {p: update.gradient(p).value for p in range(update.network.parameters)}
+
+
+@pytest.mark.parametrize("make", [random_sequence, random_wiring, random_rule])
+@pytest.mark.parametrize("seed", range(12))
+def test_sequences_wirings_and_rules_give_the_kernels_value_by_both_routes(make, seed):
+    update = update_of(make(seed), (PLAIN, OTHER)[seed // 3 % 2], after=3)
+    assert_right(update)
+    for p in range(update.network.trained):
+        found = detail.parameter_detail(update.sample(0), p, 3)
+        for printed in [*found.lines, *([found.routes.forward_total] if found.routes else [])]:
+            assert_comes_out(printed, 3)
+
+
+def test_the_forward_route_of_a_sequence_adds_a_part_from_every_tick():
+    update = update_of(EXAMPLES["sequence"]["spec"], Notation(route="forward"))
+    assert_right(update)
+    assert [beat.kind for beat in beats_of(update)[7:12]] == ["error", "own", "own", "delta", "carry"]
+
+
+def test_the_perceptron_reads_as_the_book_does():
+    beats = beats_of(update_of(EXAMPLES["perceptron"]["spec"], Notation(bias="threshold"), after=2))
+    assert [line.text() for beat in beats[1:4] for line in beat.lines] == [
+        "s_1 = w_11·x_1 + w_12·x_2 − θ_1 = 0.3·1 + (−0.1)·0 − 0.2 = 0.1",
+        "y_1 = step(s_1) = step(0.1) = 1",
+        "e = d − y_1 = 0 − 1 = −1",
+        "Δw_11 = η·(d − y_1)·x_1 = 0.1·(0 − 1)·1 = −0.1",
+        "w′_11 = w_11 + Δw_11 = 0.3 + (−0.1) = 0.2",
+    ]
+    assert beats[-1].lines[1].text().endswith("step(0) = 1")  # 0.2 − 0.2, which is −3e−17 in binary
 
 
 def test_the_forward_route_of_two_ticks_reads_as_it_is_worked_by_hand():

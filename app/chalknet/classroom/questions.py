@@ -115,7 +115,7 @@ def _givens(working: Working, start: int, digits: int, outcomes: list[tuple[Expr
 def _lines(update: Update, spot: Spot) -> list[Line]:
     lines = lines_at(update, spot)
     if spot.kind == "error":
-        return lines[:1]
+        return lines[:-1] if spot.phase == "check" else lines
     if spot.kind == "update" and 0 < abs(lines[-2].result.value) < _APART * 10.0**-_WEIGHT_DIGITS:
         return lines[:-1]
     return lines

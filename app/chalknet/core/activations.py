@@ -11,6 +11,9 @@ from typing import Any
 
 import numpy as np
 
+# A sum this close to 0 is 0 on paper. In binary, 0.3 − 0.1 − 0.2 is −3e−17, which would be below a threshold.
+TIE = 1e-10
+
 
 @dataclass(frozen=True, kw_only=True)
 class Activation:
@@ -19,6 +22,7 @@ class Activation:
     range: tuple[float, float]
     written: Callable[[Any], Any] | None = None  # f as books write it, where computing it so would lose digits
     corner: bool = False  # two straight lines that meet at z = 0, so f′ is stated and not worked out
+    threshold: bool = False  # it jumps at z = 0 and is flat elsewhere, so no delta can pass it
 
     @property
     def bounded(self) -> bool:
@@ -74,6 +78,18 @@ ACTIVATIONS = {
         f=lambda z: z,
         derivative=lambda z, y: 1,
         range=(-inf, inf),
+    ),
+    "step": Activation(
+        f=lambda z: np.heaviside(z + TIE, 1),
+        derivative=lambda z, y: 0,
+        range=(0, 1),
+        threshold=True,
+    ),
+    "sign": Activation(
+        f=lambda z: 2 * np.heaviside(z + TIE, 1) - 1,
+        derivative=lambda z, y: 0,
+        range=(-1, 1),
+        threshold=True,
     ),
     # The one activation of a whole layer: each f(z) is then divided by their sum. The derivative is by its own z.
     "softmax": Activation(

@@ -45,11 +45,16 @@ def buffers_for(network: Network, samples: int, rows: int = 0) -> Buffers:
     units, room = network.units, 1 if samples == 1 else samples + -samples % _LINE
     s, y, delta = aligned_zeros(3, units * room)[:, : units * room].reshape(3, units, room)
     g = aligned_zeros(1, network.parameters)[0] if rows else np.zeros(0)
-    return Buffers(s, y, delta, np.zeros((samples, network.outputs)), g, np.empty(rows, np.int64))
+    return Buffers(s, y, delta, np.zeros((samples, len(network.answer_units))), g, np.empty(rows, np.int64))
 
 
 def view(array: Floats, start: int, rows: int, width: int) -> Floats:
     return np.ndarray((rows, width), np.float64, array, 8 * start)
+
+
+def spaced_view(array: Floats, start: int, rows: int, width: int, step: int) -> Floats:
+    """A part of longer rows, which begin `step` numbers apart."""
+    return np.ndarray((rows, width), np.float64, array, 8 * start, (8 * step, 8))
 
 
 def of_inputs(values: Floats, network: Network, samples: int) -> Floats:
@@ -61,11 +66,21 @@ def of_column(values: Floats, column: Column, samples: int) -> Floats:
 
 
 def of_source(values: Floats, block: Block, samples: int) -> Floats:
-    return view(values, block.source * values.shape[1], samples, block.width)
+    """All the inputs lie together as [sample, input], so one tick's are a part of each row."""
+    start = block.source if block.of_inputs else block.source * values.shape[1]
+    return spaced_view(values, start, samples, block.width, block.of_inputs if block.of_inputs else block.width)
+
+
+def of_outputs(values: Floats, network: Network, column: Column, samples: int) -> Floats:
+    return spaced_view(values, column.first * values.shape[1], samples, network.outputs, column.size)
 
 
 def targets(work: Buffers, samples: int) -> Floats:
     return view(work.d, 0, samples, work.d.shape[1])
+
+
+def targets_of(work: Buffers, network: Network, column: Column, samples: int) -> Floats:
+    return spaced_view(work.d, column.first_target, samples, network.outputs, work.d.shape[1])
 
 
 def weights(parameters: Floats, block: Block) -> Floats:

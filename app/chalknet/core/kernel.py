@@ -7,16 +7,29 @@
 
 S, Y and Δ hold a column's sums, outputs and deltas as [sample, neuron], D the targets as [sample, output], and W a
 block's weights as [to, from]. A layer has one block, and its gain is 1. A tick has two, and its gains are the decay.
+In a sequence, each tick with targets adds the derivative of its own error to the ∂E/∂Y that comes back from the next.
 
 This is plain NumPy, and runs as it stands. Where Numba is installed, compiled/ makes machine code of this same source.
 """
 
 import numpy as np
 
-from chalknet.core.activations import ACTIVATIONS
-from chalknet.core.buffers import Buffers, biases, blocks, of_column, of_inputs, of_source, targets, weights
+from chalknet.core.activations import ACTIVATIONS, TIE
+from chalknet.core.buffers import (
+    Buffers,
+    biases,
+    blocks,
+    of_column,
+    of_inputs,
+    of_outputs,
+    of_source,
+    targets,
+    targets_of,
+    weights,
+)
+from chalknet.core.corrections import CORRECTIONS
 from chalknet.core.losses import LOSSES, Output
-from chalknet.core.network import Floats, Network, Rows
+from chalknet.core.network import Column, Floats, Network, Rows
 from chalknet.core.optimisers import OPTIMISERS, Given
 from chalknet.core.rule import Rule, arrange
 
@@ -60,29 +73,34 @@ def softmax(Y: Floats, slope: float, S: Floats) -> None:
 
 def backward(net: Network, rule: Rule, w: Floats, work: Buffers, samples: int) -> None:
     """From the targets, which are in `work.d`, to every δ = ∂E/∂s, right to left. Δ holds ∂E/∂Y on the way."""
-    last = net.columns[-1]
-    Delta, Y = of_column(work.delta, last, samples), of_column(work.y, last, samples)
-    differentiate_loss(rule.loss, Delta[:, : net.outputs], Y[:, : net.outputs], targets(work, samples), net.outputs)
+    clear(of_column(work.delta, net.columns[-1], samples))  # nothing comes back to the last column
     for column in net.columns[::-1]:
         S, Y = of_column(work.s, column, samples), of_column(work.y, column, samples)
         Delta = of_column(work.delta, column, samples)
-        if rule.cancels_derivative and column.first == last.first:
-            scale(Delta, column.slope)
-        elif column.softmax:
-            times_softmax_derivative(Delta, column.slope, Y)
-        else:
+        if column.has_targets and not rule.cancels_derivative:
+            add_own_error(net, rule, column, 1.0, work, samples)
+        if not column.softmax:
             times_derivative(column.activation, Delta, column.slope, S, Y)
+        elif not rule.cancels_derivative:
+            times_softmax_derivative(Delta, column.slope, Y)
+        if column.has_targets and rule.cancels_derivative:  # a cross-entropy gives ∂E/∂z at once, past f′
+            add_own_error(net, rule, column, column.slope, work, samples)
         for block in blocks(net, column):
             if block.from_neurons:
                 send_back(of_source(work.delta, block, samples), block.gain, Delta, weights(w, block))
 
 
-def differentiate_loss(loss: str, Delta: Floats, Y: Floats, D: Floats, outputs: int) -> None:
-    Delta[:] = LOSSES[loss].derivative(Y - D, outputs)
+def clear(Delta: Floats) -> None:
+    Delta[:] = 0
 
 
-def scale(Delta: Floats, slope: float) -> None:
-    Delta *= slope
+def add_own_error(net: Network, rule: Rule, column: Column, factor: float, work: Buffers, samples: int) -> None:
+    Delta, Y = of_outputs(work.delta, net, column, samples), of_outputs(work.y, net, column, samples)
+    add_loss_derivative(rule.loss, Delta, factor, Y, targets_of(work, net, column, samples), net.outputs)
+
+
+def add_loss_derivative(loss: str, Delta: Floats, factor: float, Y: Floats, D: Floats, outputs: int) -> None:
+    Delta += factor * LOSSES[loss].derivative(Y - D, outputs)
 
 
 def times_derivative(activation: str, Delta: Floats, slope: float, S: Floats, Y: Floats) -> None:
@@ -96,6 +114,19 @@ def times_softmax_derivative(Delta: Floats, slope: float, Y: Floats) -> None:
 
 def send_back(Delta_source: Floats, gain: float, Delta: Floats, W: Floats) -> None:
     Delta_source[:] = gain * Delta.dot(W)
+
+
+# In its place, for one layer: the perceptron's rule or Hebb's
+
+
+def correct(learning: str, Delta: Floats, Y: Floats, D: Floats) -> None:
+    """Δw = η·correction·x is the usual −η·δ·x, if δ is minus the correction."""
+    Delta[:] = -CORRECTIONS[learning](Y, D)
+
+
+def settle_at_zero(W: Floats) -> None:
+    """Such a rule often brings a weight back to 0 on paper, and binary rounding would leave 3e−17 of it."""
+    W *= np.heaviside(np.abs(W) - TIE, 1)
 
 
 # The gradient and the step
@@ -121,6 +152,11 @@ def add_bias_gradient(g: Floats, factor: float, Delta: Floats) -> None:
 
 def penalise(G: Floats, l1: float, l2: float, W: Floats) -> None:
     G += l2 * W + l1 * np.sign(W)
+
+
+def hold(G: Floats, free: Floats) -> None:
+    """A frozen parameter takes no step, and neither does the 0 that stands for an absent link."""
+    G *= free
 
 
 def descend(W: Floats, rate: float, G: Floats, last_step: Floats) -> None:
@@ -153,18 +189,28 @@ def update(
     take_rows(of_inputs(work.y, net, samples), x, work.order, position)
     take_rows(targets(work, samples), d, work.order, position)
     forward(net, w, work, samples)
-    backward(net, rule, w, work, samples)
-    if rule.batch == 1 and rule.plain and not rule.penalised:
-        add_gradient(net, w, -rule.rate, work, 1, trained > net.weights)  # W ← W − η·G, without writing G out
+    if net.backpropagates:
+        backward(net, rule, w, work, samples)
+        if rule.batch == 1 and rule.plain and not rule.penalised and len(net.free) == 0:
+            add_gradient(net, w, -rule.rate, work, 1, trained > net.weights)  # W ← W − η·G, without writing G out
+            return
+    elif net.learns:
+        Delta, Y = of_column(work.delta, net.columns[0], samples), of_column(work.y, net.columns[0], samples)
+        correct(net.learning, Delta, Y, targets(work, samples))
+    else:
         return
     add_gradient(net, g, 1 / samples if rule.mean else 1.0, work, samples, trained > net.weights)
     if rule.penalised:
         penalise(g[: net.weights], rule.l1, rule.l2, w[: net.weights])
+    if len(net.free) > 0:
+        hold(g[: len(net.free)], net.free)
     W, G, M, V = w[:trained], g[:trained], state[1, :trained], state[2, :trained]
     if rule.plain:
         descend(W, rule.rate, G, M)
     else:
         optimise(rule.optimiser, W, G, M, V, rule.rate, rule.momentum, n)
+    if not net.backpropagates:
+        settle_at_zero(W)
 
 
 def train(
@@ -201,16 +247,19 @@ def evaluate(net: Network, rule: Rule, w: Floats, x: Floats, d: Floats, work: Bu
 
     The last of them stay there, with each output's share of its sample's error in the place of its δ.
     """
-    error, last, room = 0.0, net.columns[-1], len(work.d)
+    error, room = 0.0, len(work.d)
     for at in range(0, len(x), room):
-        D = d[at : at + room]
-        copy(of_inputs(work.y, net, len(D)), x[at : at + room])
-        forward(net, w, work, len(D))
-        S, Y, E = of_column(work.s, last, len(D)), of_column(work.y, last, len(D)), of_column(work.delta, last, len(D))
-        S, Y, E = S[:, : net.outputs], Y[:, : net.outputs], E[:, : net.outputs]
-        arguments(E, last.softmax, last.slope, S, Y)
-        apply_loss(rule.loss, E, Y, D, net.outputs)
-        error += total(E)
+        samples = min(room, len(x) - at)
+        copy(of_inputs(work.y, net, samples), x[at : at + room])
+        copy(targets(work, samples), d[at : at + room])
+        forward(net, w, work, samples)
+        for column in net.columns:
+            if column.has_targets:
+                S, Y = of_outputs(work.s, net, column, samples), of_outputs(work.y, net, column, samples)
+                E = of_outputs(work.delta, net, column, samples)
+                arguments(E, column.softmax, column.slope, S, Y)
+                apply_loss(rule.loss, E, Y, targets_of(work, net, column, samples), net.outputs)
+                error += total(E)
     return error / len(x) if rule.mean else error
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from chalknet.core import engine
-from chalknet.core.buffers import Buffers, aligned_copy, buffers_for, by_unit, of_column, samples_at_once
+from chalknet.core.buffers import Buffers, aligned_copy, buffers_for, by_unit, of_outputs, samples_at_once
 from chalknet.core.network import Floats, Network
 from chalknet.core.rule import Rule
 
@@ -28,11 +28,13 @@ def activate(network: Network, w: Floats, x: Floats) -> Floats:
 
 
 def predict(network: Network, w: Floats, x: Floats) -> Floats:
-    """The network's answers, [sample, output]."""
-    answers, room = np.empty((len(x), network.outputs)), samples_at_once(network, len(x))
+    """The network's answers, [sample, output]; where each tick answers, one tick after another."""
+    answers, room = np.empty((len(x), len(network.answer_units))), samples_at_once(network, len(x))
     w, work = aligned_copy(w), buffers_for(network, room)
     for at in range(0, len(x), room):
         some = x[at : at + room]
         _forward(network, w, some, work)
-        answers[at : at + room] = of_column(work.y, network.columns[-1], len(some))[:, : network.outputs]
+        for column in network.answering:
+            place = slice(column.first_target, column.first_target + network.outputs)
+            answers[at : at + room, place] = of_outputs(work.y, network, column, len(some))
     return answers

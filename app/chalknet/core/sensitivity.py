@@ -12,7 +12,7 @@ def sensitivities(network: Network, w: Floats, s: Floats, y: Floats, parameter: 
     ∂s_m/∂p = direct term + Σ_i gain·w_mi·f′(s_i)·∂s_i/∂p, over the links into m.
 
     The direct term is the input of p's own link, times its gain, or 1 for a bias. Then ∂E/∂p = Σ_m δ_m·∂s_m/∂p over
-    the output neurons.
+    the output neurons; in a sequence, with each tick's own part of δ.
     """
     ds, dy = np.zeros((2, network.units))
     for link in network.copies(parameter):

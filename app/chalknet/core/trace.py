@@ -6,8 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from chalknet.core import kernel
-from chalknet.core.buffers import Buffers, buffers_for, by_unit, of_column
-from chalknet.core.network import Floats, Rows
+from chalknet.core.activations import ACTIVATIONS, TIE
+from chalknet.core.buffers import Buffers, buffers_for, by_unit, of_outputs
+from chalknet.core.network import Floats, Network, Rows
 from chalknet.core.problem import Problem, State
 
 
@@ -50,9 +51,19 @@ class Trace:
 def _errors(problem: Problem, w: Floats, x: Floats, d: Floats, work: Buffers) -> Floats:
     """Each sample's error. Their sums and outputs stay in `work`."""
     problem.error(w, x, d, work)
-    network = problem.network
-    errors: Floats = np.add.reduce(of_column(work.delta, network.columns[-1], len(x))[:, : network.outputs], axis=1)
+    network, errors = problem.network, np.zeros(len(x))
+    for column in network.answering if network.has_targets else ():
+        errors += np.add.reduce(of_outputs(work.delta, network, column, len(x)), axis=1)
     return errors
+
+
+def _sums(network: Network, work: Buffers, samples: int) -> Floats:
+    """[sample, unit]. A sum that a threshold took for 0 is given as 0."""
+    s = by_unit(work.s, network, samples)
+    for column in network.columns:
+        if ACTIVATIONS[column.activation].threshold:
+            s[column.units][np.abs(s[column.units]) <= TIE] = 0
+    return s.T
 
 
 @np.errstate(all="ignore")
@@ -61,14 +72,17 @@ def trace(problem: Problem, state: State) -> Trace:
     network, batch = problem.network, problem.batch_size(state.updates)
     work = buffers_for(network, batch, len(problem.x))
     after, _ = problem.run(state, state.updates + 1, work=work)
-    s, y, delta = (by_unit(values, network, batch).T for values in (work.s, work.y, work.delta))
+    s = _sums(network, work, batch)
+    y, delta = (by_unit(values, network, batch).T for values in (work.y, work.delta))
     gradient = np.zeros(network.parameters)
     kernel.add_gradient(network, gradient, 1 / batch if problem.rule.mean else 1.0, work, batch, of_biases=True)
+    if network.absent:
+        gradient[list(network.absent)] = 0
 
     position = state.updates % problem.per_epoch * problem.rule.batch
     samples = work.order[position : position + batch].copy()
     x, d = problem.x[samples], problem.d[samples]
     errors = _errors(problem, state.weights, x, d, work)
     errors_after = _errors(problem, after.weights, x, d, work)
-    s_after, y_after = (by_unit(values, network, batch).T for values in (work.s, work.y))
+    s_after, y_after = _sums(network, work, batch), by_unit(work.y, network, batch).T
     return Trace(problem, state, after, samples, s, y, delta, errors, gradient, s_after, y_after, errors_after)

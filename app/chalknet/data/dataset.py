@@ -3,7 +3,7 @@
 import base64
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Literal, NamedTuple
 
 import numpy as np
@@ -82,6 +82,15 @@ class Dataset:
 
     def decode(self, outputs: Array) -> list[list[float | str]]:
         return self.encoding.decode(outputs)
+
+    def with_blank_targets(self, outputs: int) -> "Dataset":
+        """Data that has no targets, for a network with so many outputs."""
+        named = self.encoding.targets
+        encoding = self.encoding.model_copy(
+            update={"targets": named if len(named) == outputs else (Variable(),) * outputs}
+        )
+        blank, test_blank = np.zeros((len(self.inputs), outputs)), np.zeros((len(self.test_inputs), outputs))
+        return replace(self, encoding=encoding, targets=blank, test_targets=test_blank)
 
     def stored(self) -> StoredDataset:
         train = [self.inputs, self.targets, self.points]

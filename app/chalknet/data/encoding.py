@@ -16,6 +16,7 @@ Array = NDArray[np.float64]
 Name = Annotated[str, Field(max_length=limits.NAME_LENGTH)]
 Feature = Literal["x1", "x2", "x1^2", "x2^2", "x1*x2", "sin(x1)", "sin(x2)"]
 Features = Annotated[tuple[Feature, ...], Field(min_length=1, max_length=7)]
+Ticks = Annotated[int, Field(ge=0, le=limits.TICKS, exclude_if=lambda ticks: not ticks)]  # 0 if it is no sequence
 
 GAP = "?"  # the category of a missing cell
 FEATURES: dict[Feature, Callable[[Array], Array]] = {
@@ -95,17 +96,21 @@ def check_features(features: Sequence[Feature] | None, numbers: int) -> None:
 class Encoding(Model):
     """Raw inputs are scaled or coded as 0/1, then replaced by `features` if there are any.
 
-    Categories among the targets are coded as `levels`, low and high.
+    Categories among the targets are coded as `levels`, low and high. A sequence has its columns once for each tick.
     """
 
     inputs: Annotated[tuple[Variable, ...], Field(min_length=1, max_length=limits.COLUMNS)]
     targets: Annotated[tuple[Variable, ...], Field(min_length=1, max_length=limits.COLUMNS)]
     features: Features | None = None
     levels: tuple[float, float] | None = None
+    input_ticks: Ticks = 0
+    target_ticks: Ticks = 0
+    has_targets: bool = Field(True, exclude_if=bool)  # if not, they are zeros that nothing reads
 
     @model_validator(mode="after")
     def _parts_fit(self) -> Self:
-        if self.features and not self.is_spatial:
+        uneven = len(self.inputs) % (self.input_ticks or 1) or len(self.targets) % (self.target_ticks or 1)
+        if uneven or (self.features and not self.is_spatial):
             raise Refusal("", "stored_data_damaged")
         check_features(self.features, len(self.inputs))
         return self
@@ -113,7 +118,11 @@ class Encoding(Model):
     @property
     def is_spatial(self) -> bool:
         """Whether a raw row is a point on a line or a plane."""
-        return len(self.inputs) <= 2 and not any(v.categories for v in self.inputs)
+        return (
+            len(self.inputs) <= 2
+            and not (self.input_ticks or self.target_ticks)
+            and not any(v.categories for v in self.inputs)
+        )
 
     @property
     def input_width(self) -> int:

@@ -1,48 +1,84 @@
 """Rows that a spec writes out."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from chalknet.data.dataset import Dataset, assemble, check_size
 from chalknet.data.encoding import Array, Encoding, Variable, check_features
+from chalknet.data.sequences import Rows, flat, ticks_in
 from chalknet.data.sources import InlineData
 from chalknet.refusals import Refusal
 
 
+class _Form(NamedTuple):
+    """What every row of the inputs, or of the targets, must be like."""
+
+    ticks: int  # 0 for plain rows
+    width: int
+
+    @property
+    def repeats(self) -> int:
+        return self.ticks or 1
+
+
 def from_inline(spec: InlineData) -> Dataset:
-    inputs, outputs = _width(spec.inputs, "inputs"), _width(spec.targets, "targets")
-    check_features(spec.features, inputs)
+    has_targets = spec.targets is not None
+    spec = spec if has_targets else _with_blank_targets(spec)
+    x, d = _form(spec.inputs, "inputs"), _form(spec.targets or [], "targets")
+    if (spec.features and (x.ticks or d.ticks)) or (spec.classes and d.ticks):
+        key = "features" if spec.features else "classes"
+        raise Refusal(f"data.{key}", "not_for_sequences", key=key)
+    check_features(spec.features, x.width)
     rows = len(spec.inputs) + len(spec.test_inputs)
-    check_size("data.inputs", rows, max(inputs, len(spec.features or ())) + outputs)
-    train, train_targets = _pair(spec.inputs, spec.targets, "", inputs, outputs)
-    test, test_targets = _pair(spec.test_inputs, spec.test_targets, "test_", inputs, outputs)
+    check_size("data.inputs", rows, max(x.repeats * x.width, len(spec.features or ())) + d.repeats * d.width)
+    train, train_targets = _pair(spec.inputs, spec.targets or [], "", x, d)
+    test, test_targets = _pair(spec.test_inputs, spec.test_targets, "test_", x, d)
     targets = np.vstack([train_targets, test_targets])
     encoding = Encoding(
-        inputs=_variables(spec.input_names, inputs, "input_names"),
-        targets=_target_variables(spec, outputs),
+        inputs=_variables(spec.input_names, x.width, "input_names") * x.repeats,
+        targets=_target_variables(spec, d.width) * d.repeats,
         features=spec.features,
         levels=_levels(targets, bool(spec.classes)),
+        input_ticks=x.ticks,
+        target_ticks=d.ticks,
+        has_targets=has_targets,
     )
     encoded = np.vstack([encoding.apply(train, "data.inputs"), encoding.apply(test, "data.test_inputs")])
     return assemble(encoding, encoded, targets, np.vstack([train, test]), np.arange(rows) >= len(train))
 
 
-def _width(rows: list[list[float]], key: str) -> int:
+def _with_blank_targets(spec: InlineData) -> InlineData:
+    if spec.test_targets or spec.classes:
+        raise Refusal("data.targets", "missing")
+    blank = [0.0] * (len(spec.output_names or ()) or 1)
+    return spec.model_copy(
+        update={"targets": [blank] * len(spec.inputs), "test_targets": [blank] * len(spec.test_inputs)}
+    )
+
+
+def _form(rows: Rows, key: str) -> _Form:
     if not rows:
         raise Refusal(f"data.{key}", "no_rows")
-    if not rows[0]:
+    ticks = ticks_in(rows)
+    width = len(rows[0][0] if ticks else rows[0])
+    if not width:
         raise Refusal(f"data.{key}.0", "empty_row", row=1)
-    return len(rows[0])
+    return _Form(ticks, width)
 
 
-def _pair(x: list[list[float]], d: list[list[float]], prefix: str, inputs: int, outputs: int) -> tuple[Array, Array]:
+def _pair(x: Rows, d: Rows, prefix: str, inputs: _Form, targets: _Form) -> tuple[Array, Array]:
     if len(x) != len(d):
         raise Refusal(
             f"data.{prefix}targets", "unpaired_rows", inputs=len(x), targets=len(d), row=min(len(x), len(d)) + 1
         )
-    return _matrix(x, inputs, f"data.{prefix}inputs"), _matrix(d, outputs, f"data.{prefix}targets")
+    return _matrix(x, inputs, f"data.{prefix}inputs"), _matrix(d, targets, f"data.{prefix}targets")
 
 
-def _matrix(rows: list[list[float]], width: int, field: str) -> Array:
+def _matrix(rows: Rows, form: _Form, field: str) -> Array:
+    width = form.repeats * form.width
+    if form.ticks or ticks_in(rows):
+        rows = flat(rows, form.ticks, form.width, field)
     for i, row in enumerate(rows):
         if len(row) != width:
             raise Refusal(f"{field}.{i}", "row_width", row=i + 1, found=len(row), expected=width)

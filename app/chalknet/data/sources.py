@@ -6,6 +6,7 @@ from pydantic import Discriminator, Field, NonNegativeInt, Tag
 
 from chalknet import limits
 from chalknet.data.encoding import Features, Name
+from chalknet.data.sequences import ticks_in
 from chalknet.model import Many, Model
 
 Coding = Literal["0/1", "-1/1"]
@@ -27,13 +28,27 @@ SMALL_TABLE = 16
 LEVELS: dict[Coding, tuple[float, float]] = {"0/1": (0.0, 1.0), "-1/1": (-1.0, 1.0)}
 
 
-class InlineData(Model):
-    """Rows written out, used as given. `input_names` name the columns of `inputs`, before any `features`."""
+def _depth(rows: Any) -> str:
+    is_nested = isinstance(rows, list) and all(isinstance(row, list) for row in rows[:1])
+    return "<sequences>" if is_nested and ticks_in(rows) else "<rows>"
 
-    inputs: Many[Many[float]]
-    targets: Many[Many[float]]
-    test_inputs: Many[Many[float]] = Field(default_factory=list)
-    test_targets: Many[Many[float]] = Field(default_factory=list)
+
+Rows = Annotated[
+    Annotated[Many[Many[float]], Tag("<rows>")] | Annotated[Many[Many[Many[float]]], Tag("<sequences>")],
+    Discriminator(_depth),
+]
+
+
+class InlineData(Model):
+    """Rows written out, used as given. `input_names` name the columns of `inputs`, before any `features`.
+
+    Rows are [sample][value], or [sample][tick][value] for a sequence. With no `targets`, nothing is learnt.
+    """
+
+    inputs: Rows
+    targets: Rows | None = None
+    test_inputs: Rows = Field(default_factory=list)
+    test_targets: Rows = Field(default_factory=list)
     features: Features | None = None
     input_names: Many[Name] | None = None
     output_names: Many[Name] | None = None

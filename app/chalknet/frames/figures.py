@@ -28,7 +28,7 @@ def _name_width(names: Sequence[str], more_letters: int, most: int) -> int:
 
 def _name_widths(screen: Screen, folded: bool) -> tuple[int, int]:
     data, most = screen.shown.setup.data, min(150, max(100, screen.view.size[0] // 6))
-    inputs = () if folded else data.input_names
+    inputs = () if folded or screen.network.inputs_by_tick else data.input_names
     # A few letters are added for inputs, since a built-in name may be longer in the reader's language.
     before = _name_width(inputs, 0 if data.encoding.features else 5, most)
     return before, _name_width(data.classes or data.output_names, 0, most)
@@ -58,6 +58,6 @@ def figures(screen: Screen) -> Figures | None:
     main = lay_out(network, screen.notation, room, folded)
     other = None
     if network.recurrent:
-        height = max(view.side[1], _MARGINS + _SIDE_ROW * (network.inputs + network.columns[0].size))
+        height = max(view.side[1], _MARGINS + _SIDE_ROW * (network.input_width + network.columns[0].size))
         other = lay_out(network, screen.notation, Room(view.side[0], height, room.digits), not folded)
     return Figures(main, other, view.size, room.digits)

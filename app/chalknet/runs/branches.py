@@ -11,6 +11,7 @@ from chalknet.runs.identity import Identity
 from chalknet.runs.timeline import Edit
 from chalknet.spec.model import Spec
 from chalknet.spec.network import Layered
+from chalknet.spec.wiring import wired
 
 Value = str | int | float
 Traits = dict[str, Value]
@@ -57,6 +58,8 @@ def traits(spec: Spec) -> Traits:
         found["set"] = spec.data.set
     found["rows"] = _digest(spec.data.model_dump_json())
     found |= spec.training.model_dump()
+    shape = wired(network, network.shape())
+    found |= {"absent": len(shape.absent), "frozen": len(shape.frozen)}
     options = network.model_dump(include={"bias", "init", "decay", "fed"})
     found["options"] = _digest(repr([options, {layer.slope for layer in layers}]))
     return found

@@ -14,14 +14,15 @@ from chalknet.core.predict import predict
 from chalknet.core.problem import State
 from chalknet.core.trace import Trace, trace
 from chalknet.data.dataset import Dataset
-from chalknet.data.importing.cells import Cell
 from chalknet.data.importing.table import Table
 from chalknet.data.resolve import resolve
+from chalknet.data.sequences import by_tick, flat, ticks_in
 from chalknet.data.sources import DataSpec, TableData
 from chalknet.refusals import Refusal, TooLarge
 from chalknet.runs.training import Status, train_to
 from chalknet.runs.work import Halt, Work, finish, never
 from chalknet.spec import weights
+from chalknet.spec.learning import check_backpropagates, check_learns
 from chalknet.spec.model import Spec, Stop, Training
 from chalknet.spec.network import Layered, NetworkSpec, Recurrent
 from chalknet.spec.setup import Setup, build
@@ -71,21 +72,24 @@ class HasNetwork(BaseModel):
 
 
 class SampleTrace(BaseModel):
-    """Lists of lists are [layer or tick][neuron], without the inputs. δ is +∂E/∂s."""
+    """Lists of lists are [layer or tick][neuron], without the inputs. δ is +∂E/∂s.
+
+    Under the perceptron's rule δ is y − d, and under Hebb's −d. With no targets, all but the forward pass is null.
+    """
 
     index: int
     sums: list[list[float]]
     outputs: list[list[float]]
-    deltas: list[list[float]]
-    error: float
-    input_gradient: list[float] = Field(description="∂E/∂x of this sample's error, shaped as its input.")
-    outputs_after: list[list[float]]
-    error_after: float
+    deltas: list[list[float]] | None = None
+    error: float | None = None
+    input_gradient: list[float] | list[list[float]] | None = Field(None, description="∂E/∂x, shaped as the input.")
+    outputs_after: list[list[float]] | None = None
+    error_after: float | None = None
 
 
 class TraceAnswer(HasNetwork):
     samples: list[SampleTrace]
-    gradient: dict[str, Any] = Field(description="∂E/∂w of the batch, under the same weight keys as `network`.")
+    gradient: dict[str, Any] | None = Field(description="∂E/∂w of the batch, under the same weight keys as `network`.")
 
 
 def sample_trace(found: Trace, slot: int) -> SampleTrace:
@@ -93,13 +97,16 @@ def sample_trace(found: Trace, slot: int) -> SampleTrace:
         flat = values[slot].tolist()
         return [flat[column.units] for column in found.problem.network.columns]
 
+    network = found.problem.network
+    walked = SampleTrace(index=found.samples.item(slot), sums=by_column(found.s), outputs=by_column(found.y))
+    if not network.learns:
+        return walked
+    by_input = by_tick(found.input_gradient[slot].tolist(), len(network.columns) * network.inputs_by_tick)
     return SampleTrace(
-        index=found.samples.item(slot),
-        sums=by_column(found.s),
-        outputs=by_column(found.y),
+        **walked.model_dump(exclude_unset=True),
         deltas=by_column(found.delta),
         error=found.errors.item(slot),
-        input_gradient=found.input_gradient[slot].tolist(),
+        input_gradient=by_input if network.backpropagates else None,
         outputs_after=by_column(found.y_after),
         error_after=found.errors_after.item(slot),
     )
@@ -112,10 +119,13 @@ def finite(found: Trace) -> Trace:
 
 
 def trace_answer(setup: Setup, found: Trace) -> TraceAnswer:
+    network = setup.problem.network
+    if network.has_targets:
+        check_learns(network)
     return TraceAnswer(
         network=setup.network_with(finite(found).after.weights),
         samples=[sample_trace(found, slot) for slot in range(len(found.samples))],
-        gradient=weights.nest(setup.problem.network, found.gradient),
+        gradient=weights.nest(network, found.gradient) if network.learns else None,
     )
 
 
@@ -157,6 +167,8 @@ class TrainAnswer(HasNetwork, Result):
 
 def data_used(data: Dataset) -> DataUsed:
     inputs, targets, omitted = data.encoding.inputs, data.encoding.targets, data.omissions
+    inputs = inputs[: len(inputs) // (data.encoding.input_ticks or 1)]
+    targets = targets[: len(targets) // (data.encoding.target_ticks or 1)]
     names = [
         v.name or f"{letter}{n}" for letter, side in (("x", inputs), ("y", targets)) for n, v in enumerate(side, 1)
     ]
@@ -177,6 +189,7 @@ def train(
     setup: Setup, stop: Stop, halt: Halt = never, progress: Callable[[int], object] | None = None
 ) -> Work[tuple[State, Status]]:
     """Trains from the start until `stop`, until the numbers diverge, or until told to halt."""
+    check_learns(setup.problem.network)
     if stop == Stop():
         raise Refusal("stop", "no_stop")
     end = stop.last_update(setup.problem.per_epoch)
@@ -211,9 +224,11 @@ def train_answer(setup: Setup, stop: Stop, state: State, status: Status) -> Trai
     )
 
 
-def outputs_for(setup: Setup, w: Floats, rows: Floats | Sequence[Sequence[Cell]]) -> Floats:
-    """[row, output] for new raw rows, which are scaled as the training rows were."""
+def outputs_for(setup: Setup, w: Floats, rows: Floats | Sequence[Sequence[Any]]) -> Floats:
+    """[row, output] for new raw rows, which are scaled as the training rows were. A sequence's ticks lie end to end."""
     network = setup.problem.network
+    if not isinstance(rows, np.ndarray) and any(ticks_in([row]) for row in rows):
+        rows = flat(rows, len(network.columns) * network.inputs_by_tick, network.input_width, "inputs")
     if len(rows) * network.links > limits.EPOCH_WORK:
         raise TooLarge("inputs", "epoch_too_long", count=len(rows) * network.links, limit=limits.EPOCH_WORK)
     outputs = predict(network, w, setup.data.encode(rows))
@@ -241,9 +256,13 @@ class GradientCheck(BaseModel):
 
 def check_gradient(found: Trace, halt: Halt = never) -> Work[GradientCheck]:
     network, rows = found.problem.network, []
-    count = network.weights if network.bias == "none" else network.parameters
+    check_backpropagates(network)
+    existing = np.delete(
+        np.arange(network.weights if network.bias == "none" else network.parameters), [*network.absent]
+    )
+    chosen = np.linspace(0, len(existing) - 1, min(len(existing), _CHECKED_PARAMETERS)).round().astype(int)
     error = float(finite(found).errors.mean() if found.problem.rule.mean else found.errors.sum())
-    for p in np.linspace(0, count - 1, min(count, _CHECKED_PARAMETERS)).round().astype(int).tolist():
+    for p in existing[chosen].tolist():
         yield 2 * found.problem.error_seconds(len(found.samples))
         computed, measured = found.gradient.item(p), differences.measured_slope(found, p)
         gap = differences.disagreement(computed, measured, error)

@@ -1,10 +1,13 @@
 """Changes a run's shape, data or settings, and fits whatever was not given to what was."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
+import numpy as np
 from pydantic import TypeAdapter
 
-from chalknet.core.network import Floats
+from chalknet.core.activations import ACTIVATIONS
+from chalknet.core.network import Floats, Network
 from chalknet.data.dataset import Dataset
 from chalknet.data.resolve import resolve
 from chalknet.data.sources import DataSpec, InlineData, TableData
@@ -14,7 +17,7 @@ from chalknet.runs.fitting import fit, hidden_for, output_for
 from chalknet.runs.rows import resized, rewritten
 from chalknet.runs.timeline import FEW_ROWS
 from chalknet.runs.work import finish
-from chalknet.spec import weights
+from chalknet.spec import weights, wiring
 from chalknet.spec.faults import parse
 from chalknet.spec.model import OUTPUT_FOR_LOSS, Spec, Stop, Training
 from chalknet.spec.network import Layered
@@ -42,7 +45,15 @@ def _refitted(old: Setup, source: DataSpec, data: Dataset, change: Change, outgr
 
 def _fit_network(network: Json, training: Json, old: Dataset, data: Dataset, typed: bool, outgrown: bool) -> None:
     """Gives the network the data's inputs and outputs and, for a new kind of task, an output that suits it."""
-    network["inputs"], outputs = data.inputs.shape[1], data.targets.shape[1]
+    encoding = data.encoding
+    if ticks := encoding.input_ticks or encoding.target_ticks:
+        if network["kind"] == "layered":
+            network.clear()
+        network |= {"kind": "recurrent", "ticks": ticks, "neurons": network.get("neurons", 4)}
+    network["inputs"] = data.inputs.shape[1] // (encoding.input_ticks or 1)
+    if not encoding.has_targets:
+        return
+    outputs = data.targets.shape[1] // (encoding.target_ticks or 1)
     now_real = not typed and len(old.inputs) <= FEW_ROWS < len(data.inputs) + len(data.test_inputs)
     if now_real:
         # Settings made for a handful of rows worked by hand would throw training on real data off.
@@ -70,40 +81,70 @@ def _pair_loss(network: Json, training: Json, loss_given: bool) -> None:
     """A cross-entropy needs its own output activation. Whichever of the two was chosen decides the other."""
     last = network["layers"][-1] if network["kind"] == "layered" else network
     needs = OUTPUT_FOR_LOSS.get(training["loss"]) if isinstance(training["loss"], str) else None
-    if needs and last["activation"] != needs:
+    if needs and last.get("activation") != needs:
         if loss_given:
             last["activation"] = needs
         else:
             training["loss"] = next(
-                (loss for loss, wants in OUTPUT_FOR_LOSS.items() if wants == last["activation"]), "half_sse"
+                (loss for loss, wants in OUTPUT_FOR_LOSS.items() if wants == last.get("activation")), "half_sse"
             )
 
 
-def _carried(old: Setup, w: Floats, new: Setup) -> Floats:
-    """The new start: the old weights wherever their links remain. Derived inputs are matched by name, not by place."""
+def _pair_rule(network: Json, training: Json, given: Json, old: Setup) -> None:
+    """One layer of thresholds takes the perceptron's rule, and any other network backpropagation, unless told."""
+
+    def is_perceptron(layers: list[Json]) -> bool:
+        return len(layers) == 1 and ACTIVATIONS[layers[0]["activation"]].threshold
+
+    layers, before = network.get("layers", []), old.network_with(None).model_dump().get("layers", [])
+    if "rule" not in given and (len(layers) != 1 or is_perceptron(layers) != is_perceptron(before)):
+        training["rule"] = "perceptron" if is_perceptron(layers) else "backprop"
+    if training["rule"] != "backprop":
+        training |= {"optimizer": "sgd", "momentum": 0.0, "l1": 0.0, "l2": 0.0} | given
+
+
+def _carried(old: Setup, w: Floats, new: Setup, fresh: Floats) -> Floats:
+    """`fresh`, with the old values wherever their links remain. Derived inputs are matched by name, not by place."""
     before, after = old.problem.network, new.problem.network
-    carried = weights.carry_over(before, w, after, new.start.weights)
-    names = [setup.data.encoding.features or ("x1", "x2")[: setup.problem.network.inputs] for setup in (old, new)]
+    carried = weights.carry_over(before, w, after, fresh)
+    names = [setup.data.encoding.features or ("x1", "x2")[: setup.problem.network.input_width] for setup in (old, new)]
     same_start = before.recurrent == after.recurrent and (len(before.columns) == 1) == (len(after.columns) == 1)
-    if names[0] != names[1] and same_start and (len(names[0]), len(names[1])) == (before.inputs, after.inputs):
+    if (
+        names[0] != names[1]
+        and same_start
+        and (len(names[0]), len(names[1])) == (before.input_width, after.input_width)
+    ):
         source, target = before.tensors[0].of(w), after.tensors[0].of(carried)
-        target[:], rows = after.tensors[0].of(new.start.weights), min(len(source), len(target))
+        target[:], rows = after.tensors[0].of(fresh), min(len(source), len(target))
         for j, name in enumerate(names[1]):
             if name in names[0]:
                 target[:rows, j] = source[:rows, names[0].index(name)]
     return carried
 
 
+def _with_old_wiring(old: Setup, new: Setup) -> Network:
+    """The new network, in which what was cut or frozen is so still, wherever its link remains."""
+    before, after = old.problem.network, new.problem.network
+
+    def carried(parameters: frozenset[int]) -> frozenset[int]:
+        marks = np.isin(np.arange(before.parameters), [*parameters]).astype(float)
+        return frozenset(np.flatnonzero(_carried(old, marks, new, np.zeros(after.parameters))).tolist())
+
+    return replace(after, absent=after.absent | carried(before.absent), frozen=carried(before.frozen))
+
+
 def changed(old: Setup, w: Floats, settings: Training, change: Change, tables: Tables, outgrown: bool) -> Changed:
     """`outgrown` says that the hidden layers are a lesson's, not the owner's choice, so real data may replace them."""
-    network = (change.network or old.network_with(None)).model_dump()
+    before = old.network_with(None)
+    given = change.network or before
+    # Paths that come back as they were given out follow their links into a new shape.
+    keeps_wiring = (given.absent, given.frozen) == (before.absent, before.frozen)
+    network = given.model_dump(exclude={"absent", "frozen"} if keeps_wiring else None)
     training, source, data = settings.model_dump(), change.data or old.spec.data, old.data
     if change.rows or change.features:
         source = rewritten(source, resolve(source, tables) if change.data else data, change)
-    elif change.network and not change.data:
-        shape = change.network.shape()
-        if (shape.inputs, shape.outputs) != (old.problem.network.inputs, old.problem.network.outputs):
-            source = resized(data, shape.inputs, shape.outputs)
+    elif (change.network or change.by_tick) and not change.data:
+        source = resized(data, given.shape(), change.by_tick) or source
     if source is not old.spec.data:
         data = resolve(source, tables)
         # A table's settings were chosen for it alone, so they are chosen anew for the set that follows it too.
@@ -118,12 +159,20 @@ def changed(old: Setup, w: Floats, settings: Training, change: Change, tables: T
     training |= {"momentum": 0.0} if change.training.get("optimizer") == "adam" else {}
     training |= change.training
     _pair_loss(network, training, "loss" in change.training)
+    _pair_rule(network, training, change.training, old)
 
     spec = parse(_SPEC, {"network": network, "data": without_table_id(source), "training": training})
     new = build(spec, data)
     # A network that the data has reshaped is another network: none of the old weights means anything in it.
     reshaped = change.data and not change.network and new.problem.network.parameters != old.problem.network.parameters
-    if reshaped or not change.keep_weights:
+    shape = _with_old_wiring(old, new) if keeps_wiring and not reshaped else new.problem.network
+    shape = wiring.rewired(shape, change.wiring)
+    start = None
+    if change.keep_weights and not reshaped:
+        start = weights.flatten(spec.network, new.problem.network, _carried(old, w, new, new.start.weights))
+    elif shape == new.problem.network:
         return Changed(new)
-    start = weights.flatten(spec.network, new.problem.network, _carried(old, w, new))
-    return Changed(build(spec.model_copy(update={"network": new.network_with(start)}), data))
+    written = weights.with_weights(spec.network, shape, new.start.weights if start is None else start)
+    if shape.frozen != new.problem.network.frozen:
+        written = written.model_copy(update={"frozen": weights.paths_to(shape, shape.frozen)})
+    return Changed(build(spec.model_copy(update={"network": written}), data))

@@ -12,7 +12,8 @@ from chalknet.data.sources import DataSpec
 from chalknet.model import Model
 from chalknet.runs.timeline import Tuning
 from chalknet.spec.model import Count, Stop
-from chalknet.spec.network import Matrix, NetworkSpec, Number, Vector
+from chalknet.spec.network import NetworkSpec, Number, Vector, WeightRow, Weights
+from chalknet.spec.wiring import LinkState
 from chalknet.teach.formulas.notation import Notation
 
 Name = Annotated[str, Field(max_length=limits.NAME_LENGTH)]
@@ -59,7 +60,7 @@ class EditRun(Model):
 
     do: Literal["edit"]
     updates: Count | None = Field(None, description="The cursor, if left out.")
-    weights: dict[Name, Number | Vector | Matrix] = Field(
+    weights: dict[Name, Number | WeightRow | Weights] = Field(
         {}, description="By path in `network`: layers.0.weights is a matrix, layers.0.weights.1.0 one weight."
     )
     training: Tuning = Tuning()
@@ -75,11 +76,18 @@ class RowChange(Model):
     """Replaces a row's inputs or targets; with no `row`, adds one; with nothing but `row`, removes it."""
 
     row: Count | None = None
-    inputs: Vector | None = Field(None, description="As the network sees them.")
+    inputs: Vector | None = Field(None, description="As the network sees them; a sequence's ticks end to end.")
     point: Vector | None = Field(
         None, description="In place of `inputs`: the raw numbers that derived inputs are made of."
     )
     targets: Vector | None = None
+
+
+class ByTick(Model):
+    """Whether a recurrent network's own rows have an input, and a target, on each tick."""
+
+    inputs: bool
+    targets: bool
 
 
 class Change(Model):
@@ -93,6 +101,8 @@ class Change(Model):
     data: DataSpec | None = None
     rows: list[RowChange] = Field([], max_length=1_000, description="Changes to the run's own training rows.")
     features: Features | None = Field(None, description="Other derived inputs, of the same points.")
+    by_tick: ByTick | None = None
+    wiring: dict[Name, LinkState] = Field({}, description="Cuts, freezes or restores the parameters at each path.")
     training: dict[str, Any] = Field({}, description="Any keys of a spec's `training`.")
     keep_weights: bool = True
 

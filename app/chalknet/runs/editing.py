@@ -57,6 +57,9 @@ def edit(run: Run, command: commands.EditRun, halt: Halt) -> Work[Run]:
         raise Refusal("weights", "empty_edit")
     if command.training.momentum and not OPTIMISERS[problem.rule.optimiser].takes_momentum:
         raise Refusal("training.momentum", "adam_momentum")
+    for name in ("momentum", "l1", "l2"):
+        if getattr(command.training, name) and run.timeline.setup.spec.training.rule != "backprop":
+            raise Refusal(f"training.{name}", "rule_is_plain")
     edits = [made for made in run.timeline.edits if made.updates <= updates]
     edits.append(Edit(updates=updates, weights=values, training=command.training))
     if len(edits) > limits.EDITS or sum(len(made.weights) for made in edits) > limits.EDITED_WEIGHTS:

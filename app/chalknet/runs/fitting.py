@@ -16,6 +16,7 @@ from chalknet.core.network import Floats
 from chalknet.data.dataset import Dataset
 from chalknet.data.sources import SMALL_TABLE, DataSpec
 from chalknet.model import Model
+from chalknet.refusals import Refusal
 from chalknet.runs.training import train_to
 from chalknet.runs.work import Work
 from chalknet.spec.faults import parse
@@ -89,6 +90,10 @@ def hidden_for(data: Dataset) -> list[Json]:
 def fit(source: DataSpec, data: Dataset, given: Mapping[str, Any] = {}, hidden: Sequence[Json] = ()) -> Work[Fitted]:
     """`given` holds the keys of `training` that the caller has chosen, and `hidden` any layers to keep."""
     rows = len(data.inputs)
+    if not data.encoding.has_targets:
+        raise Refusal("data.targets", "no_targets")
+    if data.encoding.input_ticks or data.encoding.target_ticks:
+        raise Refusal("network", "sequence_needs_recurrent")
     if rows + len(data.test_inputs) <= SMALL_TABLE:
         # So few rows are there to be learnt by heart, and by the textbook's rule.
         training = {"rate": 0.1 if data.levels else 0.03, **given}

@@ -6,6 +6,7 @@ from chalknet.runs import commands, editing
 from chalknet.runs.calls import Tables, no_tables
 from chalknet.runs.run import Run
 from chalknet.runs.work import Halt, Work, never
+from chalknet.spec.learning import check_learns
 from chalknet.spec.model import Stop
 from chalknet.teach.detail import is_place
 from chalknet.teach.outline import Phase
@@ -17,6 +18,7 @@ _PHASES_OF_A_LINK: tuple[Phase, ...] = ("update", "gradient", "total")
 def _train(run: Run, command: commands.Train, halt: Halt) -> Work[None]:
     if command.updates is None and command.epochs is None and command.error is None:
         raise Refusal("updates", "no_stop")
+    check_learns(run.timeline.setup.problem.network)
     more = Stop.last_update(command, run.timeline.setup.problem.per_epoch)
     yield from run.go(run.updates + more, command.error or 0.0, halt)
 

@@ -22,9 +22,12 @@ from chalknet.runs import calls
 from chalknet.runs.commands import Name
 from chalknet.runs.work import PIECE, Halt, Work
 from chalknet.spec.faults import parse
+from chalknet.spec.learning import check_learns
 from chalknet.spec.model import Seed, Spec, Stop
 from chalknet.spec.network import Layered, Recurrent
 from chalknet.spec.setup import Setup, build, start_of
+from chalknet.spec.weights import paths_to
+from chalknet.spec.wiring import wired
 
 _PATH = re.compile(r"(network|data|training|stop)(\.(0|[1-9][0-9]{0,6}|[a-z_][a-z0-9_]*))+")
 # Written-out weights would not fit these settings, or would leave them without effect.
@@ -122,6 +125,9 @@ def _put(within: Any, keys: list[str], value: Any, path: str) -> Any:
 def _sections(request: SweepRequest) -> dict[str, Any]:
     """The request's four parts as they were written, so that defaults which depend on a setting follow it."""
     network = request.network.model_dump(exclude_unset=True, exclude_none=True)
+    if not request.keeps_weights:  # the links that are null stay absent
+        shape = wired(request.network, request.network.shape())
+        network["absent"] = paths_to(shape, shape.absent)
     for holder in () if request.keeps_weights else network.get("layers", [network]):
         for key in _WEIGHT_KEYS:
             holder.pop(key, None)
@@ -212,7 +218,14 @@ def _points(request: SweepRequest, tables: calls.Tables, own_data: Dataset | Non
         if held > limits.SWEEP_NUMBERS:
             raise TooLarge("grid", "sweep_too_heavy", limit=limits.SWEEP_NUMBERS)
         shape = shapes[network_key]
-        yield _Point(settings, job, setup.data, shape, replace(setup.problem, network=shape.network))
+        check_learns(own := setup.problem.network)  # it also depends on the rule and on the data
+        yield _Point(
+            settings,
+            job,
+            setup.data,
+            shape,
+            replace(setup.problem, network=shape.network if shape.network == own else own),
+        )
 
 
 class Sweep:

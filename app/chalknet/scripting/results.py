@@ -100,7 +100,7 @@ class Trained:
         return self.status == "limit" and self.stop.error is not None and self.error >= self.stop.error
 
     def outputs(self, rows: Any) -> Floats:
-        """[row, output]: what the output neurons give for raw rows."""
+        """[row, output], or [row, tick, output]: what the output neurons give for raw rows."""
         if dataframes.is_frame(rows):
             names = [variable.name for variable in self.setup.data.encoding.inputs]
             rows = dataframes.rows_of(rows, names if all(names) else ())
@@ -110,13 +110,17 @@ class Trained:
             rows = rows if rows.ndim == 2 and rows.dtype.kind in "biuf" else rows.tolist()
         if not isinstance(rows, np.ndarray) and not all(isinstance(row, list | tuple | np.ndarray) for row in rows):
             raise Refusal("inputs", "rows_shape")
-        return calls.outputs_for(self.setup, self.state.weights, rows)
+        outputs = calls.outputs_for(self.setup, self.state.weights, rows)
+        ticks = self.setup.data.encoding.target_ticks
+        return outputs.reshape(len(outputs), ticks, self.setup.problem.network.outputs) if ticks else outputs
 
     def predict(self, rows: Any) -> NDArray[Any]:
         """[row, target]: class names, or numbers in the target's own units. Raw rows are scaled as in training."""
         targets = self.setup.data.encoding.targets
         kind = object if any(target.categories for target in targets) else float
-        return np.array(self.setup.data.decode(self.outputs(rows)), kind).reshape(-1, len(targets))
+        outputs = self.outputs(rows)
+        answers = np.array(self.setup.data.decode(outputs.reshape(-1, self.setup.data.targets.shape[1])), kind)
+        return answers.reshape(outputs.shape if outputs.ndim == 3 else (-1, len(targets)))
 
     def export(self, file: File) -> None:
         """Writes what the name ends in: .py, the history as .csv, or curve.svg, map.svg or confusion.svg."""
@@ -173,7 +177,7 @@ class Traced:
         return self.answer.samples
 
     @property
-    def gradient(self) -> dict[str, Any]:
+    def gradient(self) -> dict[str, Any] | None:
         return self.answer.gradient
 
     @property

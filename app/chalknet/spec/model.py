@@ -6,6 +6,7 @@ from pydantic import Field, GetPydanticSchema, model_validator
 from pydantic_core import core_schema
 
 from chalknet import limits
+from chalknet.core.corrections import RULES
 from chalknet.core.losses import LOSSES
 from chalknet.core.optimisers import OPTIMISERS
 from chalknet.data.sources import DataSpec
@@ -15,6 +16,7 @@ from chalknet.spec.network import NetworkSpec, Number
 
 Loss = Annotated[str, one_of(LOSSES)]
 Optimiser = Annotated[str, one_of(OPTIMISERS)]
+LearningRule = Annotated[str, one_of(RULES)]
 OUTPUT_FOR_LOSS = {name: loss.output for name, loss in LOSSES.items() if loss.output}
 Count = Annotated[int, Field(ge=0, le=limits.UPDATES, strict=True)]
 Rate = Annotated[Number, Field(ge=0, le=1e12)]
@@ -33,6 +35,7 @@ Batch = Annotated[int | Literal["all"], GetPydanticSchema(lambda _type, _handler
 class Training(Model):
     """A recurrent network's defaults differ: `batch` is "all" and `reduce` is "sum"."""
 
+    rule: LearningRule = Field("backprop", description="The perceptron's rule and Hebb's are for one layer.")
     rate: Rate = 0.1
     loss: Loss = "half_sse"
     batch: Batch = 1
@@ -49,6 +52,14 @@ class Training(Model):
     def _momentum_is_taken(self) -> Self:
         if self.momentum and not OPTIMISERS[self.optimizer].takes_momentum:
             raise Refusal("momentum", "adam_momentum")
+        return self
+
+    @model_validator(mode="after")
+    def _a_simple_rule_stays_plain(self) -> Self:
+        extras = {"momentum": self.momentum, "l1": self.l1, "l2": self.l2, "optimizer": self.optimizer != "sgd"}
+        for name, is_used in extras.items():
+            if is_used and self.rule != "backprop":
+                raise Refusal(name, "rule_is_plain")
         return self
 
 

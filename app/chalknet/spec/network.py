@@ -1,5 +1,6 @@
 """A spec's `network`, and the core's Network that it describes."""
 
+import operator
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Discriminator, Field, Tag, model_validator
@@ -16,7 +17,16 @@ Size = Annotated[int, Field(ge=1, le=limits.NEURONS, strict=True)]
 Number = Annotated[float, Field(strict=True)]
 Slope = Annotated[Number, Field(gt=0, le=1e6, description="The activation is applied to slope·s.")]
 Vector = Annotated[list[Number], Field(max_length=limits.NEURONS, fail_fast=True)]
-Matrix = Annotated[list[Vector], Field(max_length=limits.NEURONS, fail_fast=True, description="Rows are [to][from].")]
+WeightRow = Annotated[list[Number | None], Field(max_length=limits.NEURONS, fail_fast=True)]
+Weights = Annotated[
+    list[WeightRow],
+    Field(max_length=limits.NEURONS, fail_fast=True, description="Rows are [to][from]; null is a link that is absent."),
+]
+Paths = Annotated[
+    list[Annotated[str, Field(max_length=limits.NAME_LENGTH)]], Field(max_length=limits.PARAMETERS, fail_fast=True)
+]
+_FROZEN = "Parameters that never move, by path: layers.0.weights is a matrix, layers.0.weights.1.0 one weight."
+_ABSENT = "Links that do not exist, by path. It says what null does, for weights that are not written out."
 Bound = Annotated[Number, Field(ge=-1e6, le=1e6)]
 
 
@@ -44,7 +54,7 @@ class Layer(Model):
     size: Size
     activation: Activation = "sigmoid"
     slope: Slope = 1.0
-    weights: Matrix | None = None
+    weights: Weights | None = None
     biases: Vector | None = None
 
 
@@ -54,6 +64,8 @@ class Layered(Model):
     layers: list[Layer] = Field(min_length=1, max_length=limits.LAYERS)
     bias: core.Bias = "trained"
     init: Init = Init()
+    frozen: Paths = Field([], description=_FROZEN, exclude_if=operator.not_)
+    absent: Paths = Field([], description=_ABSENT, exclude_if=operator.not_)
 
     @model_validator(mode="after")
     def _layers_fit(self) -> Self:
@@ -67,7 +79,7 @@ class Layered(Model):
         return self
 
     def shape(self) -> core.Network:
-        layers = [(layer.size, layer.activation, layer.slope) for layer in self.layers]
+        layers = [(layer.size, layer.activation, _slope(layer)) for layer in self.layers]
         return core.layered(self.inputs, layers, self.bias)
 
 
@@ -89,10 +101,12 @@ class Recurrent(Model):
     activation: Elementwise = "tanh"
     slope: Slope = 1.0
     decay: Decay = Decay()
-    weights: Matrix | None = None
-    lateral: Matrix | None = None
+    weights: Weights | None = None
+    lateral: Weights | None = None
     biases: Vector | None = None
     init: Init = Init()
+    frozen: Paths = Field([], description=_FROZEN, exclude_if=operator.not_)
+    absent: Paths = Field([], description=_ABSENT, exclude_if=operator.not_)
 
     @model_validator(mode="after")
     def _parts_fit_the_whole(self) -> Self:
@@ -105,8 +119,13 @@ class Recurrent(Model):
         alpha = core.decay(self.decay.law, self.decay.constant, self.ticks)
         fed, outputs = self.fed or self.neurons, self.outputs or self.neurons
         return core.recurrent(
-            self.inputs, self.neurons, fed, outputs, self.activation, self.slope, alpha, self.decay.on
+            self.inputs, self.neurons, fed, outputs, self.activation, _slope(self), alpha, self.decay.on
         )
+
+
+def _slope(neurons: Layer | Recurrent) -> float:
+    """A threshold has no slope to stretch."""
+    return 1.0 if ACTIVATIONS[neurons.activation].threshold else neurons.slope
 
 
 def _kind(network: Any) -> str:

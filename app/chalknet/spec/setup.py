@@ -5,13 +5,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from chalknet import limits
+from chalknet.core import network as core
 from chalknet.core import starts
 from chalknet.core.network import Floats, Network
 from chalknet.core.problem import Problem, State, at_rest
 from chalknet.core.rule import Rule
 from chalknet.data.dataset import Dataset
 from chalknet.refusals import Refusal, TooLarge
-from chalknet.spec import weights
+from chalknet.spec import weights, wiring
+from chalknet.spec.learning import learning_of
 from chalknet.spec.model import OUTPUT_FOR_LOSS, Spec, Training
 from chalknet.spec.network import Layered, Recurrent
 
@@ -61,18 +63,32 @@ def _check_size(network: Network, rule: Rule, rows: int) -> None:
             raise TooLarge(field, cause, count=count, limit=limit)
 
 
+def _for_sequences(network: Network, data: Dataset) -> Network:
+    """With an input and a target on each tick, if the data has them so."""
+    encoding = data.encoding
+    for key, ticks in (("inputs", encoding.input_ticks), ("targets", encoding.target_ticks)):
+        if ticks and not network.recurrent:
+            raise Refusal(f"data.{key}", "sequence_needs_recurrent")
+        if ticks and ticks != len(network.columns):
+            raise Refusal(f"data.{key}", "ticks_mismatch", network=len(network.columns), data=ticks)
+    network = core.with_inputs_by_tick(network) if encoding.input_ticks else network
+    return core.with_targets_by_tick(network) if encoding.target_ticks else network
+
+
 def _check_data(network: Network, training: Training, data: Dataset) -> None:
+    inputs = data.inputs.shape[1] * network.input_width // network.inputs
+    targets = data.targets.shape[1] // len(network.answering)
     if data.inputs.shape[1] != network.inputs:
-        raise Refusal("data.inputs", "inputs_mismatch", network=network.inputs, data=data.inputs.shape[1])
-    if data.targets.shape[1] != network.outputs:
-        raise Refusal("data.targets", "targets_mismatch", network=network.outputs, data=data.targets.shape[1])
+        raise Refusal("data.inputs", "inputs_mismatch", network=network.input_width, data=inputs)
+    if targets != network.outputs:
+        raise Refusal("data.targets", "targets_mismatch", network=network.outputs, data=targets)
     if training.first_sample >= len(data.inputs):
         raise Refusal("training.first_sample", "no_such_sample", index=training.first_sample, rows=len(data.inputs))
 
 
 def _check_loss(network: Network, loss: str, data: Dataset) -> None:
     needs = OUTPUT_FOR_LOSS.get(loss)
-    if needs is None:
+    if needs is None or not network.has_targets:
         return
     if network.columns[-1].activation != needs:
         raise Refusal("training.loss", "loss_needs", loss=loss, needs=needs, got=network.columns[-1].activation)
@@ -99,11 +115,14 @@ def _numbered(network: Network, data: Dataset) -> Network:
 
 
 def build(spec: Spec, data: Dataset) -> Setup:
-    network, rule = spec.network.shape(), _rule(spec.training, len(data.inputs))
+    network, rule = _for_sequences(spec.network.shape(), data), _rule(spec.training, len(data.inputs))
+    if not data.encoding.has_targets:
+        network, data = core.without_targets(network), data.with_blank_targets(network.outputs)
+    network = replace(network, learning=learning_of(network, spec.training.rule))
     _check_size(network, rule, len(data.inputs) + len(data.test_inputs))
     _check_data(network, spec.training, data)
     _check_loss(network, spec.training.loss, data)
-    network = _numbered(network, data)
+    network = wiring.wired(spec.network, _numbered(network, data))
     problem = Problem(network, rule, data.inputs, data.targets)
     start = start_of(spec.network, network, spec.training.seed)
     if not problem.is_finite(start):

@@ -1,5 +1,7 @@
 """Weights between a spec's nested lists and the core's flat array."""
 
+import math
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -30,18 +32,27 @@ def checked(tensor: Tensor, given: list[Any], field: str) -> list[Any]:
     return given
 
 
+def written(spec: Layered | Recurrent, tensor: Tensor) -> list[Any] | None:
+    """The tensor as the spec writes it out, if it does."""
+    given = getattr(spec.layers[tensor.layer or 0] if isinstance(spec, Layered) else spec, tensor.name)
+    return None if given is None else checked(tensor, given, f"network.{path_of(tensor)}")
+
+
 def flatten(spec: Layered | Recurrent, network: Network, otherwise: Floats) -> Floats:
     """The spec's weights and biases; those that it leaves out come from `otherwise`."""
     parameters = otherwise.copy()
     for tensor in network.tensors:
-        given = getattr(spec.layers[tensor.layer or 0] if isinstance(spec, Layered) else spec, tensor.name)
-        if given is not None:
-            tensor.of(parameters)[:] = checked(tensor, given, f"network.{path_of(tensor)}")
+        if (given := written(spec, tensor)) is not None:
+            tensor.of(parameters)[:] = given
+    parameters[list(network.absent)] = 0
     return parameters
 
 
 def nest(network: Network, parameters: Floats) -> dict[str, Any]:
-    """One number per parameter, under a spec's weight keys."""
+    """One number per parameter, under a spec's weight keys; None for an absent link."""
+    if network.absent:
+        parameters = parameters.astype(object)
+        parameters[list(network.absent)] = None
     layers: list[dict[str, Any]] = [{} for _ in network.columns]
     nested: dict[str, Any] = {} if network.recurrent else {"layers": layers}
     for tensor in network.tensors:
@@ -53,6 +64,7 @@ def nest(network: Network, parameters: Floats) -> dict[str, Any]:
 def with_weights(spec: Layered | Recurrent, network: Network, parameters: Floats | None) -> Layered | Recurrent:
     """The spec with these weights in it; or with none, so that all are drawn."""
     nested = nest(network, parameters) if parameters is not None else {}
+    spec = spec.model_copy(update={"absent": [] if nested else paths_to(network, network.absent)})
     if isinstance(spec, Recurrent):
         sizes = {"fed": network.columns[0].blocks[0].rows, "outputs": network.outputs}
         return spec.model_copy(update={"weights": None, "lateral": None, "biases": None, **sizes, **nested})
@@ -93,8 +105,12 @@ def path_to(network: Network, parameter: int) -> str:
     return ".".join(map(str, (path_of(tensor), *(to, source)[: len(tensor.shape)])))
 
 
-def assignments(network: Network, path: str, value: Any, field: str) -> dict[int, float]:
-    """The parameters that a path names, which may be one number, a row or a whole matrix, with their new values."""
+def paths_to(network: Network, parameters: Iterable[int]) -> list[str]:
+    return [path_to(network, parameter) for parameter in sorted(parameters)]
+
+
+def parameters_at(network: Network, path: str, field: str) -> tuple[range, tuple[int, ...]]:
+    """The parameters that a path names, which may be one number, a row or a whole matrix, and their shape."""
     for tensor in network.tensors:
         if path != path_of(tensor) and not path.startswith(path_of(tensor) + "."):
             continue
@@ -105,12 +121,24 @@ def assignments(network: Network, path: str, value: Any, field: str) -> dict[int
         ]
         if len(indices) > len(tensor.shape) or not all(fits) or (tensor.name == "biases" and network.bias == "none"):
             break
-        named = tensor.of(np.arange(network.parameters, dtype=float))[tuple(map(int, indices))]
-        rows = value if isinstance(value, list) else []
-        widths = {len(row) if isinstance(row, list) else None for row in rows}
-        shape = (len(rows), *(width for width in widths if width is not None)) if isinstance(value, list) else ()
-        if shape != named.shape:
-            expected, got = _size(named.shape), _size(shape[:2])
-            raise Refusal(field, "ragged_matrix" if len(widths) > 1 else "weights_shape", expected=expected, got=got)
-        return dict(zip(named.astype(int).ravel().tolist(), np.ravel(value).tolist(), strict=True))
+        first = tensor.first + sum(int(index) * math.prod(tensor.shape[n:]) for n, index in enumerate(indices, 1))
+        shape = tensor.shape[len(indices) :]
+        return range(first, first + math.prod(shape)), shape
     raise Refusal(field, "no_such_weight", known=", ".join(map(path_of, network.tensors)))
+
+
+def assignments(network: Network, path: str, value: Any, field: str) -> dict[int, float]:
+    """New values for the parameters that a path names. An absent link takes null, and no other does."""
+    named, expected = parameters_at(network, path, field)
+    rows = value if isinstance(value, list) else []
+    widths = {len(row) if isinstance(row, list) else None for row in rows}
+    shape = (len(rows), *(width for width in widths if width is not None)) if isinstance(value, list) else ()
+    if shape != expected:
+        cause = "ragged_matrix" if len(widths) > 1 else "weights_shape"
+        raise Refusal(field, cause, expected=_size(expected), got=_size(shape[:2]))
+    values = dict(zip(named, np.ravel(value).tolist(), strict=True))
+    for parameter, number in values.items():
+        if (number is None) != (parameter in network.absent):
+            cause = "link_is_present" if number is None else "link_is_absent"
+            raise Refusal(field, cause, path=path_to(network, parameter))
+    return {parameter: number for parameter, number in values.items() if number is not None}

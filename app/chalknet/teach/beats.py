@@ -5,14 +5,16 @@ from dataclasses import dataclass
 from chalknet.core.activations import ACTIVATIONS
 from chalknet.core.optimisers import OPTIMISERS
 from chalknet.core.problem import Problem
-from chalknet.teach.formulas import backward, descent, forward
+from chalknet.teach.formulas import backward, correction, descent, forward
 from chalknet.teach.formulas.carried import FORMULA_NUMBERS, Carried
+from chalknet.teach.formulas.expression import Leaf
 from chalknet.teach.formulas.line import Line, Printed, print_line
 from chalknet.teach.formulas.markup import letter, row
-from chalknet.teach.formulas.quantities import Update, derived
+from chalknet.teach.formulas.quantities import Sample, Update, derived
 from chalknet.teach.outline import STRIDES, Kind, Phase, Spot, Stride, outline
 
 _LISTED_VALUES = 10
+_ABOUT_A_UNIT = ("neuron", "sum", "softmax", "miss", "delta", "own", "carry")
 
 
 @dataclass(frozen=True)
@@ -57,14 +59,20 @@ def _carried_by(update: Update, spot: Spot) -> list[float]:
     return Carried(update.sample(spot.slot), p).values[first.start : max(end, first.stop)]
 
 
+def _given(sample: Sample) -> list[Leaf]:
+    network = sample.update.network
+    inputs = network.inputs if network.inputs <= _LISTED_VALUES else 0
+    targets = min(len(network.answer_units), _LISTED_VALUES) if network.has_targets else 0
+    return [*map(sample.output, range(inputs)), *map(sample.target, range(targets))]
+
+
 def lines_at(update: Update, spot: Spot) -> list[Line]:
     """The formula trees of one beat."""
     network, subject = update.network, spot.subject
     sample = update.sample(spot.slot, after=spot.phase == "check")
     match spot.kind:
         case "sample":
-            inputs = [sample.output(j) for j in range(network.inputs if network.inputs <= _LISTED_VALUES else 0)]
-            return [Line(leaf) for leaf in (*inputs, *map(sample.target, range(min(network.outputs, _LISTED_VALUES))))]
+            return [Line(leaf) for leaf in _given(sample)]
         case "neuron":
             column, place = network.locate(subject)
             decay = forward.decay_line(update, column) if place == 0 and not sample.after else None
@@ -77,7 +85,11 @@ def lines_at(update: Update, spot: Spot) -> list[Line]:
             line = forward.error_line(sample)
             return [line, derived(row("Δ", letter("E")), line.result - update.sample(spot.slot).error())]
         case "error":
-            return [forward.error_line(sample)]
+            return [*forward.tick_error_lines(sample), forward.error_line(sample)]
+        case "miss":
+            return [correction.miss_line(sample, subject)]
+        case "own":
+            return [backward.own_delta_line(sample, subject)]
         case "delta":
             return [backward.delta_line(sample, subject)]
         case "carry":
@@ -88,8 +100,10 @@ def lines_at(update: Update, spot: Spot) -> list[Line]:
             return backward.gradient_lines(sample, subject)
         case "total":
             return [backward.total_line(update, subject)]
-        case "update":
+        case "update" if network.backpropagates:
             return descent.update_lines(update, subject)
+        case "update":
+            return correction.step_lines(update, subject)
     before, after = forward.batch_error_line(update, False), forward.batch_error_line(update, True)
     return [before, after, derived(row("Δ", letter("E")), after.result - before.result)]
 
@@ -97,6 +111,12 @@ def lines_at(update: Update, spot: Spot) -> list[Line]:
 def works_out(update: Update, spot: Spot) -> bool:
     """Whether the beat finds one value that a class could be asked for."""
     return spot.kind != "change" and any(line.formula for line in lines_at(update, spot))
+
+
+def _miss_sentence(update: Update, line: Line) -> str:
+    if not update.network.learns:
+        return "walked_wrong" if line.result.value else "walked_right"
+    return "miss_low" if line.result.value > 0 else "miss_high" if line.result.value else "miss_none"
 
 
 def _sentence(update: Update, spot: Spot, lines: list[Line]) -> tuple[str, dict[str, int]]:
@@ -108,7 +128,9 @@ def _sentence(update: Update, spot: Spot, lines: list[Line]) -> tuple[str, dict[
         tensor, own, _ = network.tensor_at(spot.parameter)
         values |= {"column": column + 1, "neuron": place + 1, "formula": FORMULA_NUMBERS[tensor.name][0]}
         name = "carry_first" if column == 0 else "carry_own" if place == own else "carry"
-    elif spot.kind in ("neuron", "sum", "softmax", "delta"):
+    elif spot.kind == "sample":
+        name += "_alone" if not network.has_targets else "_ticks" if network.inputs_by_tick else ""
+    elif spot.kind in _ABOUT_A_UNIT:
         column, place = network.locate(spot.subject)
         values |= {"column": column + 1, "neuron": network.number(column, place)}
         activation = network.columns[column].activation
@@ -126,6 +148,14 @@ def _sentence(update: Update, spot: Spot, lines: list[Line]) -> tuple[str, dict[
             and not update.trace.y[spot.slot, spot.subject]
         ):
             name = "off_delta"
+        if name == "miss":
+            name = _miss_sentence(update, lines[0])
+        if name == "delta" and network.target_of(spot.subject) is not None:
+            name = "delta_with_target"
+        if name == "delta" and not any(network.outgoing(spot.subject)):
+            name = "delta_cut_off"
+        if name == "neuron" and ACTIVATIONS[activation].threshold:
+            name = "fires" if lines[-1].result.value > 0 else "stays_off"
         if name == "neuron" and not network.recurrent and network.columns[column].blocks[0].width > forward.LONG_SUM:
             name = "neuron_long"
         if network.recurrent and name in ("neuron", "delta", "again"):
@@ -134,13 +164,17 @@ def _sentence(update: Update, spot: Spot, lines: list[Line]) -> tuple[str, dict[
         change = lines[-1].result.value
         name = ("batch_" if spot.kind == "change" else "") + ("fell" if change < 0 else "rose" if change else "same")
     elif spot.kind == "error":
-        name = "error_" + rule.loss
+        name = "error_ticks" if network.targets_by_tick else "error_" + rule.loss
+    elif spot.kind == "arrival" and network.targets_by_tick:
+        name = "arrival_ticks"
     elif spot.kind == "gradient" and network.recurrent:
         name = "gradient_ticks"
     elif spot.kind == "total":
         name = "total_mean" if rule.mean else "total_sum"
     elif spot.kind == "update":
-        if not rule.plain:
+        if not network.backpropagates:
+            name = f"update_{network.learning}" if lines[-2].result.value else "update_zero"
+        elif not rule.plain:
             name = "update_momentum" if rule.momentum else f"update_{rule.optimiser}"
         elif spot.subject >= network.weights:
             name = "update_threshold" if update.notation.bias == "threshold" else "update_bias"
@@ -161,11 +195,12 @@ def _known(update: Update, spot: Spot) -> Known:
         "softmax": (units, spot.subject + 1),
     }.get(spot.kind, (units, units))
     is_forward = outline(network, update.batch, update.notation.route).is_forward
+    deltas = {"forward": 0, "error": 0, "backward": done}.get(spot.phase, network.outputs if is_forward else units)
     return Known(
         sums,
         outputs,
-        error=spot.kind not in ("sample", "neuron", "sum", "softmax"),
-        deltas={"forward": 0, "error": 0, "backward": done}.get(spot.phase, network.outputs if is_forward else units),
+        error=network.backpropagates and spot.kind not in ("sample", "neuron", "sum", "softmax"),
+        deltas=deltas if network.backpropagates and spot.kind != "own" else 0,
         updates={"update": done, "check": network.parameters}.get(spot.phase, 0),
     )
 
@@ -180,7 +215,7 @@ def beat_at(update: Update, index: int, digits: int) -> Beat:
         spot.phase,
         spot.kind,
         slot=None if update.batch > 1 and spot.kind in ("total", "update", "change") else spot.slot,
-        unit=spot.subject if spot.kind in ("neuron", "sum", "softmax", "delta", "carry") else None,
+        unit=spot.subject if spot.kind in _ABOUT_A_UNIT else None,
         parameter=spot.subject if spot.kind in ("arrival", "gradient", "total", "update") else spot.parameter,
         sentence=sentence,
         values=values,

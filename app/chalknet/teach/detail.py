@@ -7,7 +7,7 @@ import numpy as np
 from chalknet.core.activations import ACTIVATIONS
 from chalknet.core.differences import error_along
 from chalknet.core.network import Link, Network
-from chalknet.teach.formulas import backward, forward
+from chalknet.teach.formulas import backward, correction, forward
 from chalknet.teach.formulas.carried import FORMULA_NUMBERS, Carried
 from chalknet.teach.formulas.expression import Expression, Leaf, product
 from chalknet.teach.formulas.line import Line, Printed, print_line, print_steps
@@ -51,7 +51,7 @@ class Detail:
     symbol: Markup
     sample: int
     lines: list[Printed]
-    curve: Curve
+    curve: Curve | None  # None for a link that has no gradient
     routes: Routes | None = None
     totals: list[Printed] = field(default_factory=list)
 
@@ -113,12 +113,15 @@ def _error_curve(update: Update, p: int) -> Curve:
 
 def parameter_detail(sample: Sample, p: int, digits: int) -> Detail:
     update, routes, lines = sample.update, None, []
+    index = update.trace.samples.item(sample.slot)
+    if not update.network.backpropagates or p in update.network.absent:
+        worked = correction.step_lines(update, p) if update.network.moves(p) else [Line(update.weight(p))]
+        return Detail(f"p{p}", update.symbols.parameter(p), index, [print_line(line, digits) for line in worked], None)
     if update.network.recurrent:
         routes = _routes(sample, p, digits)
     else:
         lines = [print_line(line, digits) for line in chain_lines(sample, next(update.network.copies(p)))]
     totals = [print_line(backward.total_line(update, p), digits)] if update.batch > 1 else []
-    index = update.trace.samples.item(sample.slot)
     return Detail(f"p{p}", update.symbols.parameter(p), index, lines, _error_curve(update, p), routes, totals)
 
 
@@ -140,7 +143,8 @@ def neuron_detail(sample: Sample, unit: int, digits: int) -> Detail:
         else:
             curve = ACTIVATIONS[column.activation].f(column.slope * x)
     slope = derived(derivative(y_symbol, s_symbol, True), backward.activation_slope(sample, unit) or Leaf(1.0))
-    lines = [forward.sum_line(sample, unit), forward.output_line(sample, unit), slope]
+    lines = [forward.sum_line(sample, unit), forward.output_line(sample, unit)]
+    lines += [] if ACTIVATIONS[column.activation].threshold else [slope]
     graph = Curve(s_symbol, y_symbol, x.tolist(), curve.tolist(), (s.value, y.value), slope.result.value)
     index = update.trace.samples.item(sample.slot)
     return Detail(f"y{unit}", y_symbol, index, [print_line(line, digits) for line in lines], graph)

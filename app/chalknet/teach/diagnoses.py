@@ -104,7 +104,7 @@ def _twins(network: Network, w: Floats) -> list[int]:
     columns = network.columns
     if network.recurrent:
         held, lateral = (block.matrix(w) for block in columns[0].blocks)
-        fed = np.zeros((len(lateral), network.inputs + 1))
+        fed = np.zeros((len(lateral), network.input_width + 1))
         fed[: len(held)] = np.hstack([held, np.ones((len(held), 1))])  # the 1 tells a fed neuron from an unfed one
         twins = _repeated(np.hstack([fed, lateral, lateral.T, _biases(columns[0], w)])[network.outputs :])
         return [column.first + network.outputs + i for column in columns for i in twins]
@@ -134,17 +134,19 @@ def diagnose(
     left alone: its error has a right to settle, and its saturated neurons are just confident ones.
     """
     network, w = problem.network, state.weights
+    if not network.backpropagates:  # every diagnosis here is of a gradient
+        return []
     rows = checked_rows(problem)
     (s, y), d = sums_and_outputs(network, w, problem.x[rows]), problem.d[rows]
     with np.errstate(all="ignore"):
         tolerance = 0.35 * gap if gap else min(0.2 * float(np.ptp(d)), float(d.std())) or 0.2
-        wrong = ~(np.abs(y[network.output_units] - d.T) <= tolerance).all(axis=0)
+        wrong = ~(np.abs(y[network.answer_units] - d.T) <= tolerance).all(axis=0)
     failing = bool(np.count_nonzero(wrong) > 0.1 * len(d))
     unmet = failing if goal is None else error >= goal
     stalled = unmet and _stopped_falling(problem, state.updates, error, earlier)
     flat = _flat(problem, s, y) if failing else np.zeros((network.units, 0), bool)
     found = []
-    if twins := _twins(network, w):
+    if not network.held and (twins := _twins(network, w)):  # held weights can part them
         found.append(Diagnosis("symmetric", twins, mild=not failing))
     if stalled and failing:
         stuck = _units(flat[:, wrong].mean(axis=1) >= 0.5)

@@ -13,9 +13,11 @@ from chalknet.teach.formulas.notation import Route
 
 Phase = Literal["forward", "error", "backward", "gradient", "total", "update", "check"]
 # On the forward route, "carry" finds one ∂s/∂p, and "arrival" the ∂E/∂p that the last tick's give.
+# There "own" is an earlier tick's own part of δ. Without backpropagation, a "miss" d − y stands for the error.
 Kind = Literal[
-    "sample", "neuron", "sum", "softmax", "error", "delta", "carry", "arrival", "gradient", "total", "update", "change"
-]
+    "sample", "neuron", "sum", "softmax", "error", "miss", "delta", "own", "carry", "arrival", "gradient", "total",
+    "update", "change",
+]  # fmt: skip
 Stride = Literal["beat", "layer", "phase", "sample"]
 STRIDES: tuple[Stride, ...] = ("beat", "layer", "phase", "sample")
 
@@ -66,6 +68,12 @@ class Section:
 
 def parameter_groups(network: Network) -> list[Sequence[int]]:
     """The trained parameters as the textbook updates them: from the output layer back, each neuron's bias last."""
+    if network.learns and not network.held:
+        return _in_update_order(network)
+    return [moving for group in _in_update_order(network) if (moving := list(filter(network.moves, group)))]
+
+
+def _in_update_order(network: Network) -> list[Sequence[int]]:
     if network.recurrent:
         firsts = [*(tensor.first for tensor in network.tensors), network.parameters]
         return [range(first, end) for first, end in pairwise(firsts)]
@@ -99,27 +107,46 @@ def _forward_route(network: Network) -> list[Group]:
     """The outputs' deltas; then, for each parameter, its own neuron on the first tick and all that lead on from it."""
     outputs = range(network.units)[network.output_units]
     later = range(network.columns[0].units.stop, outputs.stop)
-    groups = [Group("backward", "delta", outputs)]
+    earlier = network.answer_units[: -network.outputs]
+    groups = [Group("backward", "own", earlier)] if earlier else []
+    groups.append(Group("backward", "delta", outputs))
     for p in (p for group in parameter_groups(network) for p in group):
         first = next(network.copies(p)).target
         groups += [Group("gradient", "carry", [first, *later], p), Group("gradient", "arrival", [p])]
     return groups
 
 
+def _backpropagation(network: Network, batch: int, is_forward: bool) -> list[Section]:
+    parameters = parameter_groups(network)
+    each = [Group("forward", "sample"), *_forward_groups(network, "forward"), Group("error", "error")]
+    each += _forward_route(network) if is_forward else _backward_route(network, batch)
+    once = [Group("total", "total", group) for group in parameters if batch > 1]
+    once += [Group("update", "update", group) for group in parameters]
+    sections = [Section(tuple(each), batch), Section(tuple(once))]
+    if batch == 1:
+        return [*sections, Section((*_forward_groups(network, "check"), Group("check", "error")))]
+    return [*sections, Section((Group("check", "error"),), batch), Section((Group("check", "change"),))]
+
+
+def _without_deltas(network: Network, batch: int) -> list[Section]:
+    """The perceptron's rule, Hebb's, or a walk forward and no more. Hebb's rule takes no notice of a miss."""
+    each = [Group("forward", "sample"), *_forward_groups(network, "forward")]
+    if network.has_targets and network.learning != "hebb":
+        each.append(Group("error", "miss", network.answer_units))
+    once = [Group("update", "update", group) for group in parameter_groups(network)]
+    again = _forward_groups(network, "check") if once and batch == 1 else []
+    return [Section(tuple(each), batch), Section(tuple(once)), Section(tuple(again))]
+
+
 class Outline:
     def __init__(self, network: Network, batch: int, route: Route) -> None:
-        parameters = parameter_groups(network)
-        each = [Group("forward", "sample"), *_forward_groups(network, "forward"), Group("error", "error")]
         # The forward route takes a beat for each parameter at each unit: only a small network can be walked so.
         self.is_forward = route == "forward" and network.recurrent and is_drawn(network)
-        each += _forward_route(network) if self.is_forward else _backward_route(network, batch)
-        once = [Group("total", "total", group) for group in parameters if batch > 1]
-        once += [Group("update", "update", group) for group in parameters]
-        self.sections = [Section(tuple(each), batch), Section(tuple(once))]
-        if batch == 1:
-            self.sections.append(Section((*_forward_groups(network, "check"), Group("check", "error"))))
+        if network.backpropagates:
+            sections = _backpropagation(network, batch, self.is_forward)
         else:
-            self.sections += [Section((Group("check", "error"),), batch), Section((Group("check", "change"),))]
+            sections = _without_deltas(network, batch)
+        self.sections = [section for section in sections if section.groups]
         self.starts = [0, *accumulate(section.ends[-1] * section.repeats for section in self.sections)]
         self.beats = self.starts[-1]
 

@@ -82,7 +82,9 @@ def _other_networks(network: Json, targets: Floats) -> Iterator[tuple[str, Json]
 def _other_starts(setup: Setup, training: Training) -> Iterator[list[Remedy]]:
     network, seed = setup.network_with(None).model_dump(), training.seed + 1
     yield [_rebuilt("new_weights", network, seed + n) for n in range(3)]
-    for kind, other in _other_networks(network, setup.problem.d):
+    shape = setup.problem.network  # its wiring and its sequences are the owner's own
+    is_tied = shape.held or shape.inputs_by_tick or shape.targets_by_tick
+    for kind, other in () if is_tied else _other_networks(network, setup.problem.d):
         yield [_rebuilt(kind, other, seed)]
 
 

@@ -20,7 +20,8 @@ class Score:
 def is_one_hot(data: Dataset) -> bool:
     """Whether every row, for training or for testing, has one high target among several."""
     parts = data.targets, data.test_targets
-    return data.targets.shape[1] > 1 and all((_high(data, d).sum(axis=1) == 1).all() for d in parts)
+    several = data.targets.shape[1] > 1 and not data.encoding.target_ticks
+    return several and all((_high(data, d).sum(axis=1) == 1).all() for d in parts)
 
 
 def _high(data: Dataset, outputs: Floats) -> NDArray[np.bool_]:

@@ -15,6 +15,7 @@ from chalknet.core.compiled import products, rows, tables
 from chalknet.core.compiled.cache import entry
 from chalknet.core.compiled.elementwise import elementwise
 from chalknet.core.compiled.subroutines import subroutine
+from chalknet.core.corrections import CORRECTIONS
 from chalknet.core.losses import LOSSES
 from chalknet.core.network import Floats, Network
 from chalknet.core.optimisers import OPTIMISERS
@@ -44,26 +45,28 @@ subroutine(buffers.blocks, tables.blocks, result=tables.BLOCKS)
 subroutine(rows.largest, result=types.int64)
 subroutine(kernel.total, rows.total, result=types.float64)
 _step: Any
-for _step in (kernel.forward, kernel.backward, kernel.add_gradient):
+for _step in (kernel.forward, kernel.backward, kernel.add_own_error, kernel.add_gradient):
     subroutine(_step)
 for _step in (
     buffers.of_inputs,
     buffers.of_column,
-    buffers.of_source,
     buffers.targets,
     buffers.weights,
     buffers.biases,
 ):
     subroutine(_step, result=products.MATRIX)
+for _step in (buffers.of_source, buffers.of_outputs, buffers.targets_of):
+    subroutine(_step, result=products.SPACED)
 for _step in (rows.softmax, rows.times_softmax_derivative, rows.arguments):
     subroutine(getattr(kernel, _step.__name__), _step, inline=False)
 subroutine(kernel.take_rows, rows.take_rows)
-for _step in (kernel.copy, kernel.scale, kernel.penalise, kernel.descend):
+for _step in (kernel.copy, kernel.clear, kernel.penalise, kernel.hold, kernel.descend, kernel.settle_at_zero):
     elementwise(_step)
 for _step in (kernel.activate, kernel.times_derivative):
     elementwise(_step, ACTIVATIONS)
-for _step in (kernel.differentiate_loss, kernel.apply_loss):
+for _step in (kernel.add_loss_derivative, kernel.apply_loss):
     elementwise(_step, LOSSES)
+elementwise(kernel.correct, CORRECTIONS)
 elementwise(kernel.optimise, OPTIMISERS)
 
 

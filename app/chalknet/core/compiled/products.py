@@ -10,15 +10,24 @@ from numba.np.arrayobj import populate_array
 from chalknet.core import buffers, kernel
 from chalknet.core.compiled.vectors import FLOAT, INDEX, Code, Matrix, Value, vector, written_as
 
-MATRIX = types.float64[:, ::1]
+MATRIX, SPACED = types.float64[:, ::1], types.float64[:, :]
+
+
+def _made_view(code: Code, kind: types.Array, array: Matrix, start: Value, shape: list[Value], step: Value) -> Value:
+    view = code.context.make_array(kind)(code.context, code.builder)
+    strides = [code.builder.mul(step, INDEX(8)), INDEX(8)]
+    populate_array(view, code.builder.gep(array.data, [start]), shape, strides, INDEX(8), meminfo=None)
+    return view._getvalue()
 
 
 @written_as(buffers.view, MATRIX)
 def _view(code: Code, array: Matrix, start: Value, rows: Value, width: Value) -> Value:
-    view = code.context.make_array(MATRIX)(code.context, code.builder)
-    strides = [code.builder.mul(width, INDEX(8)), INDEX(8)]
-    populate_array(view, code.builder.gep(array.data, [start]), [rows, width], strides, INDEX(8), meminfo=None)
-    return view._getvalue()
+    return _made_view(code, MATRIX, array, start, [rows, width], width)
+
+
+@written_as(buffers.spaced_view, SPACED)
+def _spaced_view(code: Code, array: Matrix, start: Value, rows: Value, width: Value, step: Value) -> Value:
+    return _made_view(code, SPACED, array, start, [rows, width], step)
 
 
 class _Sum:

@@ -7,6 +7,7 @@ import numba
 import numpy as np
 
 from chalknet.core.activations import ACTIVATIONS
+from chalknet.core.corrections import CORRECTIONS
 from chalknet.core.losses import LOSSES
 from chalknet.core.network import Network
 from chalknet.core.optimisers import OPTIMISERS
@@ -20,8 +21,8 @@ def _record(whole: str, real: str, flags: str) -> np.dtype[Any]:
     return np.dtype([(name, kind) for names, kind in kinds for name in names.split()], align=True)
 
 
-_COLUMN = _record("first size biases activation first_block end_block", "slope", "softmax")
-_BLOCK = _record("source width rows weights", "gain", "from_neurons")
+_COLUMN = _record("first size biases activation first_target first_block end_block", "slope", "softmax has_targets")
+_BLOCK = _record("source width rows weights of_inputs", "gain", "from_neurons")
 BLOCKS = numba.from_dtype(_BLOCK)[::1]
 _RULE = _record(
     "loss optimiser batch first_sample seed", "rate momentum l1 l2", "mean shuffled plain penalised cancels_derivative"
@@ -40,6 +41,10 @@ class NetworkTables(NamedTuple):
     outputs: int
     weights: int
     trained: int
+    free: Any
+    learning: int  # its place in CORRECTIONS
+    learns: bool
+    backpropagates: bool
 
 
 @lru_cache(maxsize=256)
@@ -50,7 +55,9 @@ def of_network(network: Network) -> NetworkTables:
         columns.append(_row(column, _COLUMN, first_block=len(blocks), end_block=len(blocks) + len(column.blocks)))
         blocks += [_row(block, _BLOCK) for block in column.blocks]
     sizes = network.inputs, network.outputs, network.weights, network.trained
-    return NetworkTables(np.array(columns, _COLUMN), np.array(blocks, _BLOCK), *sizes)
+    correction = list(CORRECTIONS).index(network.learning) if network.learning in CORRECTIONS else -1
+    learning = network.free, correction, network.learns, network.backpropagates
+    return NetworkTables(np.array(columns, _COLUMN), np.array(blocks, _BLOCK), *sizes, *learning)
 
 
 @lru_cache(maxsize=256)

@@ -12,11 +12,12 @@ from chalknet.core.problem import Problem, at_rest
 from chalknet.core.rule import Rule
 from chalknet.core.trace import trace
 from chalknet.model import Model
-from chalknet.refusals import TooLarge
+from chalknet.refusals import Refusal, TooLarge
 from chalknet.spec import weights
 from chalknet.spec.model import Loss, Optimiser, Training
 from chalknet.spec.network import NetworkSpec, Recurrent
 from chalknet.spec.setup import Setup
+from chalknet.spec.wiring import wired
 from chalknet.teach.exercises.formulas import kind_of, subject_of
 from chalknet.teach.exercises.rounding import rounded
 from chalknet.teach.formulas.expression import Leaf
@@ -50,7 +51,7 @@ class Exercise(Model):
 
     @cached_property
     def shape(self) -> Network:
-        return self.network.shape()
+        return wired(self.network, self.network.shape())
 
     @cached_property
     def asked(self) -> list[str]:
@@ -110,6 +111,8 @@ def exercise_from(
 ) -> Exercise:
     """The exercise on a run's shape, activations, loss and notation."""
     shape = setup.problem.network
+    if not shape.backpropagates or shape.inputs_by_tick or shape.targets_by_tick:
+        raise Refusal("network", "practice_needs_backprop")
     _check_size(shape, asks)
     keeps_rate = own_rate or (_RATES[0] <= training.rate <= _RATES[1] and round(training.rate, 2) == training.rate)
     differs: dict[Simplification, object] = {

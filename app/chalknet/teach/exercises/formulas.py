@@ -10,7 +10,7 @@ from chalknet.teach.outline import Phase, Spot
 
 Swap = Callable[[Leaf], Expression | None]
 # What is worked out on the way to an output or a new weight, and is not written on the diagram.
-_WORKING = {"sum", "sum_after", "decay", "part", "gradient", "penalised", "step"}
+_WORKING = {"sum", "sum_after", "decay", "tick_error", "part", "gradient", "penalised", "step"}
 
 
 def kind_of(name: str) -> str:

@@ -38,12 +38,13 @@ class _Sizes:
         # A δ or a step that is 0 for small positive weights is 0 by the network's shape, and does not count.
         slope = max(1, *(column.slope for column in shape.columns))
         small = np.random.default_rng(0).uniform(0.05, 0.15, shape.parameters) / slope
+        small[[*shape.absent]] = 0
         problem = exercise.problem([1.0] * shape.inputs, [1.0] + [0.0] * (shape.outputs - 1))
         probe = trace(problem, at_rest(small))
         counted = [
             np.ones(shape.units - self._first, bool),
             (probe.delta[0] != 0) & (exercise.asks != "forward"),
-            (probe.gradient != 0) & (np.arange(shape.parameters) < shape.trained) & (exercise.asks == "step"),
+            (probe.gradient != 0) & [*map(shape.moves, range(shape.parameters))] & (exercise.asks == "step"),
         ]
         self._counted, lengths = np.concatenate(counted), [*map(len, counted)]
         self._low = np.repeat([0.1, 4 * unit, 3 * unit], lengths)[self._counted]
@@ -74,6 +75,7 @@ def _draw(exercise: Exercise, random: np.random.Generator, sizes: _Sizes) -> Var
     for p, value in zip(random.integers(used, size=_NUDGES), random.choice(_PARAMETERS, _NUDGES), strict=True):
         tried = best.copy()
         tried[p] = value
+        tried[[*shape.absent]] = 0
         if (shortfall := sizes.shortfall(problem, tried)) <= least:
             best, least = tried, shortfall
         if least == 0:

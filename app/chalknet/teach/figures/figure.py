@@ -58,6 +58,7 @@ class Bias:
     symbol: Markup | None  # None where it is the weight of a drawn link, and so a bare number like the others
     anchor: Anchor = "middle"
     constant: Constant | None = None
+    frozen: bool = False
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,7 @@ class Target:
     output: int
     symbol: Markup
     at: Point | None  # where its label starts; None if there is no room for it
+    stride: int = 0  # in the folded figure it stands for output + stride·tick
 
 
 @dataclass
@@ -102,6 +104,7 @@ class Edge:
     start: Point
     end: Point
     tapped: bool = False  # it starts on its input's rail
+    frozen: bool = False
     label: Point = (0, 0)
     back_label: Point = (0, 0)
     stacked: bool = True  # an old and a new value go one above the other, and not side by side
@@ -134,6 +137,8 @@ class Figure:
     pairs: bool = False  # every label has room for an old and a new value
     wires: list[list[Point]] = field(default_factory=list)  # the folded figure's feedback paths, one for each neuron
     rails: list[tuple[Point, Point]] = field(default_factory=list)  # a held input runs along one, past all the ticks
+    unrolled: bool = False  # its columns are ticks
+    cut: list[Edge] = field(default_factory=list)  # where the links that do not exist would run
 
 
 def value_width(font: float, digits: int) -> float:

@@ -139,7 +139,7 @@ def _label_fans(figure: Figure, room: Room) -> None:
         for end, attribute, order in (("target", "label", _NEAR_SOURCE), ("source", "back_label", _NEAR_TARGET)):
             for _, group in groupby(sorted(edges, key=attrgetter(end)), attrgetter(end)):
                 fan = sorted(group, key=attrgetter("tapped"))
-                chosen = None if is_tight and not figure.rails else _place(fan, partial(spots, order), near)
+                chosen = None if is_tight and not figure.unrolled else _place(fan, partial(spots, order), near)
                 for edge, spot in zip(fan, chosen or [_along(edge, 0.5) for edge in fan], strict=True):
                     setattr(edge, attribute, spot)
 
@@ -148,7 +148,7 @@ def _choose_at_rest(figure: Figure, room: Room) -> None:
     """Labels whole gaps where they have few links. Ticks share their weights, so each labels one neuron's."""
     dx, dy = value_width(figure.font, room.digits) / 2 - 2, _half_height(figure, room)
     gaps = _gaps(figure)
-    if figure.rails:
+    if figure.unrolled:
         neurons = len({edge.target for edge in gaps[0]})
         spread = gaps[:: len(gaps) // neurons][:neurons] if neurons <= len(gaps) else []
         gaps = [[edge for edge in edges if edge.target == edges[0].target + i] for i, edges in enumerate(spread)]
@@ -160,6 +160,8 @@ def _choose_at_rest(figure: Figure, room: Room) -> None:
 
 
 def place_labels(figure: Figure, room: Room) -> None:
+    if not figure.edges:
+        return
     most_in_gap = max(map(len, _gaps(figure)))
     if len(figure.edges) <= _LABELLED_LINKS and most_in_gap <= _LABELLED_IN_GAP:
         figure.framed = most_in_gap > _BARE_IN_GAP or figure.narrow

@@ -5,6 +5,7 @@ which every tick taps. Folded, it is one tick, with wires that lead the outputs 
 """
 
 import math
+from dataclasses import replace
 from functools import lru_cache
 
 from chalknet.core.network import Network
@@ -12,6 +13,7 @@ from chalknet.teach.figures.figure import Box, Edge, Figure, Heading, Node, Poin
 from chalknet.teach.figures.grid import FOOTER, WIRE_GAP, Grid, Needs, Room, grid_for
 from chalknet.teach.figures.labels import place_labels
 from chalknet.teach.figures.nodes import column_of, held_inputs, name_inputs, targets_beside, targets_in_footer
+from chalknet.teach.figures.sequences import TARGET_LINE, fold_ticks, targets_under_ticks, tick_inputs
 from chalknet.teach.formulas.markup import letter, row
 from chalknet.teach.formulas.notation import Notation, Symbols
 
@@ -43,15 +45,18 @@ def _tap(grid: Grid, unit: int, neuron: Box) -> Box:
 
 def _edges(network: Network, grid: Grid, nodes: list[Node]) -> list[Edge]:
     index = {node.unit: n for n, node in enumerate(nodes)}
-    edges = []
+    edges, whole = [], replace(network, absent=frozenset())
     for node in (node for node in nodes if node.role == "neuron"):
-        for link in network.incoming(node.unit):
+        for link in whole.incoming(node.unit):
             if link.source is None:
                 continue
-            tapped = link.source < len(grid.rails)
+            tapped = link.source < len(grid.rails) and not network.inputs_by_tick
             source = _tap(grid, link.source, node.box) if tapped else nodes[index[link.source]].box
             start, end = _rim(source, node.box, grid.round), _rim(node.box, source, grid.round)
-            edges.append(Edge(link.parameter, index[link.source], index[node.unit], start, end, tapped))
+            if grid.rails and link.source < network.inputs and not tapped:
+                start = _rim(source, node.box, False)
+            ends = index[link.source], index[node.unit], start, end
+            edges.append(Edge(link.parameter, *ends, tapped, frozen=link.parameter in network.frozen))
     return edges
 
 
@@ -72,8 +77,10 @@ def _decays(network: Network, folded: bool) -> list[float] | list[None]:
 def _figure(network: Network, notation: Notation, room: Room, folded: bool, largest_font: int) -> Figure:
     symbols, units = Symbols(network, notation), list(range(network.units))
     columns = network.columns[:1] if folded else network.columns
-    rails = network.inputs if network.recurrent and not folded else 0
-    stacks = [units[rails : columns[0].first], *(units[column.units] for column in columns)]
+    rails = network.input_width if network.recurrent and not folded else 0
+    first_stack = units[rails : network.input_width] + units[network.inputs : columns[0].first]
+    stacks = [first_stack, *(units[column.units] for column in columns)]
+    under = TARGET_LINE * network.outputs if rails and network.targets_by_tick else 0
     needs = Needs(
         gaps=len(columns),
         rows=max(map(len, stacks)),
@@ -83,31 +90,36 @@ def _figure(network: Network, notation: Notation, room: Room, folded: bool, larg
         decays=_decays(network, folded)[0] is not None,
         target=1.3 + 0.45 * len(symbols.letters["target"]) + 0.3 * (network.outputs > 1),
     )
-    grid = grid_for(room, needs, largest_font)
+    grid = grid_for(room._replace(height=room.height - under), needs, largest_font)
     used = grid.left + grid.step * needs.gaps + grid.dx + grid.right
-    width, height = max(used, room.width), grid.top + grid.span + FOOTER + WIRE_GAP * needs.wires
+    width, height = max(used, room.width), grid.top + grid.span + under + FOOTER + WIRE_GAP * needs.wires
     xs = [round(grid.left + (width - used) / 2 + n * grid.step, 1) for n in range(len(stacks))]
 
-    nodes = held_inputs(grid, xs[0], symbols)
+    nodes = tick_inputs(grid, xs, symbols) if network.inputs_by_tick else held_inputs(grid, xs[0], symbols)
     for n, stack in enumerate(stacks):
         is_named = grid.narrow and n == needs.gaps and room.names[1] > 0
         nodes += column_of(grid, n, xs[n], stack, needs.rows, is_named, symbols)
-    name_inputs(nodes[: network.inputs], grid, room)
+    name_inputs([] if network.inputs_by_tick else nodes[: network.inputs], grid, room)
     outputs = nodes[-columns[-1].size :][: network.outputs]
     footer = (xs[-1] + grid.dx + grid.right - 4, height - 12)
-    if grid.narrow:
+    if under:
+        targets_under_ticks(nodes, grid, grid.top + grid.span, room.digits, symbols)
+    elif grid.narrow and network.has_targets:
         targets_in_footer(outputs, grid, room, footer[1], symbols)
-    else:
+    elif network.has_targets:
         targets_beside(outputs, grid, room, xs[-1] + grid.dx + 8 + (WIRE_GAP * needs.wires + 4) * folded, symbols)
-    if grid.round and not (grid.narrow or folded):  # close under the outputs
+    if grid.round and not (grid.narrow or folded or under):  # close under the outputs
         footer = (footer[0], min(footer[1], nodes[-1].box.y + grid.dy + 3.2 * grid.line))
 
-    edges = _edges(network, grid, nodes)
+    links = _edges(network, grid, nodes)
+    edges = [edge for edge in links if edge.parameter not in network.absent]
     pen = grid.font / 15 if grid.round else 0.65 if len(edges) > 100 else 0.9
     headings = _headings(network, xs, folded)
     figure = Figure(width, height, grid.font, pen, grid.round, nodes, edges, headings, footer, grid.narrow)
     figure.wires = _fold(nodes, network, symbols, grid.top + grid.span) if folded else []
-    figure.rails = [((xs[0] + grid.dx, y), _tap(grid, j, nodes[-1].box)[:2]) for j, y in enumerate(grid.rails)]
+    held = [] if network.inputs_by_tick else grid.rails
+    figure.rails = [((xs[0] + grid.dx, y), _tap(grid, j, nodes[-1].box)[:2]) for j, y in enumerate(held)]
+    figure.unrolled, figure.cut = bool(rails), [edge for edge in links if edge.parameter in network.absent]
     spelled = len(symbols.letters["sum"]) - 1  # "net" takes more room than "s"
     crowded = grid.step < 2 * value_width(grid.font, room.digits) + (3.2 + spelled) * grid.font
     figure.terse = crowded and bool(spelled or not grid.round)
@@ -118,7 +130,8 @@ def _figure(network: Network, notation: Notation, room: Room, folded: bool, larg
 def _fold(nodes: list[Node], network: Network, symbols: Symbols, floor: float) -> list[list[Point]]:
     """Makes the first tick stand for any, and returns the wires from each neuron round to its delayed output."""
     size, wires = network.columns[0].size, []
-    states, neurons = nodes[network.inputs : -size], nodes[-size:]
+    states, neurons = nodes[network.input_width : -size], nodes[-size:]
+    fold_ticks(nodes, symbols)
     for i, (state, neuron) in enumerate(zip(states, neurons, strict=True)):
         name = letter(symbols.letters["output"], i + 1)
         state.symbol, neuron.symbol = row(name, "(", letter("k"), "−1)"), row(name, "(", letter("k"), ")")

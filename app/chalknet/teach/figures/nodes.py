@@ -1,5 +1,7 @@
 """A figure's nodes, with the spots for what is written around each: bias, sum, delta, name and target."""
 
+from dataclasses import replace
+
 from chalknet.teach.figures.figure import NAME_LINE, Bias, Box, Constant, NameRoom, Node, Target, value_width
 from chalknet.teach.figures.grid import Grid, Room
 from chalknet.teach.formulas.markup import letter
@@ -45,6 +47,7 @@ def column_of(
             node.below = [(x, y + grid.dy + (k + 0.62) * line) for k in range(below)]
             if network.bias != "none":
                 node.bias = _bias(grid, node, network.columns[c].biases + i, above, symbols)
+                node.bias = replace(node.bias, frozen=node.bias.parameter in network.frozen)
         if grid.thumb:
             half = grid.thumb / 2
             node.map = Box(x - grid.dx + half + 1, y - grid.dy + half + 1, half, half)

@@ -4,9 +4,9 @@ from chalknet.core.activations import ACTIVATIONS
 from chalknet.core.losses import LOSSES
 from chalknet.core.network import Link
 from chalknet.teach.formulas.expression import Expression, Leaf, evaluate, product, total
-from chalknet.teach.formulas.forward import MOST_TERMS, argument, folded, joined
+from chalknet.teach.formulas.forward import MOST_TERMS, NOTHING, argument, folded, joined
 from chalknet.teach.formulas.line import Line
-from chalknet.teach.formulas.markup import letter, row
+from chalknet.teach.formulas.markup import derivative, letter, row
 from chalknet.teach.formulas.quantities import Sample, Update, derived
 
 
@@ -16,6 +16,8 @@ def activation_slope(sample: Sample, unit: int) -> Expression | None:
     c, _ = update.network.locate(unit)
     activation = ACTIVATIONS[update.network.columns[c].activation]
     z, y = argument(sample, unit), sample.output(unit)
+    if activation.threshold:
+        return NOTHING
     if activation.corner:
         value = activation.derivative(evaluate(z), update.trace.y.item(sample.slot, unit))
         symbol = row(letter("f", prime=True), "(", update.symbols.sum(unit), ")")
@@ -29,7 +31,7 @@ def activation_slope(sample: Sample, unit: int) -> Expression | None:
 
 def _miss(sample: Sample, m: int) -> Expression:
     """y − d; or d − y, where the book's δ has the other sign."""
-    y, d = sample.output(sample.update.network.output_units.start + m), sample.target(m)
+    y, d = sample.output(sample.update.network.answer_units[m]), sample.target(m)
     return y - d if sample.update.notation.delta == "plus" else d - y
 
 
@@ -40,18 +42,38 @@ def _loss_derivative(sample: Sample, m: int) -> Expression:
 
 def is_direct(update: Update, unit: int) -> bool:
     """Whether the unit's δ comes from the loss in one piece, and not as ∂E/∂y times ∂y/∂s."""
-    last = update.network.columns[-1]
-    return unit >= last.first and (update.rule.cancels_derivative or last.softmax)
+    is_output = update.network.target_of(unit) is not None
+    return is_output and (update.rule.cancels_derivative or update.network.columns[-1].softmax)
+
+
+def _sent_back(sample: Sample, unit: int) -> Expression:
+    """The next column's deltas, back along the unit's links."""
+    links = list(sample.update.network.outgoing(unit))
+    if not links:
+        return NOTHING
+    sent = total(folded([sample.delta(link.target) * sample.weight(link.parameter) for link in links]))
+    return product(sample.update.gain(links[0].block, links[0].column), sent)
 
 
 def error_by_output(sample: Sample, unit: int) -> Expression:
-    """∂E/∂y, with δ's sign: the miss of an output, or the next column's deltas sent back along the links."""
-    update, last = sample.update, sample.update.network.columns[-1]
-    if unit >= last.first:
-        return _loss_derivative(sample, unit - last.first)
-    links = list(update.network.outgoing(unit))
-    sent = total(folded([sample.delta(link.target) * sample.weight(link.parameter) for link in links]))
-    return product(update.gain(links[0].block, links[0].column), sent)
+    """∂E/∂y, with δ's sign: the miss of an output, or what the next column sends back; in a sequence, both."""
+    network = sample.update.network
+    m = network.target_of(unit)
+    if m is None:
+        return _sent_back(sample, unit)
+    if unit >= network.columns[-1].first:
+        return _loss_derivative(sample, m)
+    return total([_loss_derivative(sample, m), _sent_back(sample, unit)])
+
+
+def own_delta_line(sample: Sample, unit: int) -> Line:
+    """∂E(k)/∂s: the part of an output's δ that comes from its own tick's error, with δ's sign."""
+    update, m = sample.update, sample.update.network.answer_units.index(unit)
+    column = update.network.locate(unit)[0]
+    factor = update.slope(column) if update.rule.cancels_derivative else activation_slope(sample, unit)
+    symbol = derivative(update.tick_error_symbol(column), update.symbols.sum(unit))
+    symbol = symbol if update.notation.delta == "plus" else row("(−", symbol, ")")
+    return derived(symbol, product(factor, _loss_derivative(sample, m)), f"own:{unit}", f"d{unit}")
 
 
 def delta_line(sample: Sample, unit: int) -> Line:
@@ -62,7 +84,9 @@ def delta_line(sample: Sample, unit: int) -> Line:
     if not is_direct(update, unit):
         return Line(sample.delta(unit), product(activation_slope(sample, unit), error_by_output(sample, unit)))
     if update.rule.cancels_derivative:
-        return Line(sample.delta(unit), product(slope, _loss_derivative(sample, m)))
+        own = product(slope, _loss_derivative(sample, network.answer_units.index(unit)))
+        later = [product(activation_slope(sample, unit), _sent_back(sample, unit))] if m < 0 else []
+        return Line(sample.delta(unit), total([own, *later]))
     by_output = [_loss_derivative(sample, j) for j in range(network.outputs)]
     shared = total(folded([sample.output(unit - m + j) * each for j, each in enumerate(by_output)]))
     return Line(sample.delta(unit), product(slope, sample.output(unit), by_output[m] - shared))

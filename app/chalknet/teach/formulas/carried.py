@@ -41,8 +41,15 @@ class Carried:
         return Line(self.leaf(unit), total(terms) if terms else None)
 
     def gradient_line(self) -> Line:
-        """∂E/∂p = Σ_m δ_m(K)·∂s_m(K)/∂p over the outputs. Its result is the kernel's, which went backward."""
+        """∂E/∂p = Σ_m δ_m(K)·∂s_m(K)/∂p over the outputs. Its result is the kernel's, which went backward.
+
+        Each earlier tick with targets adds such terms, with its own ∂E(k)/∂s_m(k) in place of δ.
+        """
         sample, network = self.sample, self.sample.update.network
-        outputs = range(network.units)[network.output_units]
-        formula = total(folded([sample.delta(unit) * self.leaf(unit) for unit in outputs]))
+
+        def by_sum(unit: int) -> Leaf:
+            is_last = unit >= network.columns[-1].first
+            return sample.delta(unit) if is_last else backward.own_delta_line(sample, unit).result
+
+        formula = total(folded([by_sum(unit) * self.leaf(unit) for unit in network.answer_units]))
         return Line(sample.gradient(self.p), formula if sample.update.notation.delta == "plus" else -formula)

@@ -115,6 +115,8 @@ _FUNCTIONS: dict[str, Callable[..., float]] = {
     "root": math.sqrt,
     "max": max,
     "sign": lambda z: (z > 0) - (z < 0),
+    "step": lambda z: float(z >= 0),
+    "sgn": lambda z: 1.0 if z >= 0 else -1.0,  # a neuron's sign, which is never 0
 }
 
 

@@ -5,14 +5,16 @@ from itertools import groupby
 
 from chalknet.core.activations import ACTIVATIONS
 from chalknet.core.losses import LOSSES, Output
+from chalknet.core.network import Column
 from chalknet.teach.formulas.expression import Expression, Leaf, call, evaluate, product, total
 from chalknet.teach.formulas.line import Line
 from chalknet.teach.formulas.markup import letter
-from chalknet.teach.formulas.quantities import Sample, Update, setting
+from chalknet.teach.formulas.quantities import Sample, Update, derived, setting
 
 MOST_TERMS = 45
 _KEPT_TERMS = 20
 _REST = "Σ(…)"
+NOTHING = Leaf(0.0, given=True)  # a sum over links, where all are absent
 LONG_SUM = 24  # past this many terms, those whose input is 0 are left out
 
 
@@ -48,7 +50,7 @@ def sum_line(sample: Sample, unit: int) -> Line:
         products = folded([sample.weight(p) * sample.output(j) for p, j in sources])
         gain = update.gain(block, column)
         terms += [gain * total(products)] if gain else products
-    return Line(sample.sum(unit), total(terms))
+    return Line(sample.sum(unit), total(terms or [NOTHING]))
 
 
 def argument(sample: Sample, unit: int) -> Expression:
@@ -72,6 +74,8 @@ def output_line(sample: Sample, unit: int) -> Line:
     column = sample.update.network.columns[c]
     activation = ACTIVATIONS[column.activation]
     f = activation.written or activation.f
+    if activation.threshold:
+        return Line(sample.output(unit), call("sgn" if activation.range[0] < 0 else "step", sample.sum(unit)))
     if column.softmax:
         powers = [f(z) for z in _softmax_arguments(sample, False)]
         return Line(sample.output(unit), powers[i] / total(folded(powers)))
@@ -79,10 +83,10 @@ def output_line(sample: Sample, unit: int) -> Line:
 
 
 def _error_term(sample: Sample, m: int) -> Expression:
-    """One output's term of the error: as books write it, unless a saturated y would lose its digits."""
-    update, last = sample.update, sample.update.network.columns[-1]
-    loss, y, d = LOSSES[update.rule.loss], sample.output(last.first + m), sample.target(m)
-    out = Output(argument(sample, last.first + m), y, d, y - d if update.notation.delta == "plus" else d - y)
+    """One target's term of the error: as books write it, unless a saturated y would lose its digits."""
+    update, last, unit = sample.update, sample.update.network.columns[-1], sample.update.network.answer_units[m]
+    loss, y, d = LOSSES[update.rule.loss], sample.output(unit), sample.target(m)
+    out = Output(argument(sample, unit), y, d, y - d if update.notation.delta == "plus" else d - y)
     if loss.written and not loss.saturated(y.value):
         return loss.written(out)  # type: ignore[no-any-return]
     if loss.written and last.softmax:
@@ -91,15 +95,31 @@ def _error_term(sample: Sample, m: int) -> Expression:
     return loss.term(out)  # type: ignore[no-any-return]
 
 
-def error_line(sample: Sample) -> Line:
+def _error_of(sample: Sample, column: Column) -> Expression:
     """Of cross-entropy's terms, those whose target is 0 are left out."""
     outputs, loss = sample.update.network.outputs, LOSSES[sample.update.rule.loss]
-    counted = [m for m in range(outputs) if loss.output != "softmax" or sample.target(m).value]
-    return Line(sample.error(), loss.whole(total(folded([_error_term(sample, m) for m in counted])), outputs))
+    targets = range(column.first_target, column.first_target + outputs)
+    counted = [m for m in targets if loss.output != "softmax" or sample.target(m).value]
+    return loss.whole(total(folded([_error_term(sample, m) for m in counted])), outputs)  # type: ignore[no-any-return]
 
 
-def joined(update: Update, parts: Sequence[Leaf], values: Sequence[float]) -> Expression:
-    """The sum or mean of one value per sample. `parts` are the first of them, as leaves."""
+def tick_error_lines(sample: Sample) -> list[Line]:
+    """E(k) of each tick, where each has targets."""
+    update, kind = sample.update, "tick_error_after" if sample.after else "tick_error"
+    return [
+        derived(update.tick_error_symbol(k, sample.after), _error_of(sample, column), f"{kind}:{k}")
+        for k, column in enumerate(update.network.columns if update.network.targets_by_tick else ())
+    ]
+
+
+def error_line(sample: Sample) -> Line:
+    if ticks := tick_error_lines(sample):
+        return Line(sample.error(), total(folded([line.result for line in ticks])))
+    return Line(sample.error(), _error_of(sample, sample.update.network.columns[-1]))
+
+
+def joined(update: Update, parts: Sequence[Expression], values: Sequence[float]) -> Expression:
+    """The sum or mean of one value per sample. `parts` are the first of them."""
     rest = [Leaf(sum(values[len(parts) :]), _REST)] if len(values) > len(parts) else []
     together = total([*parts, *rest])
     return together / len(values) if update.rule.mean and len(values) > 1 else together

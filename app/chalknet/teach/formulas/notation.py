@@ -72,15 +72,25 @@ class Symbols:
 
     def output(self, unit: int, prime: bool = False) -> Markup:
         if unit < self.network.inputs:
-            return letter("x", unit + 1)
+            tick, j = divmod(unit, self.network.input_width)
+            return row(letter("x", j + 1), f"({tick + 1})") if self.network.inputs_by_tick else letter("x", j + 1)
         return self._of_unit(_LETTERS[self.notation.letters][1], unit, prime)
 
     def delta(self, unit: int) -> Markup:
         return self._of_unit("δ", unit)
 
+    def _of_answer(self, name: str, m: int) -> Markup:
+        network = self.network
+        tick, i = divmod(m, network.outputs)
+        symbol = letter(name, network.number(len(network.columns) - 1, i) if network.outputs > 1 else "")
+        return row(symbol, f"({tick + 1})") if network.targets_by_tick else symbol
+
     def target(self, m: int) -> Markup:
-        number = self.network.number(len(self.network.columns) - 1, m)
-        return letter(self.letters["target"], number if self.network.outputs > 1 else "")
+        """Of number m among a sample's targets."""
+        return self._of_answer(self.letters["target"], m)
+
+    def miss(self, m: int) -> Markup:
+        return self._of_answer("e", m)
 
     def parameter(self, parameter: int, prime: bool = False) -> Markup:
         tensor, to, source = self.network.tensor_at(parameter)

@@ -67,6 +67,9 @@ class Update:
         """E with the sample's number, counted from 1 as on the page."""
         return letter("E", self.trace.samples.item(slot) + 1 if len(self.trace.problem.x) > 1 else "", prime=prime)
 
+    def tick_error_symbol(self, column: int, prime: bool = False) -> Markup:
+        return row(letter("E", prime=prime), f"({column + 1})")
+
     def contributions(self, p: int) -> Floats:
         """∂E_e/∂p of each sample of the batch."""
         y, delta, parts = self.trace.y, self.trace.delta, np.zeros(self.batch)

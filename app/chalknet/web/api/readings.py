@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 
 from chalknet import limits
 from chalknet.data.importing.cells import Cell
+from chalknet.data.sequences import by_tick
 from chalknet.messages import Language, localise, say
 from chalknet.model import Many, Model
 from chalknet.runs import calls
@@ -106,16 +107,24 @@ def history(live: AnyRun) -> list[HistoryPoint]:
 
 
 class Rows(Model):
-    inputs: Many[Many[Cell]] = Field(min_length=1, max_length=limits.ROWS, description="Raw rows, as in the data.")
+    inputs: Many[Many[Cell | Many[Cell]]] = Field(
+        min_length=1, max_length=limits.ROWS, description="Raw rows, as in the data."
+    )
 
 
 class Predictions(BaseModel):
-    outputs: list[list[float]]
-    answers: list[list[float | str]] = Field(description="Class names, or numbers in the target's own units.")
+    outputs: list[list[float]] | list[list[list[float]]]
+    answers: list[list[float | str]] | list[list[list[float]]] = Field(
+        description="Class names, or numbers in the target's own units."
+    )
 
 
 @router.post("/runs/{id}/predictions")
 def predict_rows(shown: At, rows: Annotated[Rows, Body(examples=[{"inputs": [[0, 1], [0.5, 0.5]]}])]) -> Predictions:
     """The network's answers for new rows, which are scaled as the training rows were."""
     outputs = calls.outputs_for(shown.setup, shown.moment.state.weights, rows.inputs)
-    return Predictions(outputs=outputs.tolist(), answers=shown.setup.data.decode(outputs))
+    data, ticks = shown.setup.data, shown.setup.data.encoding.target_ticks
+    return Predictions(
+        outputs=[by_tick(row, ticks) for row in outputs.tolist()],
+        answers=[by_tick(row, ticks) for row in data.decode(outputs)],
+    )
