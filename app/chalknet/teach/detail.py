@@ -51,6 +51,7 @@ class Detail:
     symbol: Markup
     sample: int
     lines: list[Printed]
+    value: float  # the weight, or the neuron's output
     curve: Curve | None  # None for a link that has no gradient
     routes: Routes | None = None
     totals: list[Printed] = field(default_factory=list)
@@ -116,13 +117,29 @@ def parameter_detail(sample: Sample, p: int, digits: int) -> Detail:
     index = update.trace.samples.item(sample.slot)
     if not update.network.backpropagates or p in update.network.absent:
         worked = correction.step_lines(update, p) if update.network.moves(p) else [Line(update.weight(p))]
-        return Detail(f"p{p}", update.symbols.parameter(p), index, [print_line(line, digits) for line in worked], None)
+        return Detail(
+            f"p{p}",
+            update.symbols.parameter(p),
+            index,
+            [print_line(line, digits) for line in worked],
+            update.weight(p).value,
+            None,
+        )
     if update.network.recurrent:
         routes = _routes(sample, p, digits)
     else:
         lines = [print_line(line, digits) for line in chain_lines(sample, next(update.network.copies(p)))]
     totals = [print_line(backward.total_line(update, p), digits)] if update.batch > 1 else []
-    return Detail(f"p{p}", update.symbols.parameter(p), index, lines, _error_curve(update, p), routes, totals)
+    return Detail(
+        f"p{p}",
+        update.symbols.parameter(p),
+        index,
+        lines,
+        update.weight(p).value,
+        _error_curve(update, p),
+        routes,
+        totals,
+    )
 
 
 def neuron_detail(sample: Sample, unit: int, digits: int) -> Detail:
@@ -147,7 +164,7 @@ def neuron_detail(sample: Sample, unit: int, digits: int) -> Detail:
     lines += [] if ACTIVATIONS[column.activation].threshold else [slope]
     graph = Curve(s_symbol, y_symbol, x.tolist(), curve.tolist(), (s.value, y.value), slope.result.value)
     index = update.trace.samples.item(sample.slot)
-    return Detail(f"y{unit}", y_symbol, index, [print_line(line, digits) for line in lines], graph)
+    return Detail(f"y{unit}", y_symbol, index, [print_line(line, digits) for line in lines], y.value, graph)
 
 
 def is_place(network: Network, place: str) -> bool:

@@ -123,7 +123,7 @@ function TwoRoutes({ routes }: { routes: Routes }) {
 }
 
 export function DetailPanel({ detail }: { detail: Detail }) {
-  const isLink = detail.place[0] === "p", value = detail.curve.point[0];
+  const isLink = detail.place[0] === "p", value = detail.value;
   return (
     <section id="detail" data-selected={detail.place}>
       <div class="titled">
@@ -150,10 +150,10 @@ export function DetailPanel({ detail }: { detail: Detail }) {
       <h3>
         {t(detail.routes ? "detail.routes" : isLink ? "detail.chain" : "detail.neuron", { sample: detail.sample + 1 })}
       </h3>
-      {!isLink && <Graph curve={detail.curve} label={t("detail.activation")} />}
+      {!isLink && detail.curve && <Graph curve={detail.curve} label={t("detail.activation")} />}
       {detail.routes && <TwoRoutes key={detail.place} routes={detail.routes} />}
       <Lines of={[...detail.lines, ...detail.totals]} />
-      {isLink && <Graph curve={detail.curve} label={t("detail.along")} />}
+      {isLink && detail.curve && <Graph curve={detail.curve} label={t("detail.along")} />}
     </section>
   );
 }

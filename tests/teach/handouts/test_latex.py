@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from cases import random_layered, random_recurrent
+from cases import EXAMPLES, random_layered, random_recurrent
 from chalknet.teach.handouts.latex import latex
 from teach.handouts.subjects import AWKWARD, IRIS, OTHER, RECURRENT, UNDRAWN, awkward, subject_of, textbook
 
@@ -50,6 +50,7 @@ def test_the_textbooks_example_compiles_with_its_arithmetic(compiled, language, 
         (IRIS, {"digits": 9, "notation": OTHER}),
         (UNDRAWN | {"network": {"inputs": 64, "layers": [{"size": 1}, {"size": 10, "activation": "softmax"}]}}, {}),
         (WIDE, {"digits": 9}),
+        (EXAMPLES["sequence"]["spec"], {}),
         (random_layered(3, "sigmoid", "binary_cross_entropy", l1=0.01, l2=0.1, momentum=0.5), {"digits": 1}),
         (random_recurrent(1, optimizer="adam"), {"notation": OTHER, "language": "ru"}),
         ({"network": {"inputs": 2, "layers": [{"size": 1}]}, "data": {"set": "circle"}, "training": {"batch": 30}}, {}),

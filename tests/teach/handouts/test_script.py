@@ -5,7 +5,7 @@ import sys
 import numpy as np
 import pytest
 
-from cases import ELEMENTWISE, random_layered, random_recurrent, set_up
+from cases import ELEMENTWISE, random_layered, random_recurrent, random_rule, random_sequence, random_wiring, set_up
 from chalknet.core.predict import predict
 from chalknet.data.importing.table import read_table
 from chalknet.data.resolve import resolve
@@ -48,7 +48,10 @@ def assert_reproduces(python, setup, rows, title=""):
     "spec",
     [
         *(random_layered(seed, activation) for seed, activation in enumerate([*ELEMENTWISE, "softmax"])),
-        *map(random_recurrent, range(8)),
+        *map(random_recurrent, random_rule, random_sequence, random_wiring, range(8)),
+        *map(random_sequence, range(3)),
+        random_wiring(1),
+        random_rule(2),
         IRIS,
         {
             "network": {"inputs": 7, "layers": [{"size": 1}]},

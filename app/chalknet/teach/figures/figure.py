@@ -58,7 +58,7 @@ class Bias:
     symbol: Markup | None  # None where it is the weight of a drawn link, and so a bare number like the others
     anchor: Anchor = "middle"
     constant: Constant | None = None
-    frozen: bool = False
+    lock: Point | None = None  # where a frozen one has its padlock
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,7 @@ class Edge:
     start: Point
     end: Point
     tapped: bool = False  # it starts on its input's rail
-    frozen: bool = False
+    lock: Point | None = None  # where a frozen link has its padlock
     label: Point = (0, 0)
     back_label: Point = (0, 0)
     stacked: bool = True  # an old and a new value go one above the other, and not side by side

@@ -62,6 +62,7 @@ def _obstacles(figure: Figure, room: Room, pairs: bool) -> list[Box]:
     font, value = figure.font, value_width(figure.font, room.digits)
     boxes = [node.box._replace(dx=node.box.dx + 1) for node in figure.nodes]
     boxes += [Box((x0 + x1) / 2, y, (x1 - x0) / 2, 4) for (x0, y), (x1, _) in figure.rails]
+    boxes += [Box(*edge.lock, 6, 6) for edge in figure.edges if edge.lock]
     for node in figure.nodes:
         boxes += [Box(*spot, value / 2 + (0 if figure.terse else 0.9 * font), 0.6 * font) for spot in node.below]
         if node.symbol_at:

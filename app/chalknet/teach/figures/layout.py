@@ -43,6 +43,12 @@ def _tap(grid: Grid, unit: int, neuron: Box) -> Box:
     return Box(round(neuron.x - grid.dx - share * gap, 1), grid.rails[unit], 0, 0)
 
 
+def _near_end(start: Point, end: Point) -> Point:
+    """A point of a link just short of its arrowhead."""
+    share = min(0.4, 32 / math.dist(start, end))
+    return round(end[0] + share * (start[0] - end[0]), 1), round(end[1] + share * (start[1] - end[1]), 1)
+
+
 def _edges(network: Network, grid: Grid, nodes: list[Node]) -> list[Edge]:
     index = {node.unit: n for n, node in enumerate(nodes)}
     edges, whole = [], replace(network, absent=frozenset())
@@ -55,8 +61,8 @@ def _edges(network: Network, grid: Grid, nodes: list[Node]) -> list[Edge]:
             start, end = _rim(source, node.box, grid.round), _rim(node.box, source, grid.round)
             if grid.rails and link.source < network.inputs and not tapped:
                 start = _rim(source, node.box, False)
-            ends = index[link.source], index[node.unit], start, end
-            edges.append(Edge(link.parameter, *ends, tapped, frozen=link.parameter in network.frozen))
+            lock = _near_end(start, end) if link.parameter in network.frozen else None
+            edges.append(Edge(link.parameter, index[link.source], index[node.unit], start, end, tapped, lock))
     return edges
 
 

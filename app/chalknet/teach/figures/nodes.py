@@ -47,7 +47,8 @@ def column_of(
             node.below = [(x, y + grid.dy + (k + 0.62) * line) for k in range(below)]
             if network.bias != "none":
                 node.bias = _bias(grid, node, network.columns[c].biases + i, above, symbols)
-                node.bias = replace(node.bias, frozen=node.bias.parameter in network.frozen)
+                if node.bias.always and node.bias.parameter in network.frozen:
+                    node.bias = replace(node.bias, lock=(x + 0.72 * grid.dx + 6, y - 0.72 * grid.dy - 4))
         if grid.thumb:
             half = grid.thumb / 2
             node.map = Box(x - grid.dx + half + 1, y - grid.dy + half + 1, half, half)

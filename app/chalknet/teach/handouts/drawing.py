@@ -10,6 +10,7 @@ from chalknet.refusals import Refusal, TooLarge
 from chalknet.teach.figures.figure import Box, Edge, Figure, Node, Point
 from chalknet.teach.figures.grid import Room
 from chalknet.teach.figures.layout import is_drawn, lay_out
+from chalknet.teach.figures.sequences import TARGET_LINE
 from chalknet.teach.figures.style import link_widths
 from chalknet.teach.formulas.expression import Leaf
 from chalknet.teach.formulas.markup import Markup, letter
@@ -32,6 +33,14 @@ def _arrow(points: tuple[Point, ...], colour: Colour, width: float, dashed: bool
 
     head = (back(0, 0), back(length, half), back(length, -half))
     return Stroke((*shaft, back(length - 1, 0)), colour, width, dashed, head)
+
+
+def _padlock(at: Point) -> Iterator[Mark]:
+    x, y = at
+    shackle = ((-3, 0), (-3, -5), (-1.5, -7), (1.5, -7), (3, -5), (3, 0))
+    yield Shape(Box(x, y - 1, 8.5, 8.5), True, "sheet", None)
+    yield Stroke(tuple((x + dx, y + dy) for dx, dy in shackle), "ink", 1.3)
+    yield Shape(Box(x, y + 1.5, 4.8, 3.8), False, "ink", None)
 
 
 @dataclass(frozen=True)
@@ -82,6 +91,8 @@ class Pen:
         taps = dict.fromkeys(edge.start for edge in figure.edges if edge.tapped)
         yield from (Shape(Box(*tap, 3, 3), True, "signal", None) for tap in taps)
         yield from map(self.shape, figure.nodes)
+        for at in filter(None, (edge.lock for edge in figure.edges)):
+            yield from _padlock(at)
 
     def shape(self, node: Node, fill: Colour | None = None) -> Shape:
         neuron = node.role == "neuron"
@@ -137,6 +148,8 @@ class Pen:
         elif bias and bias.always and self.figure.round:
             x, y = bias.at
             yield _arrow(((x, y + 0.5 * font), (x, node.box.y - node.box.dy)), "soft", 0.6)
+        if bias and bias.lock:
+            yield from _padlock(bias.lock)
 
     def target(self, node: Node, slot: int) -> Iterator[Label]:
         if (target := node.target) and target.at:
@@ -156,6 +169,7 @@ def paper_figure(subject: Subject, folded: bool = False) -> Figure:
     rows = max(sum(block.width for block in column.blocks) for column in network.columns)
     neurons = max(column.size for column in network.columns)
     height = min(52 + max(145 * neurons, 80 * rows), 560)
+    height += TARGET_LINE * network.outputs * (network.targets_by_tick and not folded)
     figures = [lay_out(network, notation, Room(width, height, subject.digits), folded) for width in _PAGE_WIDTHS]
     return max(figures, key=lambda figure: (figure.all_labels, figure.nodes[-1].named, figure.font / figure.width))
 
@@ -177,7 +191,7 @@ def draw(subject: Subject, which: Which, slot: int = 0, blank: Collection[str] =
     """One of the textbook's figures, for the batch's sample number `slot`. See `Pen` for `blank`."""
     if which not in get_args(Which):
         raise Refusal("which", "no_such_figure", known=", ".join(get_args(Which)))
-    subject.check_figure(which == "folded", slot)
+    subject.check_figure(which, slot)
     figure, after = paper_figure(subject, which == "folded"), which == "after"
     pen = Pen(subject, figure, frozenset(blank))
     marks: list[Mark] = [pen.link(edge, after, which == "backward") for edge in figure.edges]
@@ -190,7 +204,7 @@ def draw(subject: Subject, which: Which, slot: int = 0, blank: Collection[str] =
             marks.append(Label(node.box[:2], node.symbol, 0.95 * figure.font))
         else:
             marks += _values(pen, node, which, slot)
-    if which != "folded":
+    if which != "folded" and subject.update.network.backpropagates:
         marks.append(pen.error(slot, after))
     caption = say(subject.language, f"handout.figure.{which}", sample=subject.sample_number(slot))
     return Drawing(figure.width, figure.height, figure.font, marks, caption)

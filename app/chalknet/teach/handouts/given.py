@@ -7,6 +7,8 @@ from chalknet.teach.handouts.document import Facts, Maths, Paragraph, Text, list
 from chalknet.teach.handouts.subject import Subject, legible
 from chalknet.teach.handouts.typeset import equation
 
+_NAMED_PARAMETERS = 12
+
 
 def _setting(name: str, value: float, sub: object = "") -> Maths:
     return Maths(equation(letter(name, sub), in_full(value)))
@@ -19,9 +21,22 @@ def _network(subject: Subject) -> Text:
         biases = [] if network.bias == "trained" else [phrase(language, f"given.bias_{network.bias}")]
         return listed([phrase(language, "given.layered", sizes=sizes), *biases])
     column = network.columns[0]
-    counts = {"N": network.inputs, "M": column.size, "T": column.blocks[0].rows, "L": network.outputs}
+    counts = {"N": network.input_width, "M": column.size, "T": column.blocks[0].rows, "L": network.outputs}
     counts["K"] = len(network.columns)
-    return phrase(language, "given.recurrent", **{name: _setting(name, count) for name, count in counts.items()})
+    sizes_given = phrase(language, "given.recurrent", **{name: _setting(name, n) for name, n in counts.items()})
+    by_tick = [key for key in ("inputs_by_tick", "targets_by_tick") if getattr(network, key)]
+    return listed([sizes_given, *(phrase(language, f"given.{key}") for key in by_tick)])
+
+
+def _wiring(subject: Subject) -> Text:
+    update, texts = subject.update, []
+    for key, parameters in (("absent", update.network.absent), ("frozen", update.network.frozen)):
+        if len(parameters) > _NAMED_PARAMETERS:
+            texts.append(phrase(subject.language, f"given.many_{key}", count=len(parameters)))
+        elif parameters:
+            named: list[Text] = [[Maths(update.symbols.parameter(p))] for p in sorted(parameters)]
+            texts.append([*phrase(subject.language, f"given.{key}"), *listed(named, ", ")])
+    return listed(texts)
 
 
 def _activations(subject: Subject) -> Text:
@@ -39,6 +54,8 @@ def _activations(subject: Subject) -> Text:
 def _training(subject: Subject) -> Text:
     rule, language = subject.update.rule, subject.language
     method = say(language, f"optimizer.{rule.optimiser}")
+    if not subject.update.network.backpropagates:
+        method = say(language, f"rule.{subject.update.network.learning}")
     texts = [phrase(language, "given.method", method=method, rate=_setting("η", rule.rate))]
     if rule.momentum:
         texts.append(phrase(language, "given.momentum", momentum=_setting("μ", rule.momentum)))
@@ -73,7 +90,11 @@ def _notation(subject: Subject) -> Text:
         texts.append(phrase(language, f"notation.{bias}", **letters))
     if not network.recurrent and len(network.columns) > 1:
         texts.append(phrase(language, "notation.layer"))
-    return listed([*texts, [Maths(delta)], phrase(language, "notation.prime")])
+    if network.backpropagates:
+        texts.append([Maths(delta)])
+    if network.learns:
+        texts.append(phrase(language, "notation.prime"))
+    return listed(texts)
 
 
 def facts(subject: Subject) -> Facts:
@@ -82,8 +103,13 @@ def facts(subject: Subject) -> Facts:
     if (decay := update.decay) and decay.constant:
         law = phrase(language, f"given.{decay.law}", constant=_setting("β", decay.constant))
         found["decay"] = listed([law, phrase(language, f"given.on_{decay.on}", alpha=Maths(letter("α")))])
-    found["loss"] = [say(language, f"loss.{update.rule.loss}")]
-    found |= {"training": _training(subject), "step": _step(subject), "notation": _notation(subject)}
+    if update.network.held:
+        found["wiring"] = _wiring(subject)
+    if update.network.backpropagates:
+        found["loss"] = [say(language, f"loss.{update.rule.loss}")]
+    if update.network.learns:
+        found |= {"training": _training(subject), "step": _step(subject)}
+    found["notation"] = _notation(subject)
     return Facts([(say(language, f"handout.fact.{name}"), text) for name, text in found.items()])
 
 

@@ -4,7 +4,7 @@ import inspect
 import textwrap
 from collections.abc import Iterable
 
-from chalknet.core.activations import ACTIVATIONS
+from chalknet.core.activations import ACTIVATIONS, TIE
 from chalknet.core.network import Floats
 from chalknet.data.encoding import Feature, Variable
 from chalknet.refusals import Refusal
@@ -14,7 +14,13 @@ from chalknet.teach.handouts.environment import render
 
 def _numpy_line(activation: str) -> str:
     """The activation's own definition, which stands on one line as `f=lambda z: …,`."""
-    return inspect.getsource(ACTIVATIONS[activation].f).partition(":")[2].strip().removesuffix(",")
+    return (
+        inspect.getsource(ACTIVATIONS[activation].f)
+        .partition(":")[2]
+        .strip()
+        .removesuffix(",")
+        .replace("TIE", repr(TIE))
+    )
 
 
 def _wrapped(numbers: Iterable[float], indent: str) -> str:

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from chalknet.messages import say
 from chalknet.teach.beats import Beat
+from chalknet.teach.epochs import has_epochs
 from chalknet.teach.figures.layout import is_drawn
 from chalknet.teach.handouts import given, tables
 from chalknet.teach.handouts.document import Block, Grid, Heading, Paragraph, Picture, Table, Working, phrase
@@ -54,6 +55,7 @@ class _Writer:
             words.append(self.say("figure.deltas_inside"))
         if not self.counts["figure"]:
             words.append(self.say("figure.key"))
+            words += [self.say("figure.padlock")] * bool(self.subject.update.network.frozen)
         if not figure.all_labels:
             # The weights before the update are the second table; those after it are the latest.
             words.append(self.say("figure.see_table", number=self.counts["table"] if which == "after" else 2))
@@ -106,7 +108,8 @@ def _close(writer: _Writer, phase: Phase, slot: int) -> None:
     elif phase == "check":
         writer.picture("after")
         writer.table("outputs_after", tables.units_table(subject, update.sample(0, after=True).output))
-        writer.table("outcome", tables.outcome_table(subject))
+        if update.network.backpropagates:
+            writer.table("outcome", tables.outcome_table(subject))
     elif slot == 0 or update.batch <= _ILLUSTRATED_SAMPLES:
         if phase == "forward":
             drawn = writer.picture("forward", slot)
@@ -129,4 +132,7 @@ def solution(subject: Subject) -> list[Block]:
         writer.heading(phase, minor=within_sample)
         writer.steps(run)
         _close(writer, phase, slot)
+    if has_epochs(subject.update.trace.problem):
+        writer.heading("epochs")
+        writer.table("epochs", tables.epochs_table(subject))
     return writer.blocks

@@ -105,7 +105,7 @@ def _timed(subject: Subject, figure: Figure, beats: list[Beat]) -> list[tuple[st
     for beat in beats:
         if beat.phase in ("forward", "check"):
             deltas.clear()
-        elif beat.phase == "backward":
+        elif beat.kind == "delta":
             deltas.add(beat.unit)
         elif beat.phase == "update":
             moved.add(beat.parameter)

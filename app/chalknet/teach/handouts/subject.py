@@ -65,19 +65,21 @@ class Subject:
         if network.recurrent and lines > limits.HANDOUT_TICK_LINES:
             raise TooLarge("network.ticks", "handout_too_many_ticks", count=lines, limit=limits.HANDOUT_TICK_LINES)
 
-    def check_figure(self, folded: bool, slot: int = 0) -> None:
+    def check_figure(self, which: str, slot: int = 0) -> None:
         """Refuses a figure that cannot be drawn of the batch's sample number `slot`."""
-        if folded and not self.update.network.recurrent:
+        network = self.update.network
+        if which == "folded" and not network.recurrent:
             raise Refusal("which", "not_folded")
+        if (which == "backward" and not network.backpropagates) or (which == "after" and not network.learns):
+            raise Refusal("which", "no_such_pass")
         if not 0 <= slot < self.update.batch:
             raise Refusal("slot", "figure_slot", slot=slot, last=self.update.batch - 1)
-        if not is_drawn(self.update.network):
+        if not is_drawn(network):
             raise TooLarge("network", "figure_too_large")
 
     def beats(self) -> list[Beat]:
         self.check_length()
-        count = outline(self.update.network, self.update.batch).beats
-        return [beat_at(self.update, index, self.digits) for index in range(count)]
+        return [beat_at(self.update, index, self.digits) for index in range(self.outline.beats)]
 
 
 def of_lesson(subject: Subject, lesson: Lesson, as_printed: bool) -> Subject:

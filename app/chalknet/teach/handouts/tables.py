@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 from chalknet.messages import say
+from chalknet.teach.epochs import table_of, traces_from
 from chalknet.teach.formulas.expression import Leaf
 from chalknet.teach.formulas.markup import Markup, letter, plain
 from chalknet.teach.formulas.numbers import in_full, show
@@ -30,6 +31,24 @@ def column_name(subject: Subject, column: int) -> str:
     return say(subject.language, key, column=column + 1)
 
 
+def _cut_to_width(
+    corner: Text, head: list[Markup], names: list[str], rows: list[list[str]], marked: frozenset[int]
+) -> list[Grid]:
+    most = (_LINE_CHARACTERS - 14) // (3 + max(4, *(len(cell) for cells in rows for cell in cells)))
+    across = -(-len(head) // -(-len(head) // most))  # the parts come out equally wide
+    return [
+        Grid(
+            [corner, *map(_cell, head[at : at + across])],
+            [
+                [[name], *(_cell(cell) if cell else [] for cell in cells[at : at + across])]
+                for name, cells in zip(names, rows, strict=True)
+            ],
+            marked,
+        )
+        for at in range(0, len(head), across)
+    ]
+
+
 def data_table(subject: Subject) -> tuple[str, list[Grid]]:
     """Which rows are shown (all, marked or chosen) and the table, cut to the page's width."""
     update, data = subject.update, subject.data
@@ -37,18 +56,10 @@ def data_table(subject: Subject) -> tuple[str, list[Grid]]:
     shown = range(len(data.inputs)) if len(data.inputs) <= _WHOLE_DATA_ROWS else sorted(batch)
     marked = frozenset(batch if len(batch) < len(shown) else ())
     head = [*map(update.symbols.output, range(update.network.inputs))]
-    head += map(update.symbols.target, range(update.network.outputs))
-    rows = [[_as_given(v, subject.digits) for v in data.inputs[e].tolist() + data.targets[e].tolist()] for e in shown]
-    most = (_LINE_CHARACTERS - 14) // (3 + max(4, *(len(cell) for cells in rows for cell in cells)))
-    across = -(-len(head) // -(-len(head) // most))  # the parts come out equally wide
-    grids = [
-        Grid(
-            [phrase(subject.language, "head.sample"), *map(_cell, head[at : at + across])],
-            [[[str(e + 1)], *map(_cell, cells[at : at + across])] for e, cells in zip(shown, rows, strict=True)],
-            marked,
-        )
-        for at in range(0, len(head), across)
-    ]
+    targets = data.targets if update.network.has_targets else data.targets[:, :0]
+    head += map(update.symbols.target, range(targets.shape[1]))
+    rows = [[_as_given(v, subject.digits) for v in data.inputs[e].tolist() + targets[e].tolist()] for e in shown]
+    grids = _cut_to_width(phrase(subject.language, "head.sample"), head, [str(e + 1) for e in shown], rows, marked)
     return "marked" if marked else "all" if len(shown) == len(data.inputs) else "chosen", grids
 
 
@@ -58,11 +69,11 @@ def _listing(groups: list[tuple[str, list[Leaf]]], write: Callable[[float], str]
     With `right`, a group that falls short of one row keeps to the last columns.
     """
     cells = [[equation(leaf.symbol or "", write(leaf.value)) for leaf in leaves] for _, leaves in groups]
-    widest = max(len(_UPPER_INDEX.sub("", plain(cell))) for group in cells for cell in group)
-    across = min(max(map(len, cells)), max(1, (_LINE_CHARACTERS - len(groups[-1][0])) // (widest + 2)))
+    widest = max((len(_UPPER_INDEX.sub("", plain(cell))) for group in cells for cell in group), default=0)
+    across = min(max(1, *map(len, cells)), max(1, (_LINE_CHARACTERS - len(groups[-1][0])) // (widest + 2)))
     rows: list[list[Text]] = []
     for (name, _), group in zip(groups, cells, strict=True):
-        for at in range(0, len(group), across):
+        for at in range(0, len(group) or 1, across):
             part = [*map(_cell, group[at : at + across])]
             gap: list[Text] = [[]] * (across - len(part))
             rows.append([[name if at == 0 else ""], *(gap + part if right and at == 0 else part + gap)])
@@ -89,25 +100,38 @@ def units_table(subject: Subject, value: Callable[[int], Leaf]) -> list[Grid]:
     return _listing(groups, lambda number: show(number, subject.digits))
 
 
+def epochs_table(subject: Subject) -> list[Grid]:
+    """From this update on. The lines that change a weight are marked."""
+    update = subject.update
+    table = table_of(traces_from(update.trace.problem, update.trace.before), update.notation)
+    lines = [("", table.start), *((str(line.epoch), line.values) for line in table.lines)]
+    names = [name if n == 0 or name != lines[n - 1][0] else "" for n, (name, _) in enumerate(lines)]
+    rows = [["" if value is None else show(value, subject.digits) for value in values] for _, values in lines]
+    marked = frozenset(n for n, line in enumerate(table.lines, 1) if line.moved)
+    return _cut_to_width(
+        phrase(subject.language, "head.epoch"), [head.symbol for head in table.heads], names, rows, marked
+    )
+
+
 def outcome_table(subject: Subject) -> list[Grid]:
     """Each sample's targets, then its answers and its error, before and after."""
     update, network, language = subject.update, subject.update.network, subject.language
-    several = network.outputs > 1
+    several = len(network.answer_units) > 1
     y, d, e = letter(update.symbols.letters["output"]), letter(update.symbols.letters["target"]), letter("E")
     head = [phrase(language, "head.sample"), *[phrase(language, "head.output")] * several, _cell(d)]
     head += [phrase(language, f"head.{when}", symbol=Maths(each)) for each in (y, e) for when in ("before", "after")]
     rows: list[list[Text]] = []
     for slot in range(update.batch):
         both = update.sample(slot), update.sample(slot, after=True)
-        for m in range(network.outputs):
-            leaves = [both[0].target(m), *(sample.output(network.output_units.start + m) for sample in both)]
+        for m, unit in enumerate(network.answer_units):
+            leaves = [both[0].target(m), *(sample.output(unit) for sample in both)]
             leaves += [sample.error() for sample in both if m == 0]
             cells = [_cell(show(leaf.value, subject.digits)) for leaf in leaves]
             name = "" if m else str(subject.sample_number(slot))
             rows.append(
                 [
                     [name],
-                    *[_cell(str(update.network.number(len(update.network.columns) - 1, m)))] * several,
+                    *[_cell(update.symbols.output(unit))] * several,
                     *cells,
                     *[[]] * (5 - len(cells)),
                 ]

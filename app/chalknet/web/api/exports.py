@@ -62,14 +62,13 @@ def list_exports(shown: At) -> Offer:
     def solution() -> None:
         _subject(shown).check_length()
 
-    def figure(folded: bool) -> None:
-        _subject(shown).check_figure(folded)
+    def figure(which: str) -> None:
+        _subject(shown).check_figure(which)
 
     exercise = partial(exercise_from, shown.setup, shown.moment.training, shown.about.notation, 3)
     checks: dict[str, Callable[[], object] | None] = {
         **dict.fromkeys(("worksheet.html", "worksheet.tex", "steps.html"), solution),
-        **{f"figures/{which}.svg": partial(figure, False) for which in ("forward", "backward", "after")},
-        "figures/folded.svg": partial(figure, True),
+        **{f"figures/{which}.svg": partial(figure, which) for which in ("forward", "backward", "after", "folded")},
         **dict.fromkeys(("file", "history.csv", "network.py")),
         "practice": exercise,
         **{f"practice?asks={part}": partial(exercise, part) for part in ("forward", "deltas")},
@@ -128,7 +127,7 @@ def _slot(
 def figure_svg(
     subject: Handout, which: Literal["forward", "backward", "after", "folded"], slot: Annotated[int, Depends(_slot)]
 ) -> Response:
-    subject.check_figure(which == "folded", slot)
+    subject.check_figure(which, slot)
     sample = f"-{subject.sample_number(slot)}" if subject.update.batch > 1 and which != "folded" else ""
     return download(figures.figure_svg(subject, which, slot), "image/svg+xml", subject.title, f"{which}{sample}.svg")
 

@@ -11,10 +11,14 @@ from chalknet.data.importing.cells import Cell
 from chalknet.data.sequences import by_tick
 from chalknet.messages import Language, localise, say
 from chalknet.model import Many, Model
+from chalknet.refusals import Refusal
 from chalknet.runs import calls
+from chalknet.runs.epochs import epochs_of
 from chalknet.runs.run import Run
 from chalknet.runs.snapshot import Snapshot
 from chalknet.teach import beats
+from chalknet.teach.epochs import EpochLine
+from chalknet.teach.formulas.markup import plain
 from chalknet.web.api.routing import AnyRun, CallerLeft, TheHub, api_router
 from chalknet.web.live.hub import deadline
 
@@ -87,6 +91,21 @@ def explain(
 async def check_gradient_at(shown: At, hub: TheHub, left: CallerLeft) -> calls.GradientCheck:
     trace = await asyncio.to_thread(lambda: shown.moment.trace)
     return await hub.pool.drive(calls.check_gradient(trace, deadline(left)))
+
+
+class EpochTable(BaseModel):
+    columns: list[str]
+    start: list[float | None] = Field(description="The weights before the first line.")
+    lines: list[EpochLine]
+
+
+@router.get("/runs/{id}/epochs")
+def epochs(shown: At) -> EpochTable:
+    """Under the perceptron's rule or Hebb's: a line for each sample of the last epochs before `updates`."""
+    calls.finite(shown.moment.trace)
+    if (table := epochs_of(shown, with_next=False)) is None:
+        raise Refusal("training.rule", "no_table_of_epochs")
+    return EpochTable(columns=[plain(head.symbol) for head in table.heads], start=table.start, lines=table.lines)
 
 
 class HistoryPoint(BaseModel):
