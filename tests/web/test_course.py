@@ -110,34 +110,12 @@ def test_an_edit_takes_null_for_an_absent_link_and_only_for_that(server):
     assert cause(run.send("edit", weights={"layers.0.weights.0": [None, None]})) == "link_is_present"
 
 
-def test_the_table_of_epochs_is_the_books_and_takes_edits_in(server):
+def test_the_table_of_epochs_has_the_misses_worked_by_hand_and_takes_edits_in(server):
     run = start(server, PERCEPTRON)
     run.do("train", epochs=5)
     table = run.get("/epochs").json()
     assert table["columns"] == ["x_1", "x_2", "d", "s_1", "y_1", "e", "w_11", "w_12"]
-    # Negnevitsky, Artificial Intelligence, the perceptron learning AND: its column of errors, epoch by epoch.
-    assert [line["values"][5] for line in table["lines"]] == [
-        0,
-        0,
-        -1,
-        1,
-        0,
-        0,
-        -1,
-        0,
-        0,
-        0,
-        -1,
-        1,
-        0,
-        0,
-        -1,
-        0,
-        0,
-        0,
-        0,
-        0,
-    ]
+    assert [line["values"][5] for line in table["lines"]] == [0, 0, -1, 1, 0, 0, -1, 0] * 2 + [0] * 4
     run.do("edit", weights={"layers.0.weights.0.0": 5})
     run.do("train", updates=1)
     assert run.get("/epochs").json()["lines"][-1]["values"][-2] == 5

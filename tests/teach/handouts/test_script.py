@@ -48,7 +48,7 @@ def assert_reproduces(python, setup, rows, title=""):
     "spec",
     [
         *(random_layered(seed, activation) for seed, activation in enumerate([*ELEMENTWISE, "softmax"])),
-        *map(random_recurrent, random_rule, random_sequence, random_wiring, range(8)),
+        *map(random_recurrent, range(8)),
         *map(random_sequence, range(3)),
         random_wiring(1),
         random_rule(2),
