@@ -91,7 +91,8 @@ def test_arrays_train_as_lists_do(tmp_path):
     [
         (np.array([[0.0], [np.nan]]), ("data.inputs.1.0", "finite_number")),
         (np.array([["1"], ["two"]]), ("data.inputs.1.0", "float_type")),
-        (np.zeros((2, 1, 1)), ("data.inputs.0.0", "float_type")),
+        (np.zeros((2, 1, 1)), ("data.inputs", "sequence_needs_recurrent")),
+        (np.zeros((2, 1, 1, 1)), ("data.inputs.0.0.0", "float_type")),
         (np.zeros((0, 1)), ("data.inputs", "no_rows")),
         (np.zeros((3, 1)), ("data.targets", "unpaired_rows")),
         (np.zeros((2, 3)), ("data.inputs", "inputs_mismatch")),
