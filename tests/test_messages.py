@@ -109,9 +109,8 @@ def test_every_key_that_the_code_names_exists():
 def test_the_words_of_activations_losses_and_optimisers_are_all_in_one_file(language):
     in_file = dict(messages.entries(language, "names.toml"))
     names = {key.split(".")[1] for key in in_file if key.startswith(("activation.", "loss.", "optimizer."))}
-    named_after_one = re.compile(
-        rf"(activation|loss|optimizer|beat|practice)\.(?!student\.)(.*[._])?({'|'.join(names)})(_\w+)?"
-    )
+    names -= {"step", "sign"}  # these are everyday words too
+    named_after_one = re.compile(rf"(activation|loss|optimizer|beat|practice)\.(.*[._])?({'|'.join(names)})(_\w+)?")
     assert [key for key in own_messages(language) if named_after_one.fullmatch(key) and key not in in_file] == []
 
 
