@@ -41,8 +41,10 @@ class Visitor:
         self.page.wait_for_function(
             """() => {
                 const figure = document.querySelector(".sheet"), room = document.querySelector(".room");
+                const unit = parseFloat(getComputedStyle(document.documentElement).fontSize) / 16;
                 return document.fonts.status === "loaded" && (!figure || figure.dataset.room ===
-                    [room.offsetWidth, room.offsetHeight].map((length) => 10 * Math.floor(length / 10)).join());
+                    [room.offsetWidth, room.offsetHeight].map((length) => 10 * Math.floor(length / unit / 10)).join()
+                    && !figure.dataset.stale);
             }"""
         )
         return self

@@ -1,6 +1,8 @@
 import { render } from "preact";
 import "../styles/base.css";
 import "../styles/page.css";
+import "../styles/controls.css";
+import "../styles/board.css";
 import "../styles/figure.css";
 import "../styles/diagram.css";
 import "../styles/panels.css";
@@ -8,6 +10,7 @@ import "../styles/plots.css";
 import "../styles/setup.css";
 import "../styles/dialogs.css";
 import "../styles/sizes.css";
+import "../styles/phone.css";
 import { App } from "../page/App.tsx";
 import { importTable } from "../page/dialogs/import/choices.ts";
 import { openRunFile } from "../page/dialogs/Runs.tsx";

@@ -1,7 +1,6 @@
 // The page, put together.
 import { computed } from "@preact/signals";
-import { Announcer, Board } from "./Board.tsx";
-import { Diagram } from "./diagram/Diagram.tsx";
+import { Announcer } from "./board/Board.tsx";
 import { Exports, Worksheet } from "./dialogs/Handouts.tsx";
 import { Import } from "./dialogs/Import.tsx";
 import { OwnLessons } from "./dialogs/Lessons.tsx";
@@ -14,15 +13,18 @@ import { Header } from "./Header.tsx";
 import { IconButton } from "./Icon.tsx";
 import { toggleProjector } from "./keyboard.ts";
 import { t } from "./messages.ts";
-import { Notices, Trouble } from "./Notices.tsx";
+import { Notices } from "./Notices.tsx";
 import { complain } from "./run/feedback.ts";
 import { startLesson } from "./run/session.ts";
-import { parts, state } from "./run/shown.ts";
+import { cursor, parts, state } from "./run/shown.ts";
 import { dialog, notice, projector, settingUp } from "./run/view.ts";
+import { watching } from "./run/watching.ts";
 import { Setup } from "./setup/Setup.tsx";
 import { Side } from "./side/Side.tsx";
+import { Knobs } from "./stage/Knobs.tsx";
+import { Stage } from "./stage/Stage.tsx";
 import { Timeline } from "./Timeline.tsx";
-import { Following, Phases, Playing, Steps } from "./Transport.tsx";
+import { Following, Playing, Steps, Views } from "./Transport.tsx";
 
 const DIALOGS = {
   worksheet: Worksheet,
@@ -50,25 +52,24 @@ function Lost() {
   );
 }
 
+const view = computed(() => watching.value ? "learn" : cursor.value ? "work under-way" : "work");
+
 const Run = () => (
-  <main id="run">
+  <main id="run" class={view}>
     <h2 class="unseen">{t("diagram.label")}</h2>
     <nav id="controls" aria-label={t("run.controls")}>
+      <Views />
       <Steps />
-      <Phases />
       <Following />
+      <Knobs />
       {projector.value && (
         <IconButton id="leave-projector" name="close" label={t("top.close")} onClick={toggleProjector} />
       )}
     </nav>
 
     {settingUp.value && <Setup />}
-    <div id="centre">
-      <Trouble />
-      <Diagram />
-    </div>
+    <Stage />
     <Side />
-    <Board />
     <div id="foot">
       <Playing />
       <Timeline />

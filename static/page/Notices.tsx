@@ -3,26 +3,11 @@ import { computed, signal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { IconButton } from "./Icon.tsx";
 import { t } from "./messages.ts";
-import { goal } from "./run/goal.ts";
-import { say } from "./run/feedback.ts";
 import { act } from "./run/session.ts";
 import { connected, diagnoses, resultHidden, state } from "./run/shown.ts";
 import { notice, settingUp, waiting } from "./run/view.ts";
 
 const NOTICE_MS = 5000;
-
-let wasPlaying = false, success: unknown = null;
-state.subscribe((now) => {
-  if (now?.status === "converged" && wasPlaying && !now.playing) {
-    success = say("notice.converged", {
-      error: goal.value.error ?? now.error,
-      epochs: now.epochs,
-      updates: now.updates,
-    });
-  }
-  if (now?.status !== "converged" && notice.peek() === success) notice.value = null;
-  wasPlaying = Boolean(now?.playing);
-});
 
 export function Notices() {
   const said = notice.value, wait = waiting.value;
@@ -58,14 +43,16 @@ export function Notices() {
 const dismissed = signal("");
 const troubleKey = computed(() => `${state.value?.id} ${diagnoses.value[0]?.kind}`);
 
+export const trouble = computed(() =>
+  resultHidden.value || dismissed.value === troubleKey.value || state.value?.status === "converged"
+    ? undefined
+    : diagnoses.value[0]
+);
+
 /** The first diagnosis, with the remedies that the server has tried. The neurons concerned are tagged on the diagram. */
 export function Trouble() {
-  const [first] = diagnoses.value;
-  // On a phone, Train is further down the page than this is.
-  useEffect(() => document.querySelector("#trouble")?.scrollIntoView({ block: "nearest" }), [first?.kind]);
-  if (!first || resultHidden.value || dismissed.value === troubleKey.value || state.value!.status === "converged") {
-    return null;
-  }
+  const first = trouble.value;
+  if (!first) return null;
   return (
     <div id="trouble" role="status" class={first.mild ? "mild" : ""} data-kind={first.kind}>
       <p>{t(`diagnosis.${first.kind}`, first.values)}</p>

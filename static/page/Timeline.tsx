@@ -1,15 +1,84 @@
 // The run from its start to its head, with its bookmarks, and where the cursor is.
 import { useRef, useState } from "preact/hooks";
-import { readNumber, show } from "./format.ts";
+import { refusal } from "./api.ts";
+import { shownError } from "./board/Result.tsx";
+import { NumberInput } from "./fields.tsx";
 import { IconButton } from "./Icon.tsx";
 import { t } from "./messages.ts";
 import { WholeError } from "./Transport.tsx";
-import { bookmarkHere, seek, toggleBookmark } from "./run/moves.ts";
-import { goal } from "./run/goal.ts";
-import { digits, numbers, parts, racing, resultHidden, state } from "./run/shown.ts";
+import { bookmarkHere, goToEpoch, seek, toggleBookmark } from "./run/moves.ts";
+import { numbers, parts, state } from "./run/shown.ts";
+import { watching } from "./run/watching.ts";
+
+function Marks() {
+  const { head, beats } = state.value!, here = bookmarkHere();
+  return (
+    <>
+      {parts.settings.value!.about.bookmarks.map((mark) => {
+        const name = mark.label || t("timeline.bookmark", { updates: mark.updates });
+        const share = Math.min(1, (mark.updates + mark.beat / beats) / (head || 1));
+        return (
+          <button
+            key={`${mark.updates} ${mark.beat}`}
+            type="button"
+            class="mark"
+            style={`--share:${share}`}
+            title={name}
+            aria-label={name}
+            onClick={() => seek(mark)}
+          >
+            {mark === here && mark.label && <span id="bookmark-label">{mark.label}</span>}
+          </button>
+        );
+      })}
+    </>
+  );
+}
+
+/** A click on it opens a field for the epoch to go to. Beside a step, the whole error would give results away. */
+function Where({ words }: { words: string }) {
+  const [isTyping, setTyping] = useState(false), { epochs, error } = state.value!;
+  function go(to: number) {
+    if (to < 0) throw refusal("greater_than_equal", { ge: 0 });
+    return goToEpoch(to);
+  }
+  return (
+    <div id="where">
+      {isTyping
+        ? (
+          <label class="row">
+            {t("timeline.go")}
+            <NumberInput
+              focused
+              whole
+              id="epoch"
+              label={t("timeline.go")}
+              value={epochs}
+              onCommit={go}
+              onDone={() => setTyping(false)}
+            />
+          </label>
+        )
+        : (
+          <button type="button" class="quiet" title={t("timeline.go")} onClick={() => setTyping(true)}>
+            <span>
+              {words}
+              {watching.value && (
+                <>
+                  {" · "}
+                  <WholeError />
+                  {` = ${shownError(error)}`}
+                </>
+              )}
+            </span>
+          </button>
+        )}
+    </div>
+  );
+}
 
 export function Timeline() {
-  const { updates, head, epochs, error, beats } = state.value!, { bookmarks } = parts.settings.value!.about;
+  const { updates, head, epochs } = state.value!;
   const [dragged, setDragged] = useState<number | null>(null), wanted = useRef<number | null>(null);
 
   // One seek at a time; whatever the thumb passes in the meantime is skipped.
@@ -21,55 +90,35 @@ export function Timeline() {
     setDragged(wanted.current = null);
   }
 
-  const where = [
+  const words = [
     t("run.done", { epochs, updates }),
-    !racing.value && numbers.value && t("run.sample", { sample: numbers.value.index + 1 }),
+    !watching.value && numbers.value && t("run.sample", { sample: numbers.value.index + 1 }),
   ].filter(Boolean).join(" · ");
-  const bookmarked = bookmarkHere(), label = bookmarked?.label;
-  // An error that has just got below the goal must not read as equal to it.
-  let places = digits.value;
-  while (places < 9 && error < (goal.value.error ?? 0) && readNumber(show(error, places))! >= goal.value.error!) {
-    places++;
-  }
+  const bookmarked = bookmarkHere();
   return (
     <div id="timeline">
       <IconButton
         id="bookmark"
         name="bookmark"
         class={bookmarked ? "quiet on" : "quiet"}
-        label={label || t("keys.bookmark")}
+        label={bookmarked?.label || t("keys.bookmark")}
         onClick={toggleBookmark}
       />
-      {label && <span id="bookmark-label" title={label}>{label}</span>}
       <div class="track">
-        {bookmarks.map((mark, n) => (
-          <span
-            key={n}
-            class="mark"
-            style={`left:calc(8px + (100% - 16px) * ${Math.min(1, (mark.updates + mark.beat / beats) / (head || 1))})`}
-          />
-        ))}
         <input
           type="range"
           aria-label={t("run.timeline")}
-          aria-valuetext={where}
+          aria-valuetext={words}
           min={0}
           max={head}
           disabled={!head}
           value={dragged ?? updates}
+          style={`--share:${(dragged ?? updates) / (head || 1)}`}
           onInput={(event) => drag(Number(event.currentTarget.value))}
         />
+        <Marks />
       </div>
-      <p id="where">
-        {where}
-        {!resultHidden.value && (
-          <span title={t("run.error")}>
-            {" · "}
-            <WholeError />
-            {` = ${show(error, places)}`}
-          </span>
-        )}
-      </p>
+      <Where words={words} />
     </div>
   );
 }

@@ -1,40 +1,28 @@
-// The controls that move the run: steps, phases, play and training.
+// The controls that move the run: the view, steps, play and training.
 import { NumberInput, Select } from "./fields.tsx";
 import { inFull } from "./format.ts";
 import { Icon, IconButton } from "./Icon.tsx";
 import { Formula } from "./Math.tsx";
 import { t } from "./messages.ts";
 import { refusal } from "./api.ts";
-import { forward, play, playOrPause, seek, step, STEP_SIZES, stepSize, train } from "./run/moves.ts";
+import { forward, isGathering, play, playOrPause, seek, show, step, STEP_SIZES, stepSize, train } from "./run/moves.ts";
 import { goal, setGoal, speed, SPEEDS } from "./run/goal.ts";
 import { leader, leaderAsks, rejoin } from "./run/leader.ts";
-import { beat, connected, explanation, isOwner, playing, question, resultHidden, updates } from "./run/shown.ts";
-import { useRef } from "preact/hooks";
+import { connected, isOwner, playing, question, racing, resultHidden } from "./run/shown.ts";
+import { watching } from "./run/watching.ts";
+import { Switch } from "./Switch.tsx";
+import type { ViewName } from "./generated.ts";
 
-export function Phases() {
-  const now = beat.value, last = useRef(explanation.value.phases);
-  // While the run races there are no beats, and the row keeps its last shape.
-  if (explanation.value.phases.length) last.current = explanation.value.phases;
-  return (
-    <ol id="phases" aria-label={t("run.phases")}>
-      {last.current.map(([phase, first, each]) => (
-        <li key={phase} class={now?.phase === phase ? "current" : ""}>
-          <button
-            type="button"
-            class="quiet"
-            data-phase={phase}
-            aria-label={t(`phase.${phase}`)}
-            aria-current={now?.phase === phase ? "step" : undefined}
-            onClick={() =>
-              seek({ updates: updates.value, beat: first + each * (now?.phase === "check" ? 0 : now?.slot ?? 0) })}
-          >
-            <span>{t(`phase.${phase}`)}</span>
-          </button>
-        </li>
-      ))}
-    </ol>
-  );
-}
+export const Views = () => (
+  <Switch
+    id="views"
+    label={t("view.label")}
+    options={[["work", "view.work"], ["learn", "view.learn"]]}
+    value={watching.value ? "learn" : "work"}
+    disabled={Boolean(question.value) || (racing.value && !isOwner.value)}
+    choose={(view) => show(view as ViewName)}
+  />
+);
 
 export const Steps = () => (
   <div
@@ -44,7 +32,7 @@ export const Steps = () => (
   >
     <IconButton id="reset" name="reset" class="" label={t("run.reset")} onClick={() => seek({ updates: 0, beat: 0 })} />
     <IconButton id="back" name="back" class="" label={t("run.back")} onClick={() => step(true)} />
-    <button type="button" id="next" class="primary" onClick={forward}>
+    <button type="button" id="next" class={watching.value ? "" : "primary"} onClick={forward}>
       {t("run.next")} <Icon name="next" />
     </button>
     <Select
@@ -95,7 +83,7 @@ export function Playing() {
   );
   return (
     <div id="playing" class="row">
-      <div class="row">
+      <div class="row buttons">
         <IconButton
           id="play"
           name={playing.value ? "pause" : "play"}
@@ -118,9 +106,11 @@ export function Playing() {
             </option>
           ))}
         </select>
+        <button type="button" id="train" class={watching.value ? "primary" : ""} onClick={train}>
+          {t(isGathering.value ? "view.finish" : "run.train")}
+        </button>
       </div>
       <div class="row goal">
-        <button type="button" id="train" onClick={train}>{t("run.train")}</button>
         <span>
           {t("run.until")} <WholeError /> &lt;
         </span>

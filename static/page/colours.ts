@@ -1,5 +1,6 @@
 // Maps' colours: one scale for sign, and one colour for each class. Bytes run from 0 (most negative) to 255.
 import { signal } from "@preact/signals";
+import { theme } from "./run/view.ts";
 
 type Rgb = number[];
 const CLASSES = 8;
@@ -18,8 +19,14 @@ function readPalette() {
 }
 
 export const palette = signal(readPalette());
-export const repaint = () => palette.value = readPalette();
+const repaint = () => palette.value = readPalette();
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", repaint);
+
+const CHALKBOARD_MEDIA = { system: "screen and (prefers-color-scheme: dark)", paper: "not all", chalkboard: "screen" };
+theme.subscribe((chosen) => {
+  document.querySelector<HTMLStyleElement>("#chalkboard")!.media = CHALKBOARD_MEDIA[chosen];
+  repaint();
+});
 
 const mix = (from: Rgb, to: Rgb, share: number) => from.map((value, n) => Math.round(value + share * (to[n] - value)));
 

@@ -23,7 +23,7 @@ PLAYGROUND = {
     "data": {"set": "circle", "samples": 500, "test": 0.5, "noise": 0.3},
     "training": {"rate": 0.03, "batch": 10, "order": "shuffled"},
 }
-VIEW = json.dumps({"type": "view", "size": [380, 410], "neuron_maps": True})
+VIEW = json.dumps({"type": "view", "size": [380, 410], "sketch": True, "plots": ["map"]})
 
 
 class Page:

@@ -116,8 +116,10 @@ def test_someone_trains_on_a_table_and_rewinds_to_where_it_overfits(visit, serve
     best = min(history, key=lambda point: point["test_error"])
     assert history[-1]["test_error"] > 1.1 * best["test_error"]
 
-    plot, left = you("#curve .plot").bounding_box(), int(you("#curve .plot").get_attribute("data-left"))
-    you("#curve .plot").click(position={"x": left + (plot["width"] - 10 - left) * best["epochs"] / 3000, "y": 50})
+    if you('#log-epochs[aria-pressed="true"]').count():
+        you("#log-epochs").click()
+    left, right = (float(you("#curve .plot").get_attribute(f"data-{edge}")) for edge in ("left", "right"))
+    you("#curve .plot").click(position={"x": left + (right - left) * best["epochs"] / 3000, "y": 50})
     expect(you("#where")).not_to_contain_text("3,000 epochs")
     assert abs(int(you("#board").get_attribute("data-updates")) - best["updates"]) < history[-1]["updates"] / 100
     you.press("ArrowRight")
@@ -207,7 +209,7 @@ def test_another_notation_keeps_the_side_panel_and_new_data_keeps_playing(visit)
     you = visit("/?lesson=circle").press("KeyS")
     you.group("notation")
     you("#notation-letters").select_option("z,a,t")
-    expect(you.place("t0")).to_contain_text("t =")
+    expect(you("#figure .node.neuron").first).to_have_attribute("aria-label", re.compile("^a "))
     expect(you("#plane canvas")).to_be_visible()
     you.type("#goal-error", "")
     you("#play").click()
@@ -216,4 +218,4 @@ def test_another_notation_keeps_the_side_panel_and_new_data_keeps_playing(visit)
     you("#set").select_option("spiral")
     expect(you("#notice")).to_contain_text("new run")
     expect(you("#set")).to_have_value("spiral")
-    expect(you("#board .progress")).to_be_visible()
+    expect(you("#outcome")).to_contain_text("Learning")

@@ -45,7 +45,7 @@ def test_a_lecturer_and_two_students_follow_fork_rejoin_answer_and_practise(visi
     lecturer("#peek").click()
     expect(lecturer("#question .slip")).to_contain_text("sign")
     lecturer.press("PageDown")
-    expect(anna("#verdict")).to_contain_text("верно")
+    expect(anna("#verdict")).to_contain_text("верен")
     expect(ben(".spread tr")).to_have_count(2)
     expect(ben.place("d6")).to_have_text("δ = −0.092")
     lecturer.press("PageDown")
@@ -78,11 +78,11 @@ def test_a_student_on_a_fork_can_rejoin_after_a_reload_and_hears_of_a_question(v
 
 def test_a_lecturer_presents_in_russian_on_a_projector(visit):
     lecturer = visit(language="ru")
-    ordinary = int(lecturer("#figure").get_attribute("font-size"))
+    ordinary = lecturer("#figure").bounding_box()["width"]
     lecturer.menu("projector")
-    for chrome in ("header", "#side", "#foot", "#steps"):
+    for chrome in ("header", "#side", "#foot"):
         expect(lecturer(chrome)).to_be_hidden()
-    assert int(lecturer.settle()("#figure").get_attribute("font-size")) > ordinary
+    assert lecturer.settle()("#figure").bounding_box()["width"] > 1.25 * ordinary
     for beat in range(1, 33):
         expect(lecturer.press("PageDown").at(0, beat)("#board .sentence")).to_be_in_viewport(ratio=1)
     expect(lecturer.place("E")).to_have_text("E: 0,075 → 0,065")

@@ -24,7 +24,7 @@ def test_both_pictures_follow_the_ticks(visit, server):
     expect(you("#figure .feedback")).to_have_count(3)
     you.press("Digit3").press("ArrowRight", 3).at(0, 19)
     expect(you("#figure .delta")).to_have_text(["δ = 0.003", "δ = 0.005", "δ = 0.005"])
-    expect(you("#ticks .dot")).to_have_count(3)
+    expect(you("#deltas .dot")).to_have_count(3)
 
 
 def test_a_batch_is_skipped_by_sample_or_straight_to_its_totals(visit, server):
@@ -71,9 +71,8 @@ def test_the_plots_by_tick_open_while_a_run_plays_by_epochs(visit):
     you.type("#goal-epochs", "")
     you("#speed").select_option("4")
     you("#play").click()
-    expect(you("#board .progress")).to_be_visible()
-    you("#tab-ticks").click()
-    expect(you("#ticks .dot")).to_have_count(3)
+    expect(you("#outcome")).to_contain_text("Learning")
+    expect(you("#deltas .dot")).to_have_count(3)
 
 
 def test_the_hand_sized_lesson_labels_every_weight_and_is_walked_by_both_routes(visit):

@@ -97,12 +97,13 @@ def test_training_stops_at_the_goal_and_resets(visit):
     you = visit()
     you("#train").click()
     you.at(2612, 0)
-    expect(you("#notice")).to_contain_text("653")
-    expect(you("#where")).to_have_text("653 epochs · 2,612 updates · sample 2 · Eall = 0.00998")
+    expect(you("#outcome")).to_contain_text("below 0.01 after 653 epochs")
+    expect(you("#where")).to_have_text("653 epochs · 2,612 updates · Eall = 0.00998")
     expect(you("#samples .answer")).to_have_text(["0.107", "0.942", "0.940", "0.962"])
     assert len(you("#curve .line-0").get_attribute("points").split()) > 300
     you("#reset").click()
-    expect(you.at(0, 0).place("p0")).to_have_text("0.12")
+    you.at(0, 0)("#view-work").click()
+    expect(you.place("p0")).to_have_text("0.12")
 
 
 def test_play_moves_by_beats_then_flat_out_until_paused(visit):
@@ -112,7 +113,8 @@ def test_play_moves_by_beats_then_flat_out_until_paused(visit):
     expect(you("#board")).to_have_attribute("data-beat", re.compile(r"^([2-9]|\d\d)$"))
     you.type("#goal-error", "")
     you("#speed").select_option("6")
-    expect(you("#board .progress")).to_be_visible()
+    expect(you("#outcome")).to_contain_text("Learning")
+    you("#show-network").click()
     expect(you("#figure .delta")).to_have_count(5)
     you("#play").click()
     expect(you("#board")).to_have_attribute("data-updates", re.compile(r"\d{3}"))

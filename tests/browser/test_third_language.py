@@ -36,7 +36,7 @@ def polish(tmp_path_factory, pytestconfig):
 def test_the_page_speaks_the_browsers_language_with_its_plurals_and_its_decimal_mark(visit, polish):
     visitor = visit(at=polish, language="pl")
     expect(visitor("html")).to_have_attribute("lang", "pl")
-    expect(visitor("#board")).to_contain_text("¶A 2-2-2-1 network learns OR")
+    expect(visitor("#board .sentence")).to_contain_text("¶Sample 2")
     expect(visitor.place("p0")).to_have_text("0,12")
     visitor("#open-setup").click()
     visitor.group("training")

@@ -33,9 +33,10 @@ def test_every_part_that_a_page_is_sent_is_exactly_of_its_declared_type(server, 
     run.do("fork")
     run.do("ask")
     with run.socket() as socket:
-        socket.send(json.dumps({"type": "view", "neuron_maps": True, "selected": place}))
+        socket.send(json.dumps({"type": "view", "sketch": False, "plots": ["map"], "selected": place}))
         while unseen:
-            if unseen == {"signals"}:
+            if unseen == {"signals", "neuron_maps"}:
+                socket.send(json.dumps({"type": "view", "sketch": True}))
                 run.do("play", by="update", per_second=20)
             frame = socket.recv(timeout=20)
             for name, content in decoded(frame) if isinstance(frame, bytes) else [("state", frame)]:

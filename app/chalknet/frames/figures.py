@@ -7,9 +7,11 @@ from chalknet.frames.view import Screen
 from chalknet.teach.figures.figure import Figure
 from chalknet.teach.figures.grid import Room
 from chalknet.teach.figures.layout import is_drawn, lay_out
+from chalknet.teach.figures.sketch import sketch
 
 _LETTER_PIXELS = 7
 _NAME_MARGIN = 12
+_SKETCH_DIGITS = 2
 _SIDE_ROW, _MARGINS = 36, 90
 
 
@@ -37,7 +39,7 @@ def _name_widths(screen: Screen, folded: bool) -> tuple[int, int]:
 def _room(screen: Screen, folded: bool) -> Room:
     """A figure gives up digits before it gives up labels, or outgrows its room. The board keeps them all."""
     view = screen.view
-    room = Room(*view.size, view.digits, screen.has_neuron_maps, _name_widths(screen, folded))
+    room = Room(*view.size, view.digits, names=_name_widths(screen, folded))
     rooms = [room._replace(digits=min(digits, view.digits)) for digits in (view.digits, 6, 4)]
 
     def merit(tried: Room) -> tuple[bool, bool]:
@@ -53,6 +55,10 @@ def figures(screen: Screen) -> Figures | None:
     network, view = screen.network, screen.view
     if not is_drawn(network):
         return None
+    if view.sketch:
+        digits = min(view.digits, _SKETCH_DIGITS)
+        room = Room(*view.size, digits, screen.has_plane, _name_widths(screen, False))
+        return Figures(sketch(network, screen.notation, room), None, view.size, digits)
     folded = view.folded and network.recurrent
     room = _room(screen, folded)
     main = lay_out(network, screen.notation, room, folded)

@@ -85,7 +85,7 @@ def needed(screen: Screen) -> Iterator[Part]:
     setup, now, edits = shown.setup, shown.moment.serial, _ByIdentity(shown.edits)
     wide = view.digits > numbers.SINGLE_DIGITS
     seconds_to_send = 4 * network.parameters / _WEIGHT_BYTES_A_SECOND if network.parameters > 200 else 0.0
-    looks = (view.size, view.side, view.digits, view.folded, view.neuron_maps)
+    looks = (view.size, view.side, view.digits, view.folded, view.sketch)
 
     yield part("scene", (setup, notation), slow=True)
     yield part("figures", (setup, notation, looks), slow=True)
@@ -100,9 +100,9 @@ def needed(screen: Screen) -> Iterator[Part]:
         yield _beats(screen, explanation.cursor_page(screen))
     if scene.is_listed(setup.data):
         yield part("answers", now, interval=0.1)
-    if view.output_map and setup.data.points is not None and len(setup.data.points) > 1:
-        yield part("output_map", now, interval=0.1)
-    if screen.has_neuron_maps and is_drawn(network):
-        yield part("neuron_maps", now, interval=0.5)
+    if screen.has_plane and view.plots & {"map", "fit"}:
+        yield part("output_map", (now, racing), interval=0.06)
+    if screen.has_plane and view.sketch and is_drawn(network):
+        yield part("neuron_maps", (now, racing), interval=0.25)
     if selected := explanation.selection(screen):
         yield part("detail", (now, notation, view.digits, selected), interval=0.25, slow=network.recurrent)

@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from chalknet.core.network import Floats
 from chalknet.core.predict import predict
 from chalknet.data.encoding import unscaled
-from chalknet.frames.scene import plane_of
+from chalknet.frames.scene import has_examples, plane_of
 from chalknet.frames.view import Screen
 from chalknet.runs.snapshot import Snapshot
 from chalknet.teach.diagnoses import Diagnosis, diagnose
 from chalknet.teach.remedies import with_remedies
 from chalknet.teach.scores import Score, gradient_sizes, r_squared, score
 
-_EXAMPLES = 5
+_EXAMPLES = 8
+_FINELY_MAPPED_LINKS = 2_000
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class Insight:
     examples: list[tuple[float, float]]  # the target and the answer of some test rows, in the table's units
     gradients: list[float]  # the size of each weight matrix's
     diagnoses: list[Diagnosis]
+    first_error: float
 
 
 def _symptoms(shown: Snapshot) -> list[Diagnosis]:
@@ -51,7 +53,7 @@ def _answers(screen: Screen, inputs: Floats) -> Floats:
 
 def _examples(screen: Screen) -> list[tuple[float, float]]:
     data = screen.shown.setup.data
-    if data.levels is not None or not data.encoding.targets[0].name or data.encoding.targets[0].categories:
+    if not has_examples(data):
         return []
     targets = unscaled(data.encoding.targets, data.test_targets[:_EXAMPLES])
     return list(zip(targets[:, 0].tolist(), _answers(screen, data.test_inputs[:_EXAMPLES])[:, 0].tolist(), strict=True))
@@ -67,6 +69,7 @@ def insight(screen: Screen) -> Insight:
         examples=_examples(screen),
         gradients=gradient_sizes(moment.trace),
         diagnoses=_diagnoses(screen.shown),
+        first_error=screen.shown.history[0][0],
     )
 
 
@@ -76,12 +79,16 @@ def answers(screen: Screen) -> list[list[float]]:
     return rows
 
 
+def _is_fine(screen: Screen) -> bool:
+    return not screen.racing and screen.network.links <= _FINELY_MAPPED_LINKS
+
+
 def output_map(screen: Screen) -> bytes | list[float] | None:
     """A shade for each point of the plane; or, with one raw input, the first output along its line."""
     plane = plane_of(screen.shown.setup.data)
     if plane is None:
         return None
-    outputs = plane.answers(screen.network, screen.shown.moment.state.weights)
+    outputs = plane.answers(screen.network, screen.shown.moment.state.weights, _is_fine(screen))
     if len(plane.bounds) == 2:
         return plane.shade(outputs).tobytes()
     line: list[float] = unscaled(plane.data.encoding.targets, outputs)[:, 0].tolist()
@@ -92,4 +99,4 @@ def neuron_maps(screen: Screen) -> bytes | None:
     plane = plane_of(screen.shown.setup.data)
     if plane is None:
         return None
-    return plane.neuron_maps(screen.network, screen.shown.moment.state.weights).tobytes()
+    return plane.neuron_maps(screen.network, screen.shown.moment.state.weights, _is_fine(screen)).tobytes()

@@ -73,6 +73,8 @@ class Data:
     input_names: tuple[str, ...]
     output_names: tuple[str, ...]
     classes: tuple[str, ...]
+    class_count: int  # the rows of the confusion matrix; 0 if there is none
+    has_examples: bool  # of a number that a table's test rows should give
     levels: tuple[float, float] | None
     image: tuple[int, int] | None
     table: ListedRows | None
@@ -167,6 +169,16 @@ def _listed(data: Dataset) -> ListedRows:
     return ListedRows(inputs.tolist(), targets.tolist())
 
 
+def _class_count(data: Dataset) -> int:
+    outputs = data.targets.shape[1]
+    return 0 if data.levels is None else 2 if outputs == 1 else outputs * scores.is_one_hot(data)
+
+
+def has_examples(data: Dataset) -> bool:
+    target = data.encoding.targets[0]
+    return data.levels is None and bool(target.name) and not target.categories and len(data.test_targets) > 0
+
+
 def _data(setup: Setup) -> Data:
     data, source = setup.data, setup.spec.data
     features = None if isinstance(source, TableData) else source.features
@@ -183,6 +195,8 @@ def _data(setup: Setup) -> Data:
         input_names=data.input_names,
         output_names=data.output_names,
         classes=data.classes,
+        class_count=_class_count(data),
+        has_examples=has_examples(data),
         levels=data.levels,
         image=data.image,
         table=_listed(data) if is_listed(data) else None,

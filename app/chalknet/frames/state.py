@@ -18,6 +18,7 @@ from chalknet.spec.faults import Fault
 from chalknet.spec.model import Training
 from chalknet.teach.formulas.line import Printed
 from chalknet.teach.formulas.markup import Markup
+from chalknet.teach.plots import PlotName, ViewName
 
 _LISTED_WEIGHTS = 20
 
@@ -89,6 +90,8 @@ class DeskState(BaseModel):
     compared: list[str]
     recalls: int
     left: Left | None
+    view: ViewName | None = Field(description="Null until a command has decided it.")
+    large: PlotName | None
     question: Question | None
 
 

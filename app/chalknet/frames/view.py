@@ -10,6 +10,7 @@ from chalknet.model import Model
 from chalknet.runs.commands import Place
 from chalknet.runs.snapshot import Snapshot
 from chalknet.teach.formulas.notation import Notation
+from chalknet.teach.plots import PlotName
 
 Pixels = Annotated[int, Field(ge=120, le=4000)]
 
@@ -21,8 +22,8 @@ class View(Model):
     size: tuple[Pixels, Pixels] = (940, 420)
     side: tuple[Pixels, Pixels] = (290, 240)  # of the recurrent network's second figure
     folded: bool = False
-    output_map: bool = True
-    neuron_maps: bool = False
+    sketch: bool = Field(False, description="The network is drawn without its numbers, as it is watched learning.")
+    plots: frozenset[PlotName] = Field(frozenset(), description="Those on the screen, whose parts must be sent.")
     selected: Place | None = Field(None, description="A follower's own selection, which overrules the owner's.")
     away: bool = Field(False, description="The page is at a desk of its own, and only listens for a recall.")
 
@@ -45,6 +46,6 @@ class Screen:
         return self.shown.about.notation
 
     @property
-    def has_neuron_maps(self) -> bool:
+    def has_plane(self) -> bool:
         points = self.shown.setup.data.points
-        return self.view.neuron_maps and points is not None and points.shape[1] == 2
+        return points is not None and len(points) > 1

@@ -46,6 +46,7 @@ class Play(Model):
     do: Literal["play"]
     by: Literal["beat", "update", "epoch"] = "epoch"
     per_second: float | None = Field(None, ge=0.1, le=1e9, description="Leave out for flat out.")
+    doubling: float | None = Field(None, ge=0.1, le=3600, description="The seconds in which `per_second` doubles.")
     until: Stop = Stop()
 
 

@@ -3,6 +3,7 @@ import { t } from "../messages.ts";
 import { setNetwork } from "../run/edits.ts";
 import { complain } from "../run/feedback.ts";
 import { parts } from "../run/shown.ts";
+import { rem } from "../useSize.ts";
 import type { Figure, Layered } from "../generated.ts";
 
 /** Column 0 is the inputs. A hidden layer that loses its last neuron is removed. */
@@ -42,7 +43,7 @@ export function Builder({ figure }: { figure: Figure }) {
         const fixed = end && (!data.table || data.test_rows > 0);
         return (
           <>
-            <div style={`left:${x}px`} data-column={column} data-repeats>
+            <div style={`left:${rem(x)}`} data-column={column} data-repeats>
               {button(
                 "−",
                 t("build.fewer", { where }),
@@ -52,7 +53,7 @@ export function Builder({ figure }: { figure: Figure }) {
               {button("+", t("build.more", { where }), () => resize(network, column, sizes[column] + 1), fixed)}
             </div>
             {next && (
-              <div class="between" style={`left:${(x + next.at[0]) / 2}px`} data-after={column}>
+              <div class="between" style={`left:${rem((x + next.at[0]) / 2)}`} data-after={column}>
                 {button(next.at[0] - x > 140 ? t("build.layer") : "+", t("build.layer_after", { where }), () =>
                   addLayer(network, column))}
               </div>

@@ -2,23 +2,26 @@
 import { useLayoutEffect } from "preact/hooks";
 import { t } from "../messages.ts";
 import { beat, parts } from "../run/shown.ts";
-import { diagramSize, settingUp } from "../run/view.ts";
+import { diagramRoom, settingUp } from "../run/view.ts";
 import { classes } from "../figure/contents.ts";
 import { fitted } from "../figure/lens.ts";
 import type { Figure, Point } from "../generated.ts";
 import { watching } from "../run/watching.ts";
-import { useSize } from "../useSize.ts";
+import { isSketched } from "../stage/arrangement.ts";
+import { rem, useSize } from "../useSize.ts";
 import { Builder } from "./Builder.tsx";
 import { contents } from "./contents.ts";
 import { Matrices } from "./Matrices.tsx";
 import { NeuronMaps, Tooltip, Typing } from "./overlays.tsx";
 import { RunFigure } from "./RunFigure.tsx";
-import { Tools } from "./Tools.tsx";
+import { Sketch } from "./Sketch.tsx";
+import { PictureSwitch } from "./Tools.tsx";
 
 /** Sizes are rounded down, so that a class's screens share a few layouts. */
 function report(width: number, height: number) {
   const size = [width, height].map((length) => Math.max(120, Math.min(4000, 10 * Math.floor(length / 10)))) as Point;
-  if (`${size}` !== `${diagramSize.value}`) diagramSize.value = size;
+  const room = { size, sketch: isSketched.value };
+  if (JSON.stringify(room) !== JSON.stringify(diagramRoom.value)) diagramRoom.value = room;
 }
 
 /** The column whose incoming links matter now: the step's, or the selection's, or else an end of the network. */
@@ -34,7 +37,7 @@ function focusOf({ nodes, edges, headings }: Figure): number {
 }
 
 export function Diagram() {
-  const room = useSize<HTMLDivElement>(report), figures = parts.figures.value;
+  const room = useSize<HTMLDivElement>(report, `${watching.value} ${isSketched.value}`), figures = parts.figures.value;
   const figure = figures && fitted(figures.main, figures.room[0], focusOf(figures.main));
 
   // A column that is taller than the room scrolls to keep the active neuron in view.
@@ -55,18 +58,23 @@ export function Diagram() {
       <div class="room" ref={room}>
         {figure
           ? (
-            <div class="sheet" data-room={figures!.room.join()} style={`width:${figure.width}px`}>
-              <RunFigure figure={figure} id="figure" />
+            <div
+              class="sheet"
+              data-room={figures!.room.join()}
+              data-stale={figure.sketch !== isSketched.value || undefined}
+              style={`width:${rem(figure.width)}`}
+            >
               <NeuronMaps figure={figure} />
+              {figure.sketch ? <Sketch figure={figure} /> : <RunFigure figure={figure} id="figure" />}
               <Tooltip figure={figure} />
               <Typing figure={figure} />
             </div>
           )
           : parts.scene.value && <Matrices />}
       </div>
-      {figures?.other && <Tools />}
+      {figures?.other && <PictureSwitch />}
       {building && (
-        <div class="builder-row" style={`width:${figure.width}px`}>
+        <div class="builder-row" style={`width:${rem(figure.width)}`}>
           <Builder figure={figure} />
         </div>
       )}

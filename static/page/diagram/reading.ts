@@ -4,7 +4,7 @@ import { beat, EVERYTHING, known, numbers, parts, resultHidden, weights } from "
 import { watching } from "../run/watching.ts";
 
 export const reading = computed(() => {
-  const { columns, ranks } = parts.scene.value!, now = beat.value, values = numbers.value;
+  const { columns, ranks } = parts.scene.value!, now = watching.value ? null : beat.value, values = numbers.value;
   const upTo = watching.value ? EVERYTHING : known.value, { widths } = parts.weights.value!;
   const after = now?.phase === "check", { old, new: changed } = weights.value;
   const last = columns.at(-1)!, units = last.first + last.size;

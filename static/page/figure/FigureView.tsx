@@ -4,6 +4,7 @@ import type { Node } from "../generated.ts";
 import { spoken } from "../Math.tsx";
 import { t } from "../messages.ts";
 import { lit } from "../run/view.ts";
+import { rem } from "../useSize.ts";
 import { classes, type Contents, DrawingContext, type Fitted, isSmall, useDrawing } from "./contents.ts";
 import { Label } from "./Label.tsx";
 import { Links, Weights } from "./Links.tsx";
@@ -107,8 +108,7 @@ export function FigureView({ figure, shown, id, label, tick = 0, width = figure.
       id={id}
       class={classes("figure", scale < 0.99 && "thumbnail")}
       viewBox={`0 0 ${figure.width} ${figure.height}`}
-      width={width}
-      height={figure.height * scale}
+      style={`width:${rem(width)};height:${rem(figure.height * scale)}`}
       font-size={figure.font}
       role="group"
       aria-label={label}

@@ -30,7 +30,7 @@ function BiasLink({ node: { box: [x, y, , dy] }, bias }: { node: Node; bias: Bia
   );
 }
 
-function BiasLabel({ node, unit, bias }: Props & { bias: Bias }) {
+export function BiasLabel({ node, unit, bias }: Props & { bias: Bias }) {
   const { figure, shown } = useDrawing(), place = `p${bias.parameter}`;
   const active = shown.parameter === bias.parameter;
   const wanted = shown.unit !== null
@@ -91,10 +91,12 @@ function Captions({ node, unit }: Props) {
   );
 }
 
-function Tag({ node: { box: [x, y, dx, dy], named, bias }, words }: { node: Node; words: string }) {
+export function Tag({ node: { box: [x, y, dx, dy], named, bias }, words }: { node: Node; words: string }) {
   const { figure } = useDrawing(), half = 3.2 * words.length;
   const at = figure.round
     ? [x, y - (named ? 0.48 : 0.62) * dy]
+    : figure.sketch
+    ? [x, y + dy]
     : bias?.always
     ? [x - dx - half, y - dy]
     : [x, y - dy - 2];
@@ -117,27 +119,22 @@ function Written({ of, x, y, font, look }: { of: Markup; x: number; y: number; f
 function Body({ node, unit }: Props) {
   const { figure, shown } = useDrawing(),
     [x, y, dx, dy] = node.box,
-    { map } = node,
     small = isSmall(figure, node.column);
   const place = `y${unit}`, trouble = shown.trouble?.(unit);
   const delta = node.role === "neuron" && !node.below.length && shown.deltasFirst
     ? shown.text(`c${unit}`) ?? shown.text(`d${unit}`)
     : null;
   const text = delta ?? shown.text(place), font = node.named ? 1.1 * figure.font : figure.font;
-  // A map takes the node's left or its top, and the number has the rest.
-  const isTall = map !== null && dy > dx;
-  const [middle, level] = !map ? [x, y] : isTall ? [x, y + map[3]] : [x + map[2], y];
   // The node widens for a number such as −4.5·10⁻⁶, which would otherwise have to be squeezed.
-  const extra = small || text === null ? 0 : Math.max(0, widthOf(text, font) / 2 + 2 - (x + dx - middle));
-  const grown = map && !isTall ? extra : 0;
+  const extra = small || text === null ? 0 : Math.max(0, widthOf(text, font) / 2 + 2 - dx);
   const outline = {
-    x: x - dx - extra + grown,
+    x: x - dx - extra,
     y: y - dy,
     width: 2 * (dx + extra),
     height: 2 * dy,
-    rx: node.role === "input" || map ? Math.min(5, dy / 2) : figure.round ? dy : 9,
+    rx: node.role === "input" ? Math.min(5, dy / 2) : figure.round ? dy : 9,
   };
-  const tint = map || node.role !== "neuron" || (!small && shown.moment) ? null : shown.level?.(unit);
+  const tint = node.role !== "neuron" || (!small && shown.moment) ? null : shown.level?.(unit);
   return (
     <g
       class={classes(
@@ -158,13 +155,13 @@ function Body({ node, unit }: Props) {
     >
       <rect class="body" {...outline} />
       {Boolean(tint) && <rect class={`tint ${tint! < 0 ? "minus" : "plus"}`} {...outline} opacity={Math.abs(tint!)} />}
-      {!small && text === null && <Written look="name" of={node.symbol} x={middle} y={level} font={font} />}
+      {!small && text === null && <Written look="name" of={node.symbol} x={x} y={y} font={font} />}
       {!small && text !== null && (
         <>
           {node.named && !trouble && (
             <Written look="name" of={node.symbol} x={x} y={y - 0.5 * dy} font={Math.max(14, 0.8 * figure.font)} />
           )}
-          <Written look="value" of={text} x={middle + grown} y={level + (node.named ? 0.2 * dy : 0)} font={font} />
+          <Written look="value" of={text} x={x} y={y + (node.named ? 0.2 * dy : 0)} font={font} />
         </>
       )}
       {trouble && !small && <Tag node={node} words={trouble} />}

@@ -2,7 +2,7 @@
 import type { Box, Edge, Figure, Node, Point } from "../generated.ts";
 import { type Fitted, isSmall } from "./contents.ts";
 
-const SMALL_PITCH = 24, SMALL_RADIUS = 9, MAP_RADIUS = 18, MARGIN = 10;
+const SMALL_PITCH = 24, SMALL_RADIUS = 9, MARGIN = 10;
 
 /** The stretch of the figure that these columns take. */
 function extent({ headings, nodes, width }: Figure, first: number, last: number): Point {
@@ -44,18 +44,17 @@ export function fitted(figure: Figure, width: number, focus: number): Fitted {
   const shifted = <At extends Point | Box>(at: At) => [at[0] - left + first * pitch, ...at.slice(1)] as At;
 
   function movedNode(node: Node): Node {
-    const { box, map, bias, name, target, symbol_at } = node;
+    const { box, bias, name, target, symbol_at } = node;
     const footed = target?.at?.[1] === figure.footer[1];
     if (isSmall(lens, node.column)) {
-      const radius = Math.min(map ? MAP_RADIUS : SMALL_RADIUS, 0.38 * pitch, box[3]);
+      const radius = Math.min(SMALL_RADIUS, 0.38 * pitch, box[3]);
       const dot: Box = [middles[node.column], box[1], radius, radius];
       const bare = { bias: null, name: null, symbol_at: null, below: [], named: false };
-      return { ...node, ...bare, box: dot, map: map && dot, target: footed ? target : null };
+      return { ...node, ...bare, box: dot, target: footed ? target : null };
     }
     return {
       ...node,
       box: shifted(box),
-      map: map && shifted(map),
       below: node.below.map(shifted),
       symbol_at: symbol_at && shifted(symbol_at),
       name: name && { ...name, at: shifted(name.at) },

@@ -1,11 +1,12 @@
 // What the step and play controls do.
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import { complain, say } from "./feedback.ts";
-import { act, here, isSettled, moveTo, own, type Place } from "./session.ts";
+import { act, here, isSettled, moveTo, own, type Place, send } from "./session.ts";
 import { goal, setGoal, speed, SPEEDS } from "./goal.ts";
 import * as shown from "./shown.ts";
 import { ownSelection } from "./view.ts";
-import type { Beat, Stop } from "../generated.ts";
+import { ownChoice } from "./watching.ts";
+import type { Beat, PlotName, Stop, ViewName } from "../generated.ts";
 
 type Stride = keyof Beat["steps"];
 
@@ -48,12 +49,32 @@ export function play() {
 }
 export const playOrPause = () => shown.playing.value ? act({ do: "pause" }) : play();
 
+/** Training starts slowly enough to be seen, and gathers pace, so that a run of any length ends in a few seconds. */
+const GATHERING = { per_second: 10, doubling: 0.4 };
+export const isGathering = computed(() => Boolean(shown.state.value?.playing?.doubling));
+
+/** A second press, or a system that asks for less motion, goes flat out. */
 export function train() {
   const stop = until(), { epochs, error } = goal.value;
   if (error && !stop.error) return say("notice.already", { error });
   // Past the goal's epoch, Train goes on for as many again.
   if (epochs && !stop.epochs) setGoal({ epochs: stop.epochs = shown.state.value!.epochs + epochs });
-  act({ do: "play", by: "epoch", until: stop });
+  const isWatched = !shown.racing.value || (!isGathering.value && shown.state.value!.playing?.per_second);
+  const isPaced = isWatched && !matchMedia("(prefers-reduced-motion: reduce)").matches;
+  act({ do: "play", by: "epoch", until: stop, ...isPaced && GATHERING });
+}
+
+/** An epoch that the run has not reached is trained to. */
+export function goToEpoch(epochs: number) {
+  const updates = epochs * shown.parts.scene.value!.per_epoch;
+  return send(updates > shown.state.value!.head ? { do: "play", until: { epochs } } : { do: "seek", updates });
+}
+
+/** The owner's choice of view and of large plot is everyone's; a follower's is private. */
+export async function show(view: ViewName, large?: PlotName) {
+  if (!shown.isOwner.value) return void (ownChoice.value = { view, large: large ?? ownChoice.value.large });
+  if (view === "work" && shown.racing.value) await act({ do: "pause" });
+  await act({ do: "show", view, large });
 }
 
 /** The owner's selection is the run's, and followers see it; a follower's own is private. */

@@ -24,11 +24,10 @@ const viewText = computed(() =>
   JSON.stringify(
     {
       digits: shown.digits.value,
-      size: view.diagramSize.value,
+      ...view.diagramRoom.value,
       side: [view.sideWidth.value, 230],
       folded: view.folded.value,
-      output_map: !view.projector.value,
-      neuron_maps: shown.showsMaps.value,
+      plots: view.plotsInView.value,
       selected: view.ownSelection.value || null,
     } satisfies Partial<View>,
   )
@@ -119,10 +118,7 @@ export async function open(opening: Opening) {
   else await send({ do: "open", ...opening });
 }
 
-export async function startLesson(lesson: string) {
-  await open({ lesson });
-  view.chosenMaps.value = null;
-}
+export const startLesson = (lesson: string) => open({ lesson });
 
 /** Makes sure that what is on screen is ours to change: a follower gets a desk with a copy of it. */
 export async function own() {

@@ -1,7 +1,7 @@
 // The run as last received, and what follows from it for the screen.
 import { batch, computed, type Signal, signal } from "@preact/signals";
 import type { Part, State } from "./connection.ts";
-import { chosenDigits, chosenMaps, ownSelection } from "./view.ts";
+import { chosenDigits, ownSelection } from "./view.ts";
 import { floats } from "./floats.ts";
 import type { Beat, BeatPage, Known, Lesson, Numbers, Parts, Question } from "../generated.ts";
 
@@ -74,7 +74,6 @@ export const playing = computed(() => Boolean(state.value?.playing || state.valu
 export const racing = computed(() => Boolean(state.value?.busy || (state.value?.playing?.by ?? "beat") !== "beat"));
 export const beat = computed(() => racing.value ? null : explanation.value.beats.get(cursor.value) ?? null);
 export const selected = computed(() => (ownSelection.value ?? parts.settings.value?.about.selected) || null);
-export const showsMaps = computed(() => chosenMaps.value ?? parts.scene.value?.data.few === false);
 
 const questionText = computed(() => JSON.stringify(desk.value?.question ?? null));
 export const question = computed<Question | null>(() => JSON.parse(questionText.value));

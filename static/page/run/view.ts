@@ -1,7 +1,7 @@
 // How this page shows the run. None of it changes the run, so none of it makes a follower fork.
 import { effect, signal } from "@preact/signals";
 import { recall, remember } from "../memory.ts";
-import type { Point } from "../generated.ts";
+import type { PlotName, Point } from "../generated.ts";
 
 function remembered<T>(name: string, otherwise: T) {
   const value = signal(recall(name, otherwise));
@@ -15,12 +15,13 @@ function remembered<T>(name: string, otherwise: T) {
 /** The digits that the reader chose; until then, the lesson's. */
 export const chosenDigits = remembered<number | null>("digits", null);
 export const logScale = remembered("log", false);
+export const theme = remembered<"system" | "paper" | "chalkboard">("theme", "system");
 
-export const diagramSize = signal<Point>([940, 420]);
+/** The room that the network has, and whether it is drawn there as a sketch. */
+export const diagramRoom = signal({ size: [920, 390] as Point, sketch: false });
+export const plotsInView = signal<PlotName[]>([]);
 export const sideWidth = signal(280);
 export const folded = signal(false);
-/** Null leaves it to the data: maps are shown for clouds of points, and not for truth tables. */
-export const chosenMaps = signal<boolean | null>(null);
 /** A follower's own selection: null leaves it to the lecturer, and "" closes the lecturer's. */
 export const ownSelection = signal<string | null>(null);
 export const projector = signal(false);

@@ -1,19 +1,30 @@
-// Whether the run is being watched as it learns, or worked through step by step.
-import { computed } from "@preact/signals";
-import { cursor, racing, updates } from "./shown.ts";
+// Which of the two views is on screen: working a step, or watching the network learn. The desk says, for everyone.
+import { computed, effect, signal } from "@preact/signals";
+import { ahead, cursor, desk, lesson, parts, question, racing, state, updates } from "./shown.ts";
+import type { PlotName, ViewName } from "../generated.ts";
 
-let last = { updates: 0, cursor: 0, watching: false };
+/** What a follower has chosen for their own screen. It lasts until the lecturer shows something else. */
+export const ownChoice = signal<{ view?: ViewName; large?: PlotName }>({});
 
-/**
- * True while it trains, and wherever training or the timeline leaves it: the network then shows all its numbers.
- * The first beat of an update that is reached by stepping gives nothing away.
- */
+const lecturers = computed(() => `${desk.value?.id} ${desk.value?.view} ${desk.value?.large} ${desk.value?.recalls}`);
+effect(() => {
+  if (lecturers.value) ownChoice.value = {};
+});
+
+const step = computed(() => {
+  const place = state.value?.lesson;
+  return place && lesson.value?.steps[place.step];
+});
+/** What the lesson says to watch just now. */
+export const lessonsPlot = computed(() => step.value?.watch as PlotName | undefined);
+export const chosenPlot = computed(() => ownChoice.value.large ?? desk.value?.large ?? lessonsPlot.value);
+
 export const watching = computed(() => {
-  const now = { updates: updates.value, cursor: cursor.value, watching: racing.value };
-  if (!now.watching && now.updates > 0 && now.cursor === 0) {
-    const isNear = Math.abs(now.updates - last.updates) <= 1;
-    now.watching = !isNear || last.watching;
-  }
-  last = now;
-  return now.watching;
+  if (racing.value) return true;
+  if (question.value || ahead.value?.beat) return false;
+  const chosen = ownChoice.value.view ?? desk.value?.view, data = parts.scene.value?.data;
+  if (chosen) return chosen === "learn";
+  if (cursor.value || updates.value) return !cursor.value;
+  if (step.value) return step.value.walk == null && Boolean(chosenPlot.value);
+  return Boolean(chosenPlot.value || data?.imported || data?.few === false);
 });

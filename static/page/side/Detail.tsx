@@ -11,7 +11,7 @@ import { select } from "../run/moves.ts";
 import { digits, parts } from "../run/shown.ts";
 import { lit } from "../run/view.ts";
 import type { Curve, Detail, Printed, Routes } from "../generated.ts";
-import { Dot, Plot } from "./Plot.tsx";
+import { Dot, Plot } from "../plots/Plot.tsx";
 
 function Graph({ curve, label }: { curve: Curve; label: string }) {
   const { x, y, point, slope, moved } = curve, reach = (x.at(-1)! - x[0]) / 4;
@@ -20,12 +20,11 @@ function Graph({ curve, label }: { curve: Curve; label: string }) {
     <figure>
       <Plot
         {...{ label }}
-        height={140}
         series={[{ points: x.map((at, n) => [at, y[n]]), look: "line-0" }]}
         marks={(project) => (
           <>
             {Number.isFinite(slope + point[1]) && <polyline class="tangent" points={tangent.map(project).join(" ")} />}
-            {moved && <Dot at={project(moved)} look="moved" />}
+            {moved && <Dot at={project(moved)} look="moved" r={7} />}
             <Dot at={project(point)} />
           </>
         )}

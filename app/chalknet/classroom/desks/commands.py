@@ -8,6 +8,7 @@ from chalknet.model import Model
 from chalknet.refusals import Refusal
 from chalknet.runs.commands import AnyCommand, Name, by_verb
 from chalknet.spec.model import Count
+from chalknet.teach.plots import PlotName, ViewName
 
 
 class Opening(Model):
@@ -65,6 +66,14 @@ class Compare(Model):
     remove: bool = False
 
 
+class Show(Model):
+    """Chooses the view for everyone who follows, or the plot that is the large one in the learning view."""
+
+    do: Literal["show"]
+    view: ViewName = "learn"
+    large: PlotName | None = Field(None, description="Left out, it stays as it is.")
+
+
 class Share(Model):
     """Gives the desk a short link."""
 
@@ -98,7 +107,9 @@ class GoToStep(Model):
     )
 
 
-AnyDeskCommand = AnyCommand | GoToStep | Redo | RemoveEdit | Open | Fork | Compare | Share | Recall | Ask | Reveal
+AnyDeskCommand = (
+    AnyCommand | GoToStep | Redo | RemoveEdit | Open | Fork | Compare | Show | Share | Recall | Ask | Reveal
+)
 if TYPE_CHECKING:
     DeskCommand = AnyDeskCommand
 else:

@@ -7,6 +7,7 @@ from chalknet.model import Model
 from chalknet.runs import keys
 from chalknet.runs.snapshot import Snapshot
 from chalknet.teach.formulas.notation import Notation
+from chalknet.teach.plots import PlotName, ViewName
 
 
 class Extent(Model):
@@ -89,6 +90,8 @@ class Desk(Model):
     asked: Asked | None = None
     left: Left | None = None
     step: int | None = 0  # of the run's lesson; None once the steps are put away
+    view: ViewName | None = None  # None leaves it to the page, which goes by the lesson, the cursor and the data
+    large: PlotName | None = None  # likewise
 
     def but(self, **fields: Any) -> Self:
         return self.model_copy(update=fields)

@@ -11,6 +11,7 @@ from chalknet.runs.run import Run
 from chalknet.runs.snapshot import Snapshot
 from chalknet.runs.work import Halt, Work
 from chalknet.teach.beats import works_out
+from chalknet.teach.plots import ViewName
 
 # These go on the trail even when they leave the desk on the same run.
 UNDOABLE = (run_commands.EditRun, run_commands.Change, commands.RemoveEdit)
@@ -43,11 +44,30 @@ def _fork(desk: Desk, run: Run) -> tuple[Desk, Run]:
     return desk.but(compared=(*others, run.id)[-limits.COMPARED :]), branch
 
 
+def _view_after(desk: Desk, command: commands.DeskCommand, has_moved: bool, run: Run) -> ViewName | None:
+    """Small steps are worked, and training is watched. Back at the start, the desk looks as it did when it opened."""
+    match command:
+        case commands.Show():
+            return command.view
+        case run_commands.Step(by="epoch") | run_commands.Play(by="update" | "epoch") | run_commands.Train():
+            return "learn"
+        case run_commands.Step() | run_commands.Play() | run_commands.Select(go=True) | commands.Ask():
+            return "work"
+        case run_commands.Seek() if run.beat:
+            return "work"
+        case run_commands.Seek() if has_moved:
+            return "learn" if run.updates else None
+    return desk.view
+
+
 def carry_out(
     desk: Desk, run: Run, command: commands.DeskCommand, halt: Halt, tables: Tables
 ) -> Work[tuple[Desk, Run]]:
     """Returns the desk, with its trail as it was, and the run that the command ended in: this one, or a branch."""
+    updates = run.updates
     match command:
+        case commands.Show():
+            desk = desk.but(large=command.large or desk.large)
         case commands.Ask():
             desk = desk.but(asked=(yield from _ask(run, command.digits)))
         case commands.Reveal():
@@ -65,6 +85,7 @@ def carry_out(
             desk, run = _fork(desk, run)
         case commands.GoToStep():
             desk, run = yield from lesson_moves.go_to_step(desk, run, command, halt)
+            desk = desk.but(view=None, large=None)  # the step says what to watch
         case commands.RemoveEdit():
             run = yield from editing.remove_last_edit(run, halt)
         case commands.Open() | commands.Redo():
@@ -73,7 +94,7 @@ def carry_out(
             run = yield from handlers.carry_out(run, command, halt, tables, at_desk=True)
     if desk.asked and (isinstance(command, run_commands.Play) or desk.asked.subject != Subject.of(run.snapshot())):
         desk = desk.but(asked=None)
-    return desk, run
+    return desk.but(view=_view_after(desk, command, run.updates != updates, run)), run
 
 
 def put_back(run: Run, earlier: Snapshot) -> None:

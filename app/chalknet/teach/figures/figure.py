@@ -86,7 +86,7 @@ class Node:
     bias: Bias | None = None
     below: list[Point] = field(default_factory=list)  # spots for the sum and the delta; 0, 1 or 2 of them
     name: NameRoom | None = None
-    map: Box | None = None  # at the node's left, or at its top
+    map: Box | None = None  # in a sketch
     target: Target | None = None
 
 
@@ -131,6 +131,7 @@ class Figure:
     headings: list[Heading]
     footer: Point  # where the error's label ends
     narrow: bool  # labels keep short
+    sketch: bool = False  # neurons are pictures, and links have no labels
     terse: bool = False  # captions are bare numbers, because the columns stand close
     framed: bool = True  # weights sit on their links, in frames; or else there are few, and they need none
     all_labels: bool = False

@@ -17,7 +17,7 @@ class Room(NamedTuple):
     width: int
     height: int
     digits: int = 3
-    maps: bool = False  # each neuron carries a small map of its output
+    maps: bool = False  # in a sketch, each neuron is a map of its output
     names: tuple[int, int] = (0, 0)  # the width that the inputs' and the outputs' names would take
     boxes: bool = False  # weights are typed in, so each label is as tall as a finger
 
@@ -40,7 +40,6 @@ class Grid:
     round: bool
     dx: float  # a node's half width
     dy: float
-    thumb: float  # the side of a neuron's map; 0 for none
     left: float  # the middle of the first column
     step: float  # from one column to the next
     right: float  # what is left after the last column's nodes
@@ -83,7 +82,7 @@ def _circles(room: Room, needs: Needs, font: int, radius: int) -> Grid | None:
     if not is_tall or step < 2 * dx + gap:
         return None
     step = min(step, 24 * font if needs.gaps > 1 else 520)
-    return Grid(font, True, dx, radius, 0, left, step, right, rails, top, span, narrow)
+    return Grid(font, True, dx, radius, left, step, right, rails, top, span, narrow)
 
 
 def _plates(room: Room, needs: Needs) -> Grid:
@@ -91,23 +90,18 @@ def _plates(room: Room, needs: Needs) -> Grid:
     value, narrow = value_width(font, room.digits), room.width < _NARROW
     rails, top = _rails(room, needs, font)
     bottom = FOOTER + WIRE_GAP * needs.wires
-    if (room.height - top - bottom) / needs.rows < 5.5 * font + 4 or room.maps:
+    if (room.height - top - bottom) / needs.rows < 5.5 * font + 4:
         top += _SHARED_BIAS
     span = max(room.height - top - bottom, needs.rows * _LEAST_PITCH)
     pitch = span / needs.rows
-    dx, dy, thumb = value / 2 + 2, min(0.9 * font, pitch / 2 - 1.5), 0.0
-    if room.maps and narrow and pitch >= value + 26:  # the map stands over the value
-        thumb, dy = value + 2, (value + 22) / 2
-    elif room.maps:
-        thumb = min(pitch - 6, max(44, pitch - 26), 44 if room.width / (needs.gaps + 1) < 220 else 72)
-        dx, dy = (value + thumb) / 2 + 2, thumb / 2 + 1
+    dx, dy = value / 2 + 2, min(0.9 * font, pitch / 2 - 1.5)
     left, right = _sides(room, needs, font, dx)
     step = min((room.width - left - dx - right) / needs.gaps, 380)
     if step < 2 * dx + value - 2:  # it cannot fit, so the page will enlarge a part: that part may as well be roomy
         step = 2 * dx + (2.2 if rails else 1.15) * value
-    return Grid(font, False, dx, dy, thumb, left, step, right, rails, top, span, narrow)
+    return Grid(font, False, dx, dy, left, step, right, rails, top, span, narrow)
 
 
 def grid_for(room: Room, needs: Needs, largest_font: int) -> Grid:
-    circles = (_circles(room, needs, *size) for size in _CIRCLES if size[0] <= largest_font and not room.maps)
+    circles = (_circles(room, needs, *size) for size in _CIRCLES if size[0] <= largest_font)
     return next(filter(None, circles), None) or _plates(room, needs)

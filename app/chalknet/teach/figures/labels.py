@@ -91,7 +91,7 @@ def _near(boxes: list[Box], edges: list[Edge], margin: float) -> list[Box]:
     return [box for box in boxes if left - margin < box.x + box.dx and box.x - box.dx < right + margin]
 
 
-def _label_all(figure: Figure, room: Room, pairs: bool) -> bool:
+def label_all(figure: Figure, room: Room, pairs: bool) -> bool:
     font, value = figure.font, value_width(figure.font, room.digits)
     middle = sum(node.box.y for node in figure.nodes) / len(figure.nodes)
 
@@ -166,8 +166,8 @@ def place_labels(figure: Figure, room: Room) -> None:
     most_in_gap = max(map(len, _gaps(figure)))
     if len(figure.edges) <= _LABELLED_LINKS and most_in_gap <= _LABELLED_IN_GAP:
         figure.framed = most_in_gap > _BARE_IN_GAP or figure.narrow
-        figure.pairs = _label_all(figure, room, True)
-        figure.all_labels = figure.pairs or _label_all(figure, room, False)
+        figure.pairs = label_all(figure, room, True)
+        figure.all_labels = figure.pairs or label_all(figure, room, False)
     if not figure.all_labels:
         figure.framed = True
         _label_fans(figure, room)

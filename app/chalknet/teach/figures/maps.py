@@ -15,6 +15,8 @@ from chalknet.teach.scores import classes_of
 OUTPUT_SIDE = 40
 NEURON_SIDE = 20
 LINE_POINTS = 120
+# A run that stands still is mapped this many times as finely, for a map that fills a screen.
+_OUTPUT_FINER, _NEURON_FINER = 3, 2
 _FARTHEST = 1e150  # a margin around farther points, or its square, could overflow
 Bytes = NDArray[np.uint8]
 
@@ -45,18 +47,16 @@ class Plane:
         low, high = self.data.levels or (float(self.data.targets.min()), float(self.data.targets.max()))
         return (low, high) if high > low else (low - 1, high + 1)
 
+    @cached_property
+    def _grids(self) -> dict[int, Floats]:
+        return {}
+
     def _grid(self, side: int) -> Floats:
-        axes = [low + (np.arange(side) + 0.5) * (high - low) / side for low, high in self.bounds]
-        raw = axes[0][:, None] if len(axes) == 1 else np.stack(np.meshgrid(axes[0], axes[1][::-1]), -1).reshape(-1, 2)
-        return self.data.encode(raw)
-
-    @cached_property
-    def _fine(self) -> Floats:
-        return self._grid(OUTPUT_SIDE if len(self.bounds) == 2 else LINE_POINTS)
-
-    @cached_property
-    def _coarse(self) -> Floats:
-        return self._grid(NEURON_SIDE)
+        if side not in self._grids:
+            axes = [low + (np.arange(side) + 0.5) * (high - low) / side for low, high in self.bounds]
+            raw = np.stack(np.meshgrid(axes[0], *(axis[::-1] for axis in axes[1:])), -1).reshape(-1, len(axes))
+            self._grids[side] = self.data.encode(raw)
+        return self._grids[side]
 
     @property
     def by_class(self) -> bool:
@@ -71,14 +71,15 @@ class Plane:
         with np.errstate(all="ignore"):
             return _quantise((2 * outputs[:, 0] - low - high) / (high - low))
 
-    def answers(self, network: Network, w: Floats) -> Floats:
+    def answers(self, network: Network, w: Floats, fine: bool = False) -> Floats:
         """[grid point, output], all finite."""
-        answers = predict(network, w, self._fine)
+        side = OUTPUT_SIDE if len(self.bounds) == 2 else LINE_POINTS
+        answers = predict(network, w, self._grid(side * (_OUTPUT_FINER if fine else 1)))
         return answers if np.isfinite(answers).all() else np.nan_to_num(answers)
 
-    def neuron_maps(self, network: Network, w: Floats) -> Bytes:
+    def neuron_maps(self, network: Network, w: Floats, fine: bool = False) -> Bytes:
         """[unit, grid point]: a sigmoid's 0 … 1 fills the scale, and a unit that passes ±1 is shrunk to fit."""
-        y = activate(network, w, self._coarse)
+        y = activate(network, w, self._grid(NEURON_SIDE * (_NEURON_FINER if fine else 1)))
         for column in network.columns:
             if ACTIVATIONS[column.activation].range == (0, 1):
                 y[column.units] = 2 * y[column.units] - 1

@@ -49,9 +49,6 @@ def column_of(
                 node.bias = _bias(grid, node, network.columns[c].biases + i, above, symbols)
                 if node.bias.always and node.bias.parameter in network.frozen:
                     node.bias = replace(node.bias, lock=(x + 0.72 * grid.dx + 6, y - 0.72 * grid.dy - 4))
-        if grid.thumb:
-            half = grid.thumb / 2
-            node.map = Box(x - grid.dx + half + 1, y - grid.dy + half + 1, half, half)
         if network.recurrent and node.role != "input":
             i = (unit - network.inputs) % network.columns[0].size
             node.hidden, node.unfed = i >= network.outputs, i >= network.columns[0].blocks[0].rows

@@ -14,7 +14,7 @@ from chalknet.teach.handouts.typeset import equation
 
 _WHOLE_DATA_ROWS = 16
 _LINE_CHARACTERS = 98
-_UPPER_INDEX = re.compile(r"\^\(\d+\)|′")  # it stands over the lower one, and takes no width
+_STACKED_INDICES = re.compile(r"′?_([^ ^]+)\^\(\d+\)|′")
 
 
 def _cell(markup: Markup) -> Text:
@@ -63,13 +63,18 @@ def data_table(subject: Subject) -> tuple[str, list[Grid]]:
     return "marked" if marked else "all" if len(shown) == len(data.inputs) else "chosen", grids
 
 
+def _characters(cell: Markup) -> int:
+    """An upper index stands over the lower one, and is as wide as two of its digits."""
+    return len(_STACKED_INDICES.sub(lambda found: f"_{found[1]:2}" if found[1] else "", plain(cell)))
+
+
 def _listing(groups: list[tuple[str, list[Leaf]]], write: Callable[[float], str], right: bool = False) -> list[Grid]:
     """Each group's name, then its values as symbol = value, in as many rows as they need.
 
     With `right`, a group that falls short of one row keeps to the last columns.
     """
     cells = [[equation(leaf.symbol or "", write(leaf.value)) for leaf in leaves] for _, leaves in groups]
-    widest = max((len(_UPPER_INDEX.sub("", plain(cell))) for group in cells for cell in group), default=0)
+    widest = max((_characters(cell) for group in cells for cell in group), default=0)
     across = min(max(1, *map(len, cells)), max(1, (_LINE_CHARACTERS - len(groups[-1][0])) // (widest + 2)))
     rows: list[list[Text]] = []
     for (name, _), group in zip(groups, cells, strict=True):

@@ -21,9 +21,9 @@ from chalknet.web.live.hub import LOOKING, deadline
 from chalknet.web.live.live_desk import LiveDesk
 from chalknet.web.live.live_run import Live
 
-_LOOKING = (*LOOKING, commands.Open, commands.GoToStep)
+_LOOKING = (*LOOKING, commands.Open, commands.GoToStep, commands.Show)
 # These concern the class or the chart, and leave play alone.
-_BESIDE_THE_RUN = (commands.Share, commands.Recall, commands.Compare)
+_BESIDE_THE_RUN = (commands.Share, commands.Recall, commands.Compare, commands.Show)
 
 
 async def command_desk(
@@ -118,7 +118,7 @@ class _Turn:
         if target is not self.at.live:
             desk = desk.changed(desk.visit(left), target.run.id).but(step=0)
         if target.shown.identity.family != left.identity.family:
-            desk = desk.but(compared=())
+            desk = desk.but(compared=(), view=None, large=None)
         if desk.left and desk.left.desk:  # she is going her own way anew, so earlier recalls are spent
             with contextlib.suppress(NotFound):
                 leader = (await self.desks.open(desk.left.desk)).desk

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import math
 import time
 
 from chalknet import limits
@@ -16,6 +17,12 @@ _FRAMES_IN_ALL = 1_650
 # A thread must win the GIL back after each kernel call, which on a busy server costs more than this much training.
 _INLINE = 0.0015
 _BEAT = commands.Step(do="step")
+
+
+def _pace(play: commands.Play, seconds: float) -> float:
+    """The steps a second, this long after play began."""
+    doublings = min(seconds / play.doubling, 40.0) if play.doubling else 0.0
+    return min((play.per_second or limits.UPDATES) * math.exp2(doublings), limits.UPDATES)
 
 
 class Player:
@@ -51,8 +58,7 @@ class Player:
     async def _loop(self, live: Live, play: commands.Play) -> None:
         per_epoch = live.shown.setup.problem.per_epoch
         size = per_epoch if play.by == "epoch" else 1
-        period = 1 / play.per_second if play.per_second else 0.0
-        due = watched = last = time.monotonic()
+        due = watched = last = began = time.monotonic()
         owed = 1.0  # steps that are due, so the first comes at once
         while True:
             async with live.lock:
@@ -60,7 +66,8 @@ class Player:
                 watched = now if live.is_watched else watched
                 if live.playing is not play or now - watched > limits.CALL_SECONDS:  # nobody is looking
                     return
-                owed, last = owed + (now - last) * (play.per_second or limits.UPDATES), now
+                pace = _pace(play, now - began)
+                owed, last, period = owed + (now - last) * pace, now, 1 / pace
                 steps, owed = divmod(max(1.0, owed), 1)
                 over = await self._frame(live, play, int(min(steps * size, limits.UPDATES)))
                 if over and live.playing is play:

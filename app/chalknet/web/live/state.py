@@ -63,6 +63,8 @@ def desk_state(at: LiveDesk) -> DeskState:
         compared=list(desk.compared),
         recalls=desk.recalls,
         left=desk.left,
+        view=desk.view,
+        large=desk.large,
         question=_question(at),
     )
 

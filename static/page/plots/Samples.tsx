@@ -1,5 +1,6 @@
-// The data as a table, with the network's answer for every row. While setting up, its cells can be typed over.
+// The data as a table, with the network's answers. While setting up, its cells can be typed over.
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { reading } from "../diagram/reading.ts";
 import { NumberInput } from "../fields.tsx";
 import { inUnitsOf, show } from "../format.ts";
 import { IconButton } from "../Icon.tsx";
@@ -7,15 +8,26 @@ import { Formula } from "../Math.tsx";
 import { t } from "../messages.ts";
 import { setCell, setRow } from "../run/edits.ts";
 import { complain } from "../run/feedback.ts";
-import { digits, numbers, parts, racing } from "../run/shown.ts";
+import { digits, numbers, parts } from "../run/shown.ts";
 import { settingUp } from "../run/view.ts";
+import { watching } from "../run/watching.ts";
+
+/** Beside a step, the table knows only what the diagram does: this sample's answer, once it has been worked out. */
+function answersTo(row: number): (number | null)[] {
+  const { columns, outputs, data } = parts.scene.value!;
+  const isWorked = row === numbers.value?.index && !data.scaled;
+  return Array.from({ length: outputs }, (_, m) => {
+    if (watching.value) return parts.answers.value?.[row]?.[m] ?? null;
+    return isWorked ? reading.value.output(columns.at(-1)!.first + m) : null;
+  });
+}
 
 export function Samples() {
   const { data, letters, inputs, outputs } = parts.scene.value!,
     table = data.table!,
     editing = settingUp.value && !data.imported && !data.scaled;
   const crowded = inputs + 2 * outputs > 5, places = crowded ? Math.min(digits.value, 3) : digits.value;
-  const current = racing.value ? undefined : numbers.value?.index, scroller = useRef<HTMLDivElement>(null);
+  const current = watching.value ? undefined : numbers.value?.index, scroller = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     const row = scroller.current!.querySelector<HTMLElement>(".current");
     if (row) scroller.current!.scrollTop = row.offsetTop - scroller.current!.clientHeight / 2;
@@ -31,7 +43,7 @@ export function Samples() {
     ));
   const cells = (side: "inputs" | "targets", row: number) =>
     table[side][row].map((value, n) => (
-      <td key={side + n} class={n ? "" : "first"}>
+      <td key={side + n} class={`${side} ${n ? "" : "first"}`}>
         {editing
           ? (
             <NumberInput
@@ -46,9 +58,9 @@ export function Samples() {
     ));
 
   return (
-    <section id="samples">
+    <>
       <div class="scroller" ref={scroller} tabIndex={0} role="group" aria-label={t("samples.title")}>
-        <table class={`math ${editing ? "editing" : ""} ${crowded ? "crowded" : ""}`}>
+        <table class={`listing math ${editing ? "editing" : ""} ${crowded ? "crowded" : ""}`}>
           <thead>
             <tr>
               <th scope="col" class="caption">{t(crowded ? "samples.number" : "samples.sample")}</th>
@@ -64,8 +76,10 @@ export function Samples() {
                 <th scope="row">{row + 1}</th>
                 {cells("inputs", row)}
                 {cells("targets", row)}
-                {parts.answers.value?.[row]?.map((value, n) => (
-                  <td key={n} class={n ? "answer" : "answer first"}>{shown("targets", n, value)}</td>
+                {answersTo(row).map((value, n) => (
+                  <td key={n} class={n ? "answer" : "answer first"}>
+                    {value !== null ? shown("targets", n, value) : row === current && "?"}
+                  </td>
                 ))}
                 {editing && (
                   <td>
@@ -92,6 +106,6 @@ export function Samples() {
           {t("samples.add")}
         </button>
       )}
-    </section>
+    </>
   );
 }

@@ -1,6 +1,5 @@
 // The error from the run's start to its head. A click goes there; edits are marked; other runs can be laid over it.
-import { computed } from "@preact/signals";
-import { Check } from "../fields.tsx";
+import { computed, signal } from "@preact/signals";
 import { t } from "../messages.ts";
 import { IconButton } from "../Icon.tsx";
 import { lessonTitle } from "../lessons.ts";
@@ -62,15 +61,50 @@ function LastEdit() {
     : null;
 }
 
-/** Offered once the test error has clearly risen from its lowest: that is where overfitting began. */
-function Best() {
+/** The test error's lowest point, once it has clearly risen from there: that is where overfitting began. */
+export const overfitted = computed(() => {
   const test = curves.value[1], best = test.reduce((low, point) => point[1] < low[1] ? point : low, test[0]);
-  if (!best || !(test.at(-1)![1] > 1.1 * best[1])) return null;
+  return best && test.at(-1)![1] > 1.1 * best[1] ? best : null;
+});
+
+function Best() {
+  const best = overfitted.value;
+  if (!best) return null;
   const updates = Math.round(best[0] * parts.scene.value!.per_epoch);
   return (
     <button type="button" id="best" class="small" onClick={() => seek({ updates, beat: 0 })}>{t("curve.best")}</button>
   );
 }
+
+const isLog = computed(() => logScale.value || state.value?.status === "diverged");
+const chosenLogEpochs = signal<boolean | null>(null);
+/** Left to itself, the axis stretches the first epochs if the test error's fall would otherwise be too brief to see. */
+const hasLogEpochs = computed(() =>
+  chosenLogEpochs.value ?? (overfitted.value !== null && overfitted.value[0] < 0.05 * curves.value[1].at(-1)![0])
+);
+
+export const CurveTools = () => (
+  <>
+    <button
+      type="button"
+      id="log-error"
+      class="chip"
+      aria-pressed={isLog.value}
+      onClick={() => logScale.value = !isLog.value}
+    >
+      {t("plots.log_error")}
+    </button>
+    <button
+      type="button"
+      id="log-epochs"
+      class="chip"
+      aria-pressed={hasLogEpochs.value}
+      onClick={() => chosenLogEpochs.value = !hasLogEpochs.value}
+    >
+      {t("plots.log_epochs")}
+    </button>
+  </>
+);
 
 export function ErrorCurve() {
   const now = state.value!, { per_epoch, data } = parts.scene.value!, at = now.updates / per_epoch;
@@ -97,25 +131,19 @@ export function ErrorCurve() {
   } else if (data.test_rows) legend.push(["line-0", t("curve.train")], ["line-1", t("curve.test")]);
   const end = Math.max(1, ...series.map(({ points }) => points.at(-1)?.[0] ?? 0));
   return (
-    <section id="curve">
-      <div class="titled">
-        <h3>{t("curve.title")}</h3>
-        <Check
-          label={t("curve.log")}
-          on={logScale.value || now.status === "diverged"}
-          onToggle={(on) => logScale.value = on}
-        />
-      </div>
+    <>
       <Plot
-        label={t("curve.title")}
+        label={t("plots.curve")}
         {...{ series }}
-        height={124}
         x={[0, end]}
-        y={[0, now.error]}
-        log={logScale.value || now.status === "diverged"}
+        y={[0, Math.min(now.error, 1e300)]}
+        xName={t("plots.epoch")}
+        log={isLog.value}
+        logX={hasLogEpochs.value}
+        wholeX
         onPick={([epochs]) =>
           seek({ updates: Math.max(0, Math.min(now.head, Math.round(epochs * per_epoch))), beat: 0 })}
-        marks={(project, { top, bottom }) => (
+        marks={(project, { top, bottom, scale }) => (
           <>
             {parts.settings.value!.edits.map((edit, n) => (
               <path
@@ -126,13 +154,17 @@ export function ErrorCurve() {
                 <title>{describe(edit)}</title>
               </path>
             ))}
-            <Dot at={project([at, now.error])} />
+            {overfitted.value && <Dot at={project(overfitted.value)} look="lowest" r={3.4 * scale} />}
+            {now.test_error !== null && <Dot at={project([at, now.test_error])} look="on line-1" r={2.6 * scale} />}
+            <Dot at={project([at, now.error])} r={3.6 * scale} />
           </>
         )}
       />
-      {legend.length > 0 && <Legend of={legend} />}
-      <Best />
+      <div class="titled">
+        {legend.length > 0 && <Legend of={legend} />}
+        <Best />
+      </div>
       <LastEdit />
-    </section>
+    </>
   );
 }

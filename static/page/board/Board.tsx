@@ -1,0 +1,53 @@
+// The board under the network: a step's arithmetic, or what has come of the training.
+import { RouteSwitch } from "../diagram/Tools.tsx";
+import { spokenLine } from "../Lines.tsx";
+import { t } from "../messages.ts";
+import { beat, parts, resultHidden, updates } from "../run/shown.ts";
+import { watching } from "../run/watching.ts";
+import { Arithmetic } from "./Arithmetic.tsx";
+import { Phases } from "./Phases.tsx";
+import { outcome, Result } from "./Result.tsx";
+
+/** Formulas with an optimiser's memories, or with two kinds of link, need more lines. */
+function depth() {
+  const { optimizer } = parts.settings.value!.training;
+  return optimizer !== "sgd" ? "deepest" : parts.scene.value!.network.kind === "recurrent" ? "deeper" : "";
+}
+
+function Working() {
+  return (
+    <>
+      <div id="board-head">
+        <Phases />
+        <div id="board-tools">{parts.scene.value!.network.kind === "recurrent" && <RouteSwitch />}</div>
+      </div>
+      <Arithmetic />
+    </>
+  );
+}
+
+export function Board() {
+  const now = beat.value;
+  return (
+    <section
+      id="board"
+      class={watching.value ? "" : depth()}
+      aria-label={t(watching.value ? "result.label" : "board.label")}
+      data-beat={now?.index}
+      data-updates={now ? updates.value : undefined}
+    >
+      {watching.value ? <Result /> : <Working />}
+    </section>
+  );
+}
+
+/** What a screen reader hears at each beat, and when training ends. */
+export function Announcer() {
+  const now = beat.value;
+  const text = resultHidden.value
+    ? t("question.open")
+    : watching.value
+    ? now && outcome()
+    : now && [t(now.sentence, now.values), ...now.lines.map(spokenLine)].join("; ");
+  return <div id="announcer" class="unseen" role="status">{text}</div>;
+}

@@ -1,0 +1,91 @@
+// The plots that are tables: the confusion matrix, some answers beside the truth, and the size of the gradient by layer.
+import { inUnitsOf, show } from "../format.ts";
+import { Formula } from "../Math.tsx";
+import { t } from "../messages.ts";
+import { parts } from "../run/shown.ts";
+
+export function Confusion() {
+  const insight = parts.insight.value, counts = (insight?.test ?? insight?.train)?.confusion;
+  if (!counts) return null;
+  const { classes, levels } = parts.scene.value!.data, most = Math.max(...counts.flat());
+  const names = counts.map((_, n) => classes[n] ?? (counts.length === 2 && levels ? show(levels[n], 2) : `${n + 1}`));
+  // Long names would not fit over their columns, which then go by the rows' numbers.
+  const isNumbered = names.length * Math.max(...names.map((name) => name.length)) > 32;
+  const title = t(insight?.test ? "score.confusion_test" : "score.confusion");
+  return (
+    <div class="scroller" tabIndex={0} role="group" aria-label={title}>
+      <table class="confusion" style={`--classes:${names.length}`}>
+        <thead>
+          <tr>
+            <td />
+            {names.map((name, n) => <th key={n} scope="col" title={name}>{isNumbered ? n + 1 : name}</th>)}
+          </tr>
+        </thead>
+        <tbody>
+          {counts.map((row, wanted) => (
+            <tr key={wanted}>
+              <th scope="row">{isNumbered ? `${names[wanted]} · ${wanted + 1}` : names[wanted]}</th>
+              {row.map((n, got) => (
+                <td key={got} class={n ? got === wanted ? "right" : "wrong" : ""} style={`--share:${n / most}`}>
+                  <span>{n || "·"}</span>
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      <p class="hint">{title}</p>
+    </div>
+  );
+}
+
+export function Examples() {
+  const rows = parts.insight.value?.examples ?? [], targets = rows.map(([target]) => target);
+  return (
+    <table class="listing">
+      <caption class="hint">{t("score.examples", { target: parts.scene.value!.data.output_names[0] })}</caption>
+      <thead>
+        <tr>
+          <th scope="col" class="caption">{t("score.wanted")}</th>
+          <th scope="col" class="caption">{t("score.answered")}</th>
+        </tr>
+      </thead>
+      <tbody class="math">
+        {rows.map((row, n) => (
+          <tr key={n}>
+            {row.map((value, side) => (
+              <td key={side} class={side ? "of-signal" : "of-target"}>{inUnitsOf(targets, value)}</td>
+            ))}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+/** Bars are logarithmic, because a vanishing gradient shrinks by a factor at each layer. */
+export function Gradients() {
+  const sizes = parts.insight.value?.gradients ?? [];
+  const logs = sizes.filter((size) => size > 0 && size < Infinity).map(Math.log10);
+  const top = Math.max(...logs), span = Math.max(2, top - Math.min(...logs) + 0.5);
+  return (
+    <div class="scroller">
+      <table class="bars">
+        <tbody>
+          {sizes.map((size, n) => (
+            <tr key={n}>
+              <th scope="row">{t("figure.layer", { column: n + 1 })}</th>
+              <td>
+                <span style={`width:${size > 0 ? Math.min(100, 100 * (1 - (top - Math.log10(size)) / span)) : 0}%`} />
+              </td>
+              <td class="of-delta">
+                <Formula of={show(size, 3)} />
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      <p class="hint">{t("plots.log_bars")}</p>
+    </div>
+  );
+}

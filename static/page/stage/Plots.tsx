@@ -1,0 +1,55 @@
+// A plot in its place: the large one on the stage, with the tabs that choose it, or a small one in the side column.
+import { IconButton } from "../Icon.tsx";
+import { t } from "../messages.ts";
+import { large, PLOTS, plots } from "../plots/index.ts";
+import { show } from "../run/moves.ts";
+import type { PlotName } from "../generated.ts";
+
+export const PlotTabs = () => (
+  <div id="plot-tabs" role="group" aria-label={t("view.large")}>
+    {plots.value.map((name) => (
+      <button
+        key={name}
+        type="button"
+        id={`show-${name}`}
+        aria-pressed={name === large.value}
+        onClick={() => show("learn", name)}
+      >
+        {t(`plots.${name}`)}
+      </button>
+    ))}
+  </div>
+);
+
+export function LargePlot({ name }: { name: PlotName }) {
+  const { View, Tools, shape } = PLOTS[name];
+  return (
+    <section id={name} class={`large drawn ${shape ?? "chart"}`} aria-label={t(`plots.${name}`)}>
+      {Tools && (
+        <div class="plot-tools">
+          <Tools />
+        </div>
+      )}
+      {View && <View />}
+    </section>
+  );
+}
+
+export function SmallPlot({ name }: { name: PlotName }) {
+  const { View, Tools, shape } = PLOTS[name], title = t(`plots.${name}`);
+  return (
+    <section id={name} class={`card drawn ${shape ?? "chart"}`}>
+      <div class="plot-tools">
+        <h3>{title}</h3>
+        {Tools && <Tools />}
+        <IconButton
+          name="enlarge"
+          class="quiet enlarge"
+          label={t("view.enlarge", { title })}
+          onClick={() => show("learn", name)}
+        />
+      </div>
+      {View && <View />}
+    </section>
+  );
+}

@@ -1,0 +1,17 @@
+// The middle of the page. Working a step, it is the network over the board; watching it learn, a plot joins them.
+import { Board } from "../board/Board.tsx";
+import { Diagram } from "../diagram/Diagram.tsx";
+import { watching } from "../run/watching.ts";
+import { beside } from "./arrangement.ts";
+import { LargePlot, PlotTabs } from "./Plots.tsx";
+
+export const Stage = () => (
+  <div id="centre">
+    {watching.value && <PlotTabs />}
+    <div id="scene">
+      <Diagram />
+      {beside.value && <LargePlot key={beside.value} name={beside.value} />}
+    </div>
+    <Board />
+  </div>
+);
