@@ -14,7 +14,8 @@ const { metafile } = await esbuild.build({
   minify: true,
   metafile: true,
   format: "esm",
-  target: ["es2020", "safari15"],
+  target: ["chrome109", "firefox121", "safari16"], // as README.md says; deno.json's `lib` holds the language to them
+  inject: ["page/older.ts"],
   jsx: "automatic",
   jsxImportSource: "preact",
   charset: "utf8",

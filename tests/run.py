@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "app"))
@@ -13,6 +14,8 @@ from start import PYTHON, ROOT, install
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 # All but the first run the docs' examples.
 PROGRAMS = {"pdftotext": "poppler-utils", "curl": "curl", "jq": "jq", "nginx": "nginx", "openssl": "openssl"}
+# tests/engines.py drives the other browsers.
+PROGRAMS |= {"WebKitWebDriver": "webkit2gtk-driver", "Xvfb": "xvfb"}
 # A file that each Debian package brings, as TeX finds it.
 TEX = {
     "texlive-latex-recommended": "booktabs.sty",
@@ -39,15 +42,26 @@ def has_tex(file):
 
 
 def install_programs():
-    """Where there is no apt, Playwright brings a Chromium; a test that lacks another program fails, and names it."""
+    """Where apt cannot bring a program, the test that lacks it fails, and names it."""
     missing = [package for package, file in TEX.items() if not has_tex(file)]
     missing += [package for program, package in PROGRAMS.items() if not shutil.which(program)]
+    missing += [] if any(map(shutil.which, ("firefox-esr", "firefox"))) else ["firefox-esr"]
     missing += [] if has_browser() else ["chromium", "fonts-dejavu-core"]
     if missing and shutil.which("apt-get") and (os.geteuid() == 0 or shutil.which("sudo")):
         print("Installing", *missing, flush=True)
         apt = [*(["sudo"] if os.geteuid() else []), "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
         subprocess.call([*apt, "update"])
-        subprocess.call([*apt, "install", "--yes", "--no-install-recommends", *missing], stdout=subprocess.DEVNULL)
+        # One name that this system lacks, as Ubuntu lacks firefox-esr, would stop them all.
+        known = subprocess.run(["apt-cache", "pkgnames"], capture_output=True, text=True).stdout.split()
+        wanted = [package for package in missing if package in known]
+        subprocess.call([*apt, "install", "--yes", "--no-install-recommends", *wanted], stdout=subprocess.DEVNULL)
+
+
+def install_everything():
+    with ThreadPoolExecutor() as beside:
+        programs = beside.submit(install_programs)
+        install("test")
+        programs.result()
     if not has_browser() and subprocess.call([PYTHON, "-m", "playwright", "install", "chromium"]):
         sys.exit("The tests need Chromium, and none could be installed. Install one, or set CHALKNET_BROWSER to it.")
 
@@ -57,8 +71,7 @@ def pytest(*options, **environment):
 
 
 if __name__ == "__main__":
-    install("test")
-    install_programs()
+    install_everything()
     if sys.argv[1:]:
         sys.exit(pytest(*sys.argv[1:]))
     sys.exit(pytest("-n", "auto", "--dist", "worksteal") or pytest("-n", "auto", *WITHOUT_NUMBA, PYTHONPATH=NO_NUMBA))

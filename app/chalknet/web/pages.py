@@ -46,6 +46,7 @@ def shell(request: Request, entry: str, status: int = 200, problem: str = "") ->
     """A page whose script and style are static/entries/<entry>. `problem` is the key of a message to show at once."""
     needs_script = [say(language, "language.needs_script") for language in LANGUAGES]
     values = {"entry": entry, "problem": problem, "languages": LANGUAGES, "needs_script": needs_script}
+    values["too_old"] = [say(language, "language.too_old") for language in LANGUAGES]
     request.scope["embeddable"] = entry == "app" and "embed" in request.query_params
     return _templates.TemplateResponse(request, "page.html", values, status)
 
