@@ -34,5 +34,6 @@ if __name__ == "__main__":
         uv("pip", "install", "--python", python, "-r", "-", requirements=[*oldest, *tools])
         # The project's own code is found by path, so that nothing is built in the checkout.
         environment = os.environ | {"PYTHONPATH": str(ROOT / "app")}
-        pytest = [python, "-m", "pytest", "-q", *(sys.argv[1:] or ["-n", "auto"])]
+        # An older Starlette brings an older AnyIO, whose plugin no test needs and a new pytest refuses.
+        pytest = [python, "-m", "pytest", "-q", "-p", "no:anyio", *(sys.argv[1:] or ["-n", "auto"])]
         sys.exit(subprocess.call(pytest, cwd=ROOT, env=environment))

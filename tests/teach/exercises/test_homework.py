@@ -105,6 +105,16 @@ def test_moodle_gives_nothing_for_copying_the_old_weights():
         assert [name for name, (earns, _) in marks(question, copied).items() if earns and "new" in name] == []
 
 
+def test_a_cut_link_is_not_given_and_a_frozen_one_is_not_asked():
+    spec = layered(2, 2, 1, frozen=["layers.0.weights.1.1"])
+    spec["network"]["layers"][0]["weights"] = [[0.5, None], [0.5, 0.5]]
+    exercise = exercise_of(spec)
+    question = exported(exercise, drawn(exercise, 1).variants)[1]
+    text = re.sub("<[^>]*>", "", question.findtext("questiontext/text")).partition("Given")[2]
+    assert [text.count(symbol) for symbol in ("w12(1)", "w′12(1)", "w22(1)", "w′22(1)", "w′11(1)")] == [0, 0, 1, 0, 1]
+    assert len(boxes_of(question)) == 3 + 3 + 7
+
+
 def test_a_question_has_its_figure_and_no_answer_outside_the_boxes_and_the_title_stays_text():
     exercise, variants = textbook()
     category, *questions = exported(exercise, variants[:10], "<b>A/B</b> ]]> {1:SA:=x}\x00")

@@ -75,7 +75,8 @@ def given_sample(exercise: Exercise, update: Update) -> list[Leaf]:
 
 def given_weights(update: Update) -> list[Leaf]:
     network = update.network
-    return [*map(update.weight, range(network.weights if network.bias == "none" else network.parameters))]
+    used = range(network.weights if network.bias == "none" else network.parameters)
+    return [update.weight(p) for p in used if p not in network.absent]
 
 
 def givens(exercise: Exercise, update: Update) -> Iterator[Leaf]:
