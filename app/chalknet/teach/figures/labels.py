@@ -94,11 +94,12 @@ def _near(boxes: list[Box], edges: list[Edge], margin: float) -> list[Box]:
 def label_all(figure: Figure, room: Room, pairs: bool) -> bool:
     font, value = figure.font, value_width(figure.font, room.digits)
     middle = sum(node.box.y for node in figure.nodes) / len(figure.nodes)
+    margin = -3 if figure.narrow and not room.boxes else 3  # few weights have two digits before the point
 
     def spots(edge: Edge) -> Iterator[Box]:
         level = abs(edge.end[1] - edge.start[1]) < font
         edge.stacked = not (pairs and level)
-        dx = value / 2 + (0.5 * font if pairs else 3) if edge.stacked else value + 0.6 * font
+        dx = value / 2 + (0.5 * font if pairs else margin) if edge.stacked else value + 0.6 * font
         dy = 1.15 * font if pairs and edge.stacked else _half_height(figure, room)
         if figure.framed or not _is_flat(edge):
             yield from (Box(*_along(edge, t), dx, dy) for t in _NEAR_SOURCE)

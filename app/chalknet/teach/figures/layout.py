@@ -157,7 +157,8 @@ def lay_out(network: Network, notation: Notation, room: Room, folded: bool = Fal
         # One size down is worth it if every update can then stay on the figure as old and new.
         smaller = _figure(network, notation, room, folded, figure.font - 1)
         return smaller if smaller.pairs else figure
-    if figure.round and not figure.all_labels and figure.font > 14:
-        smallest = _figure(network, notation, room, folded, 14)
-        return smallest if smallest.all_labels else figure
+    if figure.round and not figure.all_labels:
+        # Every weight in sight is worth the smallest circles, or plates.
+        smallers = (_figure(network, notation, room, folded, font) for font in (14, 0) if font < figure.font)
+        return next((smaller for smaller in smallers if smaller.all_labels), figure)
     return figure
