@@ -3,13 +3,14 @@ import { computed } from "@preact/signals";
 import { Icon, IconButton } from "./Icon.tsx";
 import { LanguageSwitch } from "./LanguageSwitch.tsx";
 import { lessons, lessonTitle, ownLessons } from "./lessons.ts";
+import { Digits } from "./Look.tsx";
 import { inLanguage, t } from "./messages.ts";
 import { complain } from "./run/feedback.ts";
 import { retrace } from "./run/moves.ts";
 import { whyNot } from "./run/offer.ts";
 import { startLesson } from "./run/session.ts";
-import { desk, digits, isOwner, parts, resultHidden, state } from "./run/shown.ts";
-import { chosenDigits, dialog, settingUp } from "./run/view.ts";
+import { desk, isOwner, parts, resultHidden, state } from "./run/shown.ts";
+import { dialog, settingUp } from "./run/view.ts";
 
 const followers = computed(() => isOwner.value ? state.value?.followers ?? 0 : 0);
 const hasRun = computed(() => state.value !== null);
@@ -72,15 +73,6 @@ const Trail = () =>
       </div>
     )
     : null;
-
-export const Digits = () => (
-  <label class="row digits">
-    {t("top.digits")}
-    <select value={digits.value} onChange={(event) => chosenDigits.value = Number(event.currentTarget.value)}>
-      {[1, 2, 3, 4, 5, 6, 7, 8, 9].map((n) => <option key={n} value={n}>{n}</option>)}
-    </select>
-  </label>
-);
 
 export const Header = () => (
   <header>

@@ -4,7 +4,7 @@ import { useEffect } from "preact/hooks";
 import { IconButton } from "./Icon.tsx";
 import { t } from "./messages.ts";
 import { act } from "./run/session.ts";
-import { connected, diagnoses, resultHidden, state } from "./run/shown.ts";
+import { connected, diagnoses, isOwner, resultHidden, state } from "./run/shown.ts";
 import { notice, settingUp, waiting } from "./run/view.ts";
 
 const NOTICE_MS = 5000;
@@ -20,7 +20,7 @@ export function Notices() {
   }, [said]);
   return (
     <div class="notices" role="status">
-      {!connected.value && (
+      {!connected.value && isOwner.value && (
         <p id="offline">
           <progress aria-hidden="true" /> {t("notice.offline")}
         </p>

@@ -116,8 +116,6 @@ def test_someone_trains_on_a_table_and_rewinds_to_where_it_overfits(visit, serve
     best = min(history, key=lambda point: point["test_error"])
     assert history[-1]["test_error"] > 1.1 * best["test_error"]
 
-    if you('#log-epochs[aria-pressed="true"]').count():
-        you("#log-epochs").click()
     left, right = (float(you("#curve .plot").get_attribute(f"data-{edge}")) for edge in ("left", "right"))
     you("#curve .plot").click(position={"x": left + (right - left) * best["epochs"] / 3000, "y": 50})
     expect(you("#where")).not_to_contain_text("3,000 epochs")

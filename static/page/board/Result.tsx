@@ -27,7 +27,11 @@ function progress() {
     return t(status === "converged" ? "result.converged" : "result.below", { error: wanted, epochs, updates });
   }
   if (first == null) return "";
-  return t(error < first ? "result.fell" : "result.not_fallen", { first: show(first, digits.value), updates });
+  return t(error < first ? "result.fell" : "result.not_fallen", {
+    first: show(first, digits.value),
+    error: shownError(error),
+    updates,
+  });
 }
 
 function onTestRows() {
@@ -35,7 +39,7 @@ function onTestRows() {
   if (racing.value || !state.value!.updates) return "";
   const right = score &&
     t("result.right", { right: Math.round(score.accuracy * data.test_rows), rows: data.test_rows });
-  const isPast = best && state.value!.epochs > best[0] && state.value!.test_error! > 1.5 * best[1];
+  const isPast = best && state.value!.epochs > best[0] && state.value!.test_error! > 2 * best[1];
   const risen = isPast && t("result.risen", { epoch: Math.round(best[0]), error: show(best[1], digits.value) });
   return [right, risen].filter(Boolean).join(" ");
 }

@@ -11,6 +11,7 @@ import { isSketched } from "../stage/arrangement.ts";
 import { rem, useSize } from "../useSize.ts";
 import { Builder } from "./Builder.tsx";
 import { contents } from "./contents.ts";
+import { ImageNetwork } from "./ImageNetwork.tsx";
 import { Matrices } from "./Matrices.tsx";
 import { NeuronMaps, Tooltip, Typing } from "./overlays.tsx";
 import { RunFigure } from "./RunFigure.tsx";
@@ -70,6 +71,8 @@ export function Diagram() {
               <Typing figure={figure} />
             </div>
           )
+          : isSketched.value && parts.scene.value!.data.image
+          ? <ImageNetwork />
           : parts.scene.value && <Matrices />}
       </div>
       {figures?.other && <PictureSwitch />}

@@ -1,7 +1,7 @@
 import { urlOf } from "../base.ts";
-import { Digits } from "../Header.tsx";
 import { toggleProjector } from "../keyboard.ts";
 import { ownLessons } from "../lessons.ts";
+import { Digits, Theme } from "../Look.tsx";
 import { t } from "../messages.ts";
 import { whyNot } from "../run/offer.ts";
 import { isOwner, resultHidden, state } from "../run/shown.ts";
@@ -43,6 +43,7 @@ export function Menu() {
         {opener("export", !state.value || resultHidden.value)}
         {opener("keys", false)}
         <a class="button" href={urlOf("/docs")} target="_blank" rel="noopener">{t("top.api")}</a>
+        <Theme />
       </div>
     </Dialog>
   );

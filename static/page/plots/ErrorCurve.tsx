@@ -1,5 +1,5 @@
 // The error from the run's start to its head. A click goes there; edits are marked; other runs can be laid over it.
-import { computed, signal } from "@preact/signals";
+import { computed } from "@preact/signals";
 import { t } from "../messages.ts";
 import { IconButton } from "../Icon.tsx";
 import { lessonTitle } from "../lessons.ts";
@@ -76,34 +76,22 @@ function Best() {
   );
 }
 
-const isLog = computed(() => logScale.value || state.value?.status === "diverged");
-const chosenLogEpochs = signal<boolean | null>(null);
-/** Left to itself, the axis stretches the first epochs if the test error's fall would otherwise be too brief to see. */
-const hasLogEpochs = computed(() =>
-  chosenLogEpochs.value ?? (overfitted.value !== null && overfitted.value[0] < 0.05 * curves.value[1].at(-1)![0])
-);
+/** Left to itself, the scale is logarithmic where a straight one would hide the story: an overflow, or a fall and a rise. */
+const isLog = computed(() => {
+  const best = overfitted.value, hasRisenFar = best !== null && curves.value[1].at(-1)![1] > 2 * best[1];
+  return state.value?.status === "diverged" || (logScale.value ?? hasRisenFar);
+});
 
 export const CurveTools = () => (
-  <>
-    <button
-      type="button"
-      id="log-error"
-      class="chip"
-      aria-pressed={isLog.value}
-      onClick={() => logScale.value = !isLog.value}
-    >
-      {t("plots.log_error")}
-    </button>
-    <button
-      type="button"
-      id="log-epochs"
-      class="chip"
-      aria-pressed={hasLogEpochs.value}
-      onClick={() => chosenLogEpochs.value = !hasLogEpochs.value}
-    >
-      {t("plots.log_epochs")}
-    </button>
-  </>
+  <button
+    type="button"
+    id="log-scale"
+    class="chip"
+    aria-pressed={isLog.value}
+    onClick={() => logScale.value = !isLog.value}
+  >
+    {t("curve.log")}
+  </button>
 );
 
 export function ErrorCurve() {
@@ -139,7 +127,6 @@ export function ErrorCurve() {
         y={[0, Math.min(now.error, 1e300)]}
         xName={t("plots.epoch")}
         log={isLog.value}
-        logX={hasLogEpochs.value}
         wholeX
         onPick={([epochs]) =>
           seek({ updates: Math.max(0, Math.min(now.head, Math.round(epochs * per_epoch))), beat: 0 })}

@@ -2,6 +2,7 @@
 import { t } from "../messages.ts";
 import { parts } from "../run/shown.ts";
 import type { Point } from "../generated.ts";
+import { AxisNames } from "./AxisNames.tsx";
 import { Dot, Legend, Plot } from "./Plot.tsx";
 import { addPoint, isDrawing, pointsOf, showsAnswers, tidy, workedPoint } from "./points.ts";
 
@@ -34,7 +35,9 @@ export function Fit() {
           </>
         )}
       />
-      <Legend of={legend} />
+      <Legend of={legend}>
+        <AxisNames />
+      </Legend>
     </>
   );
 }

@@ -13,6 +13,7 @@ import { Picture } from "../Picture.tsx";
 import { parts } from "../run/shown.ts";
 import { rem, useSize } from "../useSize.ts";
 import type { Plane, Point } from "../generated.ts";
+import { AxisNames } from "./AxisNames.tsx";
 import { addPoint, isDrawing, pointsOf, showsAnswers, tidy, workedPoint } from "./points.ts";
 
 const brush = signal("high");
@@ -79,6 +80,7 @@ function Key({ plane }: { plane: Plane }) {
           </li>
         </>
       )}
+      <AxisNames />
       {isDrawing() && (
         <li>
           <Select
@@ -97,7 +99,7 @@ function Key({ plane }: { plane: Plane }) {
 /** Round values along one side, and at its far end the input's symbol. */
 function Axis({ plane, n, side }: { plane: Plane; n: number; side: number }) {
   const [low, high] = plane.bounds[n], share = (at: number) => (at - low) / (high - low);
-  const stops = ticks(low, high, side > 300 ? 5 : 2).map((at) => ({ at, text: show(at, 3) }));
+  const stops = ticks(low, high, side > 240 ? 5 : 3).map((at) => ({ at, text: show(at, 3) }));
   const isBrief = stops.every(({ text }) => text.length <= 4);
   return (
     <div class={`axis-${n} math`} aria-hidden="true">

@@ -30,8 +30,6 @@ interface Props {
   x?: Point;
   y?: Point;
   log?: boolean;
-  /** The x axis is of log(1 + x), so that a long run's first epochs can be seen. */
-  logX?: boolean;
   wholeX?: boolean;
   /** What the x axis counts. */
   xName?: Markup;
@@ -69,12 +67,11 @@ function logTicks([low, high]: Point, count: number) {
   );
 }
 
-export function Plot({ label, series, x, y, log, logX, wholeX, xName, marks, onPick }: Props) {
+export function Plot({ label, series, x, y, log, wholeX, xName, marks, onPick }: Props) {
   const [[width, height], setSize] = useState([280, 120]);
   const box = useSize<HTMLDivElement>((...size) => setSize((old) => `${old}` === `${size}` ? old : size));
   const scale = height > LARGE_HEIGHT ? 1.6 : 1, font = scale > 1 ? 16 : 13;
   const lift = (value: number) => log ? Math.log10(value) : value, all = series.flatMap(({ points }) => points);
-  const spread = (value: number) => logX ? Math.log1p(value) : value;
   const [x0, x1] = x ?? extent(all.map((point) => point[0]));
   const [low, high] = extent([...all.map((point) => lift(point[1])), ...(y && !log ? y : [])]);
   const [y0, y1] = log ? [low - 0.04 * (high - low), high + 0.04 * (high - low)] : [low, high];
@@ -87,13 +84,11 @@ export function Plot({ label, series, x, y, log, logX, wholeX, xName, marks, onP
   }
   const levelText = (level: number) => tickText(log ? 10 ** level : level);
   const left = 8 + Math.max(1.3 * font, ...levels.map((level) => widthOf(levelText(level), font)));
-  const across = (value: number) => left + (right - left) * (spread(value) - spread(x0)) / (spread(x1) - spread(x0));
+  const across = (value: number) => left + (right - left) * (value - x0) / (x1 - x0);
   const project: Project = ([px, py]) => [+across(px).toFixed(1), +up(lift(py)).toFixed(1)];
 
   const nameWidth = xName ? widthOf(xName, font) + font : 0, halfOf = (at: number) => widthOf(tickText(at), font) / 2;
-  const rounds = logX
-    ? [1, 2, 3].map((by) => [0, ...[1, 2, 3, 4, 5, 6, 7, 8, 9].map((n) => 10 ** (by * n)).filter((at) => at <= x1)])
-    : [8, 5, 3, 2, 1].map((most) => ticks(x0, x1, most).filter((at) => !wholeX || Number.isInteger(at)));
+  const rounds = [8, 5, 3, 2, 1].map((most) => ticks(x0, x1, most).filter((at) => !wholeX || Number.isInteger(at)));
   const isRoomy = (each: number[]) =>
     each.slice(1).every((at, n) => across(at) - across(each[n]) >= halfOf(at) + halfOf(each[n]) + font);
   const stops = (rounds.find(isRoomy) ?? []).filter((at) => across(at) + halfOf(at) <= width - nameWidth);
@@ -101,8 +96,7 @@ export function Plot({ label, series, x, y, log, logX, wholeX, xName, marks, onP
   function pick(event: MouseEvent) {
     const frame = (event.currentTarget as Element).getBoundingClientRect(), unit = width / frame.width;
     const [px, py] = [(event.clientX - frame.left) * unit, (event.clientY - frame.top) * unit];
-    const along = spread(x0) + (spread(x1) - spread(x0)) * (px - left) / (right - left);
-    onPick?.([logX ? Math.expm1(along) : along, y0 + (y1 - y0) * (bottom - py) / (bottom - top)]);
+    onPick?.([x0 + (x1 - x0) * (px - left) / (right - left), y0 + (y1 - y0) * (bottom - py) / (bottom - top)]);
   }
 
   const written = (text: Markup, at: Point, anchor: string) => (
@@ -149,7 +143,9 @@ export const Dot = ({ at: [x, y], look = "", r = 4 }: { at: Point; look?: string
   Number.isFinite(x + y) ? <circle class={`dot ${look}`} cx={x} cy={y} r={r} /> : null;
 
 /** A look that begins with "dot" stands for points, and any other for a line. */
-export const Legend = ({ of }: { of: [look: string, name: ComponentChildren][] }) => (
+export const Legend = (
+  { of, children }: { of: [look: string, name: ComponentChildren][]; children?: ComponentChildren },
+) => (
   <ul class="legend">
     {of.map(([look, name]) => (
       <li key={look}>
@@ -161,5 +157,6 @@ export const Legend = ({ of }: { of: [look: string, name: ComponentChildren][] }
         {name}
       </li>
     ))}
+    {children}
   </ul>
 );

@@ -39,6 +39,7 @@ export function Samples() {
     Array.from({ length: size }, (_, n) => (
       <th key={letter + n} scope="col" class={n ? "" : "first"} title={names[n]}>
         <Formula of={["row", ["i", letter], ["sub", size > 1 || letter === "x" ? `${n + 1}` : ""]]} />
+        {data.imported && names[n] && <div class="caption">{names[n]}</div>}
       </th>
     ));
   const cells = (side: "inputs" | "targets", row: number) =>

@@ -57,7 +57,7 @@ export const PLOTS: Record<PlotName, PlotEntry> = {
     whileWorking: () => lessonsPlot.value === "gradients",
     shape: "table",
   },
-  neurons: { exists: (scene) => scene.drawn && dimensions(scene) },
+  neurons: { exists: (scene) => scene.drawn ? dimensions(scene) : scene.data.image },
   network: { exists: () => true },
 };
 

@@ -66,7 +66,8 @@ export function take(received: Part[], next: State | null) {
   });
 }
 
-export const digits = computed(() => chosenDigits.value ?? lesson.value?.digits ?? 3);
+export const lessonsDigits = computed(() => lesson.value?.digits ?? 3);
+export const digits = computed(() => chosenDigits.value ?? lessonsDigits.value);
 export const updates = computed(() => state.value?.updates ?? 0);
 export const cursor = computed(() => ahead.value?.beat ?? state.value?.beat ?? 0);
 export const playing = computed(() => Boolean(state.value?.playing || state.value?.busy));

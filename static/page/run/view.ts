@@ -14,7 +14,7 @@ function remembered<T>(name: string, otherwise: T) {
 
 /** The digits that the reader chose; until then, the lesson's. */
 export const chosenDigits = remembered<number | null>("digits", null);
-export const logScale = remembered("log", false);
+export const logScale = signal<boolean | null>(null);
 export const theme = remembered<"system" | "paper" | "chalkboard">("theme", "system");
 
 /** The room that the network has, and whether it is drawn there as a sketch. */

@@ -4,7 +4,7 @@ import { t } from "../messages.ts";
 import { Trouble } from "../Notices.tsx";
 import { parts, question } from "../run/shown.ts";
 import { projector } from "../run/view.ts";
-import { watching } from "../run/watching.ts";
+import { lessonsPlot, watching } from "../run/watching.ts";
 import { detail, smallPlots } from "../stage/arrangement.ts";
 import { SmallPlot } from "../stage/Plots.tsx";
 import { Colours } from "./Colours.tsx";
@@ -14,11 +14,14 @@ import { QuestionPanel } from "./Question.tsx";
 
 function Overview() {
   const { network, drawn } = parts.scene.value!, working = !watching.value, isRecurrent = network.kind === "recurrent";
+  const cards = smallPlots.value.map((name) => <SmallPlot key={name} name={name} />);
+  const leading = Number(smallPlots.value[0] === lessonsPlot.value);
   return (
     <>
       {working && <Trouble />}
+      {cards.slice(0, leading)}
       {working && isRecurrent && drawn && <OtherPicture />}
-      {smallPlots.value.map((name) => <SmallPlot key={name} name={name} />)}
+      {cards.slice(leading)}
       {working && <Colours />}
     </>
   );

@@ -1,9 +1,12 @@
-"""The network as it is watched learning: each neuron a picture of what it answers, with weights if they are few."""
+"""The network as it is watched learning: each neuron a picture of what it answers, with weights if they are few.
 
-from typing import Literal
+It always fits its room. A recurrent network's inputs stand above the ticks, as in its figure; y(0) = 0 is left out.
+"""
+
+from typing import NamedTuple
 
 from chalknet.core.network import Network
-from chalknet.teach.figures.figure import NAME_LINE, Bias, Box, Edge, Figure, Heading, NameRoom, Node
+from chalknet.teach.figures.figure import NAME_LINE, Anchor, Bias, Box, Edge, Figure, Heading, NameRoom, Node, Target
 from chalknet.teach.figures.grid import Room
 from chalknet.teach.figures.labels import label_all
 from chalknet.teach.formulas.markup import letter
@@ -11,39 +14,104 @@ from chalknet.teach.formulas.notation import Notation, Symbols
 
 _TOP, _MARGIN = 28, 6
 _LARGEST_MAP, _LARGEST_DISC, _SMALLEST = 150, 54, 6
-_RAIL_PITCH = 40
-_WIDEST_STEP = 330
+_RAIL_PITCH, _WIDEST_STEP, _LOOSEST_PITCH = 44, 330, 120
 _NAMED_PITCH = 44
-_LABELLED_LINKS, _LABELLED_GAP, _LABELLED_FONT = 10, 84, 16
+_LABELLED_LINKS, _LABELLED_FONT, _BIAS_LINE = 10, 16, 56
 
 
-def _side(room: Room, columns: int, pitch: float, is_named: bool) -> float:
-    """Of a node, which leaves the links about as much of the width, and a name its line."""
-    by_height = pitch - max(0.14 * pitch, 3) - (NAME_LINE + 2) * is_named
-    by_width = room.width / (columns + (0.9 if columns < 6 else 0.5) * (columns - 1))
-    return max(_SMALLEST, min(_LARGEST_MAP if room.maps else _LARGEST_DISC, by_height, by_width))
+class _Sizes(NamedTuple):
+    side: float  # of a node
+    xs: list[float]  # the columns' middles
+    rails: list[float]  # the heights of a recurrent network's inputs
+    top: float  # where the rows begin
+    span: float
 
 
-def _name(node: Node, anchor: Literal["start", "end"], wanted: float, most: float) -> NameRoom:
+def _is_labelled(network: Network) -> bool:
+    return not network.recurrent and network.links <= _LABELLED_LINKS and len(network.columns) <= 2
+
+
+def _sizes(network: Network, room: Room) -> _Sizes:
+    rails, columns = network.input_width * network.recurrent, len(network.columns) + 1
+    rail_pitch = min(_RAIL_PITCH, 0.25 * room.height / max(1, rails))
+    top = _TOP + rails * rail_pitch
+    span = room.height - top - _MARGIN
+    pitch = span / max(network.inputs * (not rails), *(column.size for column in network.columns))
+    if _is_labelled(network):
+        between, gap = _BIAS_LINE, 1.4
+    else:
+        between = max(0.14 * pitch, 3) + NAME_LINE * (any(room.names) and pitch >= _NAMED_PITCH)
+        gap = 0.9 if columns < 6 else 0.65
+    largest = _LARGEST_MAP if room.maps else _LARGEST_DISC
+    side = max(_SMALLEST, min(largest, pitch - between, room.width / (columns + gap * (columns - 1))))
+    step = min(_WIDEST_STEP, (room.width - 2 * _MARGIN - max(side, 36)) / (columns - 1))
+    xs = [round(room.width / 2 + (n - (columns - 1) / 2) * step, 1) for n in range(columns)]
+    return _Sizes(side, xs, [_TOP + (n + 0.5) * rail_pitch for n in range(rails)], top, span)
+
+
+def _stacked(sizes: _Sizes, column: int, count: int) -> list[Box]:
+    pitch, half = min(sizes.span / count, max(_LOOSEST_PITCH, 2.2 * sizes.side)), sizes.side / 2
+    ys = [round(sizes.top + sizes.span / 2 + (n - (count - 1) / 2) * pitch - 4, 1) for n in range(count)]
+    return [Box(sizes.xs[column], y, half, half) for y in ys]
+
+
+def _room_under(box: Box, sizes: _Sizes, count: int) -> int:
+    """How many lines of text there is room for."""
+    return int((min(sizes.span / count, _LOOSEST_PITCH + sizes.side) - 2 * box.dy - 4) // NAME_LINE)
+
+
+def _name(box: Box, anchor: Anchor, wanted: float, lines: int, room: Room) -> NameRoom:
     """Under the node, and from its outer edge inwards if it is the wider."""
-    x, y, dx, dy = node.box
-    if wanted <= 2 * dx:
-        return NameRoom((x, y + dy + 11), "middle", 2 * dx)
-    return NameRoom((x + (dx if anchor == "end" else -dx), y + dy + 11), anchor, most)
+    y = box.y + box.dy + 10
+    if wanted <= 2 * box.dx + 12:
+        return NameRoom((box.x, y), "middle", 2 * box.dx + 12)
+    width = max(90, 2 * box.dx) if lines > 1 else 0.4 * room.width
+    return NameRoom((box.x + (box.dx if anchor == "end" else -box.dx), y), anchor, width, min(lines, 2))
 
 
-def _edges(network: Network, nodes: list[Node], rails: int, gap: float) -> list[Edge]:
+def _inputs(sizes: _Sizes, room: Room, symbols: Symbols) -> list[Node]:
+    network = symbols.network
+    if sizes.rails:
+        half = min(sizes.side, (sizes.top - _TOP) / len(sizes.rails) - 4) / 2
+        xs = sizes.xs[:-1] if network.inputs_by_tick else sizes.xs[:1]
+        boxes = [Box(x, y, half, half) for x in xs for y in sizes.rails]
+        return [Node(j, "input", j // len(sizes.rails), box, symbols.output(j)) for j, box in enumerate(boxes)]
+    nodes = [Node(j, "input", 0, box, symbols.output(j)) for j, box in enumerate(_stacked(sizes, 0, network.inputs))]
+    for node in nodes:
+        if (lines := _room_under(node.box, sizes, len(nodes))) > 0 and room.names[0]:
+            node.name = _name(node.box, "start", room.names[0], lines, room)
+        elif lines > 0:
+            node.symbol_at = (node.box.x, node.box.y + node.box.dy + 11)
+    return nodes
+
+
+def _neurons(sizes: _Sizes, room: Room, symbols: Symbols) -> list[Node]:
+    network, nodes = symbols.network, []
+    for c, column in enumerate(network.columns, 1):
+        for i, box in enumerate(_stacked(sizes, c, column.size)):
+            node = Node(column.first + i, "neuron", c, box, symbols.output(column.first + i))
+            node.hidden = network.recurrent and i >= network.outputs
+            is_output = column is network.columns[-1] and not node.hidden
+            if is_output and room.names[1] and (lines := _room_under(box, sizes, column.size)) > 0:
+                node.name, node.target = _name(box, "end", room.names[1], lines, room), Target(i, "", None)
+            nodes.append(node)
+    return nodes
+
+
+def _edges(network: Network, nodes: list[Node], sizes: _Sizes) -> list[Edge]:
     index = {node.unit: n for n, node in enumerate(nodes)}
-    edges = []
+    gap, edges = sizes.xs[1] - sizes.xs[0] - sizes.side, []
     for node in nodes[network.inputs :]:
         end = (node.box.x - node.box.dx, node.box.y)
-        # The outputs before the first tick are zeros, and are left out.
-        for link in (link for link in network.incoming(node.unit) if link.source in index):
-            source = index[link.source or 0]
-            box, tapped = nodes[source].box, source < rails
-            start = (end[0] - gap * (0.7 + 0.25 * source / rails), box.y) if tapped else (box.x + box.dx, box.y)
+        for link in network.incoming(node.unit):
+            if link.source is None or link.source not in index:
+                continue
+            box, tapped = nodes[index[link.source]].box, bool(sizes.rails) and link.source < network.inputs
+            start = (box.x + box.dx, box.y)
+            if tapped and not network.inputs_by_tick:
+                start = (end[0] - gap * (0.55 + 0.3 * link.source / len(sizes.rails)), box.y)
             middle = ((start[0] + end[0]) / 2, (start[1] + end[1]) / 2)
-            edges.append(Edge(link.parameter, source, index[node.unit], start, end, tapped, middle, middle))
+            edges.append(Edge(link.parameter, index[link.source], index[node.unit], start, end, tapped, middle, middle))
     return edges
 
 
@@ -62,50 +130,18 @@ def _label(figure: Figure, room: Room, symbols: Symbols) -> None:
 
 
 def sketch(network: Network, notation: Notation, room: Room) -> Figure:
-    """It always fits its room. A recurrent network's inputs run on rails above the ticks, as in its figure."""
-    symbols, units = Symbols(network, notation), list(range(network.units))
-    stacks = [units[: network.inputs], *(units[column.units] for column in network.columns)]
-    rails = network.inputs if network.recurrent else 0
-    rail_pitch = min(_RAIL_PITCH, 0.25 * room.height / max(1, rails))
-    top = _TOP + rails * rail_pitch
-    span = room.height - top - _MARGIN
-    rows = max(map(len, stacks[bool(rails) :]))
-    named = [bool(room.names[0]) and not rails, bool(room.names[1])]
-    named = [wanted and span / len(stacks[n]) >= _NAMED_PITCH for wanted, n in zip(named, (0, -1), strict=True)]
-    is_tight = any(is_named and len(stacks[n]) == rows for is_named, n in zip(named, (0, -1), strict=True))
-    side = _side(room, len(stacks), span / rows, is_tight)
-    if network.links <= _LABELLED_LINKS and len(stacks) <= 3:
-        side = min(side, room.width / (2.4 * len(stacks) - 1.4), max(_SMALLEST, span / rows - 56))
-    step = min(_WIDEST_STEP, (room.width - 2 * _MARGIN - max(side, 36)) / (len(stacks) - 1))
-    xs = [round(room.width / 2 + (n - (len(stacks) - 1) / 2) * step, 1) for n in range(len(stacks))]
-
-    nodes = []
-    for column, stack in enumerate(stacks):
-        pitch = min(span / len(stack), 1.9 * side + 2 * NAME_LINE)
-        for n, unit in enumerate(stack):
-            box = Box(xs[column], round(top + span / 2 + (n - (len(stack) - 1) / 2) * pitch, 1), side / 2, side / 2)
-            if rails and not column:
-                half = min(side, rail_pitch - 4) / 2
-                box = Box(xs[0], _TOP + (n + 0.5) * rail_pitch, half, half)
-            node = Node(unit, "neuron" if column else "input", column, box, symbols.output(unit))
-            node.map = box if room.maps else None
-            node.hidden = bool(rails and column) and n >= network.outputs
-            if not column and named[0]:
-                node.name = _name(node, "start", room.names[0], 0.45 * room.width)
-            elif not column and not rails and pitch - side >= NAME_LINE + 2:
-                node.symbol_at = (box.x, box.y + box.dy + 11)
-            elif column == len(stacks) - 1 and named[1] and not node.hidden:
-                node.name = _name(node, "end", room.names[1], 0.45 * room.width)
-            nodes.append(node)
-
-    edges = _edges(network, nodes, rails, step - side)
-    key = "figure.tick" if rails else "figure.layer"
-    headings = [Heading((x, 12), key if n else "figure.inputs", n) for n, x in enumerate(xs)]
+    symbols, sizes = Symbols(network, notation), _sizes(network, room)
+    nodes = _inputs(sizes, room, symbols) + _neurons(sizes, room, symbols)
+    for node in nodes if room.maps else ():
+        node.map = node.box
+    edges = _edges(network, nodes, sizes)
+    key = "figure.tick" if network.recurrent else "figure.layer"
+    headings = [Heading((x, 12), key if n else "figure.inputs", n) for n, x in enumerate(sizes.xs)]
     pen = 0.75 if len(edges) > 60 else 1.0 if len(edges) > 24 else 1.25
     figure = Figure(room.width, room.height, 14, pen, False, nodes, edges, headings, (0, 0), False, sketch=True)
-    for node in nodes[:rails]:
-        last_tap = max(edge.start for edge in edges if edge.source == node.unit)
-        figure.rails.append(((node.box.x + node.box.dx, node.box.y), last_tap))
-    if len(edges) <= _LABELLED_LINKS and step - side >= _LABELLED_GAP and span / rows - side >= 44 and not rails:
+    for node in () if network.inputs_by_tick else nodes[: len(sizes.rails)]:
+        start = (node.box.x + node.box.dx, node.box.y)
+        figure.rails.append((start, max((edge.start for edge in edges if edge.source == node.unit), default=start)))
+    if edges and _is_labelled(network):
         _label(figure, room, symbols)
     return figure
