@@ -1,14 +1,22 @@
 """The base of every JSON shape that users send: immutable, finite numbers only, no unknown keys."""
 
 from collections.abc import Iterable
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, GetPydanticSchema
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, GetPydanticSchema, PlainSerializer
 from pydantic_core import core_schema
 
 T = TypeVar("T")
 # A list that may be long. It is refused at its first bad item, since an error for each of millions would fill memory.
 Many = Annotated[list[T], Field(fail_fast=True)]
+
+
+def _itself(row: T) -> T:
+    return row
+
+
+# One of a table's many rows. A call into Python for each lets other threads run while the table is read or written.
+Row = Annotated[Many[T], AfterValidator(_itself), PlainSerializer(_itself, return_type=list[Any])]
 
 
 class Model(BaseModel):

@@ -33,10 +33,16 @@ class Page:
         self.frames = self.bytes = 0
         self.arrivals, self.last, self.heard = {}, "", asyncio.Event()
 
-    async def open(self, desk, owner=False, stalled=False):
+    async def open(self, desk, owner=False, stalled=False, headers=None):
         url = f"ws://127.0.0.1:{desk.server.port}/ws/desks/{desk.id}"
         self.socket = await connect(
-            url, proxy=None, max_size=None, compression=None, ping_interval=None, open_timeout=60
+            url,
+            proxy=None,
+            max_size=None,
+            compression=None,
+            ping_interval=None,
+            open_timeout=60,
+            additional_headers=headers,
         )
         if owner:
             await self.send(type="key", key=desk.key)

@@ -5,7 +5,7 @@ import pytest
 
 from chalknet import limits
 from chalknet.classroom import practice, practice_progress, practice_seats
-from chalknet.refusals import NotFound, TooLarge
+from chalknet.refusals import NotFound, Unavailable
 from chalknet.store.database import Database
 from teach.exercises.samples import solved, textbook
 
@@ -61,7 +61,7 @@ def test_students_with_one_variant_do_not_share_answers(room):
 def test_a_full_room_refuses_newcomers_and_keeps_those_in_it(room, monkeypatch):
     monkeypatch.setattr(limits, "PRACTICE_SEATS", 2)
     first, _ = map(room.join, "ab")
-    with pytest.raises(TooLarge):
+    with pytest.raises(Unavailable):
         room.join("c")
     assert room.join("a").id == first.id
 

@@ -17,6 +17,8 @@ HOST_ONLY = [
     ("DELETE", "/api/lessons/mine"),
     ("POST", "/api/runs/mine?host=true"),
     ("POST", "/api/host/lan"),
+    ("GET", "/api/host/guests"),
+    ("DELETE", "/api/host/guests"),
 ]
 
 

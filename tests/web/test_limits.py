@@ -104,7 +104,7 @@ def test_a_full_server_turns_newcomers_away_and_idle_runs_leave_memory(home):
         with kept.socket() as first, other.socket() as second:
             first.recv(20), second.recv(20)
             with kept.socket() as third:
-                assert json.loads(third.recv(20))["detail"][0]["type"] == "too_many_sockets"
+                assert json.loads(third.recv(20))["detail"][0]["type"] == "sockets_full"
             assert server.http.post("/api/lessons/or/runs").status_code == 503
             kept.do("train", updates=7)
         time.sleep(2)

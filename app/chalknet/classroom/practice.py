@@ -9,6 +9,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from chalknet import limits
+from chalknet.budgets import current_caller
 from chalknet.messages import LANGUAGES, Language, in_language, say
 from chalknet.model import Model
 from chalknet.refusals import Damaged, NotFound
@@ -106,7 +107,7 @@ def save(database: Database, run_id: str, content: Content, variants: list[Varia
     numbered = list(enumerate(variants, 1))
     with database.write() as db:
         row = (made.id, made.key, run_id, time.time(), content.model_dump_json())
-        db.execute("INSERT INTO practice_sets VALUES (?, ?, ?, ?, ?)", row)
+        db.execute("INSERT INTO practice_sets VALUES (?, ?, ?, ?, ?, ?)", (*row, current_caller.get().is_host))
         db.executemany(
             "INSERT INTO practice_variants VALUES (?, ?, ?)",
             [(made.id, number, variant.model_dump_json()) for number, variant in numbered],

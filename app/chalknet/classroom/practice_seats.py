@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-from chalknet import limits
+from chalknet import budgets, limits
 from chalknet.classroom.practice import PracticeSet, new_token, open_set
-from chalknet.refusals import NotFound, Refusal, TooLarge
+from chalknet.refusals import NotFound, Refusal
 from chalknet.store.database import Database
 from chalknet.teach.exercises.checker import Judgement, judge
 from chalknet.teach.exercises.exercise import Variant
@@ -43,8 +43,9 @@ def deal(database: Database, set_id: str, browser: str) -> str:
         if not dealt:
             raise NotFound("id", "no_such_practice")
         if browser not in dealt:
-            if len(dealt) > limits.PRACTICE_SEATS:  # the variants' own seats count as one, since they have no browser
-                raise TooLarge("browser", "practice_full", limit=limits.PRACTICE_SEATS)
+            seats = budgets.places("seats", set_id, limits.PRACTICE_SEATS)
+            seats.recount(len(dealt) - 1)  # the variants' own seats count as one, since they have no browser
+            seats.take(budgets.current_caller.get())
             dealt[browser] = new_token()
             db.execute(
                 "INSERT INTO practice_seats (token, practice, variant, browser) SELECT ?, practice, variant, ?"
@@ -54,6 +55,16 @@ def deal(database: Database, set_id: str, browser: str) -> str:
                 (dealt[browser], browser, set_id),
             )
     return str(dealt[browser])
+
+
+def discard_unused(database: Database, set_id: str) -> None:
+    """Frees the seats that the class link dealt and that have no answer. Their browsers can take a seat again."""
+    with database.write() as db:
+        db.execute(
+            "DELETE FROM practice_seats WHERE practice = ? AND browser IS NOT NULL"
+            " AND NOT EXISTS (SELECT 1 FROM practice_answers WHERE seat = id)",
+            (set_id,),
+        )
 
 
 def open_seat(database: Database, token: str) -> Seat:

@@ -7,7 +7,7 @@ from pydantic import Discriminator, Field, NonNegativeInt, Tag
 from chalknet import limits
 from chalknet.data.encoding import Features, Name
 from chalknet.data.sequences import ticks_in
-from chalknet.model import Many, Model
+from chalknet.model import Many, Model, Row
 
 Coding = Literal["0/1", "-1/1"]
 Kind = Literal["number", "text"]
@@ -34,7 +34,7 @@ def _depth(rows: Any) -> str:
 
 
 Rows = Annotated[
-    Annotated[Many[Many[float]], Tag("<rows>")] | Annotated[Many[Many[Many[float]]], Tag("<sequences>")],
+    Annotated[Many[Row[float]], Tag("<rows>")] | Annotated[Many[Row[Many[float]]], Tag("<sequences>")],
     Discriminator(_depth),
 ]
 

@@ -118,13 +118,13 @@ def finite(found: Trace) -> Trace:
     return found
 
 
-def trace_answer(setup: Setup, found: Trace) -> TraceAnswer:
+def trace_answer(setup: Setup, found: Trace, slots: Sequence[int] | None = None) -> TraceAnswer:
     network = setup.problem.network
     if network.has_targets:
         check_learns(network)
     return TraceAnswer(
         network=setup.network_with(finite(found).after.weights),
-        samples=[sample_trace(found, slot) for slot in range(len(found.samples))],
+        samples=[sample_trace(found, slot) for slot in (range(len(found.samples)) if slots is None else slots)],
         gradient=weights.nest(network, found.gradient) if network.learns else None,
     )
 

@@ -2,7 +2,7 @@
 
 from chalknet import limits
 from chalknet.refusals import Refusal, TooLarge
-from chalknet.runs import commands, editing
+from chalknet.runs import commands, convoys, editing
 from chalknet.runs.calls import Tables, no_tables
 from chalknet.runs.run import Run
 from chalknet.runs.work import Halt, Work, never
@@ -20,7 +20,7 @@ def _train(run: Run, command: commands.Train, halt: Halt) -> Work[None]:
         raise Refusal("updates", "no_stop")
     check_learns(run.timeline.setup.problem.network)
     more = Stop.last_update(command, run.timeline.setup.problem.per_epoch)
-    yield from run.go(run.updates + more, command.error or 0.0, halt)
+    yield from convoys.train(run, run.updates + more, command.error or 0.0, halt)
 
 
 def _set_bookmarks(run: Run, bookmarks: list[commands.Bookmark], halt: Halt) -> Work[None]:

@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, Discriminator, Field, Tag, TypeAdapter, model_validator
 
-from chalknet import limits
+from chalknet import budgets, limits
 from chalknet.core.network import Network
 from chalknet.core.problem import Problem, State
 from chalknet.data.dataset import Dataset
@@ -217,6 +217,7 @@ def _points(request: SweepRequest, tables: calls.Tables, own_data: Dataset | Non
             held += 64 * len(network.columns) + network.parameters * request.keeps_weights
         if held > limits.SWEEP_NUMBERS:
             raise TooLarge("grid", "sweep_too_heavy", limit=limits.SWEEP_NUMBERS)
+        budgets.need("sweep", 8 * held + 3_000 * request.total)
         shape = shapes[network_key]
         check_learns(own := setup.problem.network)  # it also depends on the rule and on the data
         yield _Point(

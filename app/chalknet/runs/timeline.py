@@ -95,6 +95,7 @@ class Timeline:
         self.history = Spaced(stride, HISTORY_POINTS, {0: self._errors(start)})
         # Copies of a timeline share what follows, so each is replaced and never changed in place.
         self._bookmarked: Collection[int] = ()
+        self._pinned_bytes = limits.PINNED_BYTES
         self._to_pin: frozenset[int] = frozenset()
         self._pinned: dict[int, State] = {}  # at bookmarks and edits; thinning spares them
         self._opened_at: dict[int, State] = {}  # the cursor and the head that were read from the store
@@ -107,6 +108,16 @@ class Timeline:
         twin.checkpoints = self.checkpoints.copy()
         twin.history = self.history.copy()
         return twin
+
+    def keep_within(self, size: int) -> None:
+        """From now on its checkpoints take about so many bytes, and its pinned states ten times that."""
+        self.checkpoints.most = min(self.checkpoints.most, max(2, size // self.head.numbers.nbytes))
+        self._pinned_bytes = 10 * size
+
+    @property
+    def is_native(self) -> bool:
+        """Whether all of its past was trained by this process."""
+        return self._foreign_until == 0
 
     @property
     def states(self) -> dict[int, State]:
@@ -250,7 +261,7 @@ class Timeline:
     def _choose_pins(self, known: Mapping[int, State]) -> None:
         """Bookmarks come first, and then the latest edits, for as long as there is room."""
         wanted = dict.fromkeys([*self._bookmarked, *(edit.updates for edit in reversed(self.edits))])
-        room = limits.PINNED_BYTES // self.head.numbers.nbytes
+        room = self._pinned_bytes // self.head.numbers.nbytes
         self._to_pin = frozenset(list(wanted)[:room])
         self._pinned = {n: known[n] for n in self._to_pin if n in known}
 

@@ -1,16 +1,18 @@
 """A spec and its data, checked against each other and turned into the core's terms."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from chalknet import limits
+from chalknet import budgets, limits
 from chalknet.core import network as core
 from chalknet.core import starts
 from chalknet.core.network import Floats, Network
 from chalknet.core.problem import Problem, State, at_rest
 from chalknet.core.rule import Rule
 from chalknet.data.dataset import Dataset
+from chalknet.data.sources import InlineData
 from chalknet.refusals import Refusal, TooLarge
 from chalknet.spec import weights, wiring
 from chalknet.spec.learning import learning_of
@@ -24,6 +26,16 @@ class Setup:
     data: Dataset
     problem: Problem
     start: State
+
+    @cached_property
+    def data_bytes(self) -> int:
+        return _bytes_of(self.data)
+
+    @cached_property
+    def spec_bytes(self) -> int:
+        """Roughly. Rows and weights that it writes out are Python's lists of floats."""
+        rows = 4 * self.data_bytes + 150 * len(self.data.inputs) if isinstance(self.spec.data, InlineData) else 0
+        return rows + 32 * self.problem.network.parameters
 
     def network_with(self, parameters: Floats | None) -> Layered | Recurrent:
         """The spec's `network`, holding these weights."""
@@ -75,6 +87,15 @@ def _for_sequences(network: Network, data: Dataset) -> Network:
     return core.with_targets_by_tick(network) if encoding.target_ticks else network
 
 
+def working_bytes(network: Network, rule: Rule) -> int:
+    """Roughly the memory that it takes to train or trace the network, and to write out its weights."""
+    return 200 * network.parameters + 100 * rule.batch * network.units
+
+
+def _bytes_of(data: Dataset) -> int:
+    return sum(array.nbytes for array in vars(data).values() if isinstance(array, np.ndarray))
+
+
 def _check_data(network: Network, training: Training, data: Dataset) -> None:
     inputs = data.inputs.shape[1] * network.input_width // network.inputs
     targets = data.targets.shape[1] // len(network.answering)
@@ -120,6 +141,7 @@ def build(spec: Spec, data: Dataset) -> Setup:
         network, data = core.without_targets(network), data.with_blank_targets(network.outputs)
     network = replace(network, learning=learning_of(network, spec.training.rule))
     _check_size(network, rule, len(data.inputs) + len(data.test_inputs))
+    budgets.need("setup", working_bytes(network, rule) + 2 * _bytes_of(data))
     _check_data(network, spec.training, data)
     _check_loss(network, spec.training.loss, data)
     network = wiring.wired(spec.network, _numbered(network, data))

@@ -5,6 +5,8 @@ last commits, and cannot damage the file.
 """
 
 import hashlib
+import math
+import shutil
 import sqlite3
 import threading
 from collections.abc import Iterator
@@ -13,7 +15,8 @@ from pathlib import Path
 from typing import Any
 
 from chalknet import limits
-from chalknet.refusals import CannotStore
+from chalknet.budgets import EARLIER_GUESTS, Budget, Caller, current_caller
+from chalknet.refusals import CannotStore, Unavailable
 
 VERSION = 2
 FILE_NAME = "chalknet.sqlite3"
@@ -36,11 +39,19 @@ def _upgrade(connection: sqlite3.Connection, version: int) -> None:
     connection.executescript(f"BEGIN IMMEDIATE; {steps} PRAGMA user_version = {VERSION}; COMMIT;")
 
 
+def _used_bytes(connection: sqlite3.Connection) -> int:
+    pages, free, size = (
+        connection.execute(f"PRAGMA {name}").fetchone()[0] for name in ("page_count", "freelist_count", "page_size")
+    )
+    return int((pages - free) * size)
+
+
 class Database:
     """The file is made by the first write, so that only looking leaves nothing behind."""
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / FILE_NAME
+        self.for_guests = Budget("stored", math.inf, limits.GUEST_STORED_BYTES)
         self._lock = threading.RLock()
         self._connection: sqlite3.Connection | None = None
 
@@ -99,7 +110,34 @@ class Database:
         """One transaction: all of it is stored, or none."""
         with self._use() as connection, connection:
             connection.execute("BEGIN IMMEDIATE")
+            caller = current_caller.get()
+            before = 0 if caller.is_host else _used_bytes(connection)
             yield connection
+            if not caller.is_host:
+                self._charge(caller, before, _used_bytes(connection))
+
+    def check_room(self, size: int, used: int = 0) -> None:
+        """Refuses a guest who may not store about so many bytes more."""
+        caller = current_caller.get()
+        if caller.is_host:
+            return
+        refusal = self.for_guests.refusal(caller, size)
+        reserve = limits.STORED_BYTES // 10  # the last of the store, and of the disk, is the host's
+        if used and min(limits.STORED_BYTES - used, shutil.disk_usage(self.path).free) < reserve:
+            refusal = Unavailable("", "stored_full")
+        if refusal:
+            no_room = CannotStore("", refusal.cause)  # so that looking around goes on, as it does on a full disk
+            no_room.status = refusal.status
+            raise no_room
+
+    def _charge(self, caller: Caller, before: int, after: int) -> None:
+        """Whatever a guest's transaction wrote, it is the growth of the store that counts."""
+        budget = self.for_guests
+        if after > before:
+            self.check_room(after - before, after)
+        own = max(after - before, -budget.held_by(caller))
+        budget.add(caller, own)
+        budget.add(EARLIER_GUESTS, max(after - before - own, -budget.held_by(EARLIER_GUESTS)))
 
     def empty_log(self) -> None:
         """Moves the write-ahead log's commits into the file itself, so that a copy of the file alone has them."""

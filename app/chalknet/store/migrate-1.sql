@@ -15,6 +15,9 @@ INSERT INTO run_parts SELECT run, updates, content_id(numbers) FROM checkpoints 
 INSERT INTO desks
 SELECT id, key, id, code, changed, '{}' FROM old_runs WHERE code IS NOT NULL;
 
+ALTER TABLE tables ADD COLUMN by_host INTEGER NOT NULL DEFAULT 1;
+ALTER TABLE practice_sets ADD COLUMN by_host INTEGER NOT NULL DEFAULT 1;
+
 DROP TABLE setups;
 DROP TABLE histories;
 DROP TABLE checkpoints;

@@ -31,6 +31,8 @@ class RunFile(Model):
     @model_validator(mode="before")
     @classmethod
     def _is_ours_and_not_newer(cls, given: Any) -> Any:
+        if isinstance(given, cls):
+            return given
         if not isinstance(given, dict) or given.get("format") != "chalknet-run":
             raise Refusal("format", "not_a_run_file")
         if isinstance(given.get("version"), int) and given["version"] > VERSION:

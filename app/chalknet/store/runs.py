@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary, WeakValueDictionary
 from pydantic import TypeAdapter
 from pydantic_core import to_json
 
+from chalknet.budgets import current_caller
 from chalknet.data.dataset import Dataset
 from chalknet.data.importing.table import Table
 from chalknet.refusals import CannotStore, Conflict, Damaged, NotFound, Refusal
@@ -182,7 +183,11 @@ class Store:
         content = table.to_json()
         table_id = content_id(content.encode())
         with self.database.write() as db:
-            db.execute("REPLACE INTO tables VALUES (?, ?)", (table_id, content))
+            db.execute(
+                "INSERT INTO tables VALUES (?, ?, ?) ON CONFLICT (id)"
+                " DO UPDATE SET content = excluded.content, by_host = by_host OR excluded.by_host",
+                (table_id, content, current_caller.get().is_host),
+            )
         return table_id
 
     def _table(self, table_id: str) -> Table:

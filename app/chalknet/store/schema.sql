@@ -40,7 +40,8 @@ CREATE TABLE IF NOT EXISTS run_histories (
 );
 CREATE TABLE IF NOT EXISTS tables (
     id TEXT PRIMARY KEY,
-    content TEXT NOT NULL
+    content TEXT NOT NULL,
+    by_host INTEGER NOT NULL DEFAULT 1
 );
 
 -- `content` has the rest: the trail, the comparisons and the open question. A desk may outlive its run.
@@ -67,7 +68,8 @@ CREATE TABLE IF NOT EXISTS practice_sets (
     key TEXT NOT NULL,
     run TEXT NOT NULL,
     made REAL NOT NULL,
-    content TEXT NOT NULL
+    content TEXT NOT NULL,
+    by_host INTEGER NOT NULL DEFAULT 1
 );
 CREATE INDEX IF NOT EXISTS practice_sets_by_run ON practice_sets (run);
 CREATE TABLE IF NOT EXISTS practice_variants (

@@ -15,6 +15,7 @@ from chalknet import folders
 from chalknet.store.database import Database
 from chalknet.store.runs import Store
 from chalknet.web import errors, pages
+from chalknet.web.admission import Admission
 from chalknet.web.api import calls, desks, exports, host, lessons, practice, readings, runs, sweeps
 from chalknet.web.guards import Guards
 from chalknet.web.live import socket
@@ -56,6 +57,7 @@ def create_app(home: Path, site: Site | None = None) -> FastAPI:
     for module in (calls, lessons, runs, readings, exports, sweeps, desks, practice, host, socket, pages):
         app.include_router(module.router)
     app.mount("/static", StaticFiles(directory=folders.STATIC))
+    app.add_middleware(Admission)
     app.add_middleware(GZipMiddleware, minimum_size=2_000, compresslevel=4)
     app.add_middleware(Guards, site=app.state.site)
     return app

@@ -1,5 +1,6 @@
 """Every refusal is answered in one shape: `detail`, a list of faults that name the field and the cause."""
 
+import traceback
 from typing import Any
 
 from fastapi import FastAPI, Request, Response
@@ -19,7 +20,10 @@ class Refused(BaseModel):
 
 RESPONSES: dict[int | str, dict[str, Any]] = {
     422: {"model": Refused, "description": "The input cannot be used. Each fault names its field and its cause."},
-    "4XX": {"model": Refused, "description": "No key (401), the wrong key (403), not found (404), too large (413)."},
+    "4XX": {
+        "model": Refused,
+        "description": "No key (401), wrong key (403), not found (404), too much (413, 429).",
+    },
     "5XX": {"model": Refused, "description": "The server is full (503), or cannot store (507)."},
 }
 
@@ -27,13 +31,14 @@ RESPONSES: dict[int | str, dict[str, Any]] = {
 def answer(*refusals: Refusal) -> Response:
     body = Refused(detail=[fault(refusal) for refusal in refusals]).model_dump_json()
     status = refusals[0].status
-    headers = {401: {"www-authenticate": "Bearer"}, 429: {"retry-after": "5"}}.get(status)
+    headers = {401: {"www-authenticate": "Bearer"}, 429: {"retry-after": "5"}, 503: {"retry-after": "30"}}.get(status)
     return Response(body, status, headers, "application/json")
 
 
 def install(app: FastAPI) -> None:
     @app.exception_handler(Refusal)
     async def refused(request: Request, refusal: Refusal) -> Response:
+        traceback.clear_frames(refusal.__traceback__)  # or what the call made would wait for the cycle collector
         return answer(refusal)
 
     @app.exception_handler(RequestValidationError)

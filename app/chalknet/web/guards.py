@@ -18,6 +18,7 @@ _POLICY = (
     "img-src 'self' data: blob:; connect-src 'self' {sockets}; frame-src 'self'; "
     "base-uri 'none'; form-action 'self'{framing}"
 )
+_PIECE_BYTES = 256_000
 
 
 def _is_address(name: str) -> bool:
@@ -90,6 +91,12 @@ class Guards:
                 reply["content-security-policy"] = _POLICY.format(sockets=sockets, framing=framing)
                 reply["x-content-type-options"], reply["referrer-policy"] = "nosniff", "same-origin"
                 reply.setdefault("cache-control", "no-cache")
+            body = message.get("body", b"")
+            # In pieces, so that an answer which is not being read still counts as its caller's memory.
+            for end in range(_PIECE_BYTES, len(body), _PIECE_BYTES):
+                await send({**message, "body": body[end - _PIECE_BYTES : end], "more_body": True})
+            if len(body) > _PIECE_BYTES:
+                message = {**message, "body": body[(len(body) - 1) // _PIECE_BYTES * _PIECE_BYTES :]}
             await send(message)
 
         return await self._app(scope, counted, secured)

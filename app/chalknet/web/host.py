@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 from starlette.requests import HTTPConnection
 
+from chalknet.budgets import HOST, Caller
 from chalknet.refusals import Refusal
 from chalknet.runs import keys
 from chalknet.web.site import Site
@@ -57,3 +58,9 @@ def is_host(caller: HTTPConnection) -> bool:
     if keys.opens(presented(caller, "host-key"), site.host_key):
         return True
     return not site.is_open and not _came_through_a_proxy(caller)
+
+
+def caller_of(caller: HTTPConnection) -> Caller:
+    if is_host(caller):
+        return HOST
+    return Caller(caller.client.host if caller.client else "", presented(caller, "visitor")[:64])

@@ -1,6 +1,5 @@
 """The HTML pages, the message catalogues that they load, and the ways to a shared desk."""
 
-import asyncio
 import io
 import time
 from typing import Annotated
@@ -16,6 +15,7 @@ from chalknet import folders
 from chalknet.classroom.desks import stored
 from chalknet.messages import LANGUAGES, Language, own_messages, say
 from chalknet.refusals import NotFound, TooOften
+from chalknet.runs.work import QUICK
 from chalknet.web.api.routing import TheHub
 from chalknet.web.errors import RESPONSES
 from chalknet.web.host import is_host
@@ -106,7 +106,7 @@ async def _look_up(request: Request, hub: Hub, code: str) -> Response:
     debt = max(hub.guesses.get(client, 0.0), now) - now
     if debt > _GUESS_BURST * _SECONDS_PER_GUESS:
         return shell(request, "app", TooOften.status, "error.too_many_guesses")
-    desk_id = await asyncio.to_thread(stored.with_code, hub.store.database, code)
+    desk_id = await QUICK.run(stored.with_code, hub.store.database, code)
     if desk_id is None:
         hub.guesses = {who: until for who, until in hub.guesses.items() if until > now}
         hub.guesses[client] = now + debt + _SECONDS_PER_GUESS

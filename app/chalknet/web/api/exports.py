@@ -1,28 +1,34 @@
 """REST for the files that a run can be saved as, and which of them can be made."""
 
-from collections.abc import Callable
+import hashlib
+import weakref
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from functools import partial
 from typing import Annotated, Any, Literal
 
-from fastapi import Depends, Query, Response
+from fastapi import Depends, Query, Request, Response
 from pydantic import BaseModel, Field
+from pydantic_core import to_json
 
+from chalknet import budgets
 from chalknet.data.sets.builtin import SETS
 from chalknet.data.sources import BuiltinData
 from chalknet.messages import ENGLISH, Language, csv_separator, in_language, localise, say
 from chalknet.refusals import Refusal
 from chalknet.runs import calls
 from chalknet.runs.snapshot import Snapshot
+from chalknet.runs.work import SLOW
 from chalknet.spec.faults import Fault, fault
 from chalknet.store.run_file import RunFile, to_file
 from chalknet.teach.exercises.exercise import exercise_from
 from chalknet.teach.handouts import figures, latex, script, stepper, worksheet
 from chalknet.teach.handouts.subject import Subject, of_lesson
+from chalknet.web.api.bodies import WRITTEN_NUMBER_BYTES
 from chalknet.web.api.downloads import download
 from chalknet.web.api.lessons import unchanged_lesson
 from chalknet.web.api.readings import At, Digits, HistoryPoint, history
-from chalknet.web.api.routing import AnyRun, api_router
+from chalknet.web.api.routing import AnyRun, TheHub, api_router, in_lane
 
 router = api_router("reading a run")
 
@@ -47,7 +53,27 @@ def _subject(shown: At, language: Language = ENGLISH, digits: Digits = 3) -> Sub
     return replace(subject, credit=subject.credit or credit)
 
 
-Handout = Annotated[Subject, Depends(_subject)]
+Handout = Annotated[Subject, Depends(in_lane(_subject))]
+Making = Callable[[Callable[[], Response]], Awaitable[Response]]
+
+
+async def _once(shown: At, request: Request, hub: TheHub) -> Making:
+    """Makes the file once for a class, whether its students follow one run or each have a copy."""
+    moment = shown.moment
+    budgets.need("answer", 3 * WRITTEN_NUMBER_BYTES * moment.problem.network.parameters)
+    grounds = (
+        request.url.path.partition(shown.id)[2],
+        request.url.query,
+        weakref.ref(shown.setup),
+        shown.cursor.updates,
+        shown.outline.spot(shown.beat).slot,
+        hashlib.sha256(moment.state.numbers.tobytes()).digest(),
+        to_json([moment.training, shown.about, bool(shown.edits)]),
+    )
+    return lambda make: hub.once.get(grounds, lambda _: SLOW.run(make))
+
+
+Once = Annotated[Making, Depends(_once)]
 
 
 class Offer(BaseModel):
@@ -93,30 +119,35 @@ def history_csv(live: AnyRun, language: Language = ENGLISH) -> Response:
 
 
 @router.get("/runs/{id}/file", response_model=RunFile)
-def run_file(live: AnyRun, language: Language = ENGLISH) -> Response:
+async def run_file(live: AnyRun, language: Language = ENGLISH) -> Response:
     """The run with its data as one JSON file, without its key. POST /api/runs/open opens it."""
     shown = live.shown
-    return download(to_file(shown).model_dump_json(), "application/json", _title(shown, language), "run.json")
+    states = sum(state.numbers.nbytes for state in shown.timeline.states.values())
+    budgets.need("answer", 5 * (states + shown.setup.data_bytes + shown.setup.spec_bytes))
+    content = await SLOW.run(lambda: to_file(shown).model_dump_json())
+    return download(content, "application/json", _title(shown, language), "run.json")
 
 
 @router.get("/runs/{id}/worksheet.html", **_file_of("text/html"))
-def worksheet_html(subject: Handout) -> Response:
+async def worksheet_html(subject: Handout, once: Once) -> Response:
     """The update as a printable worked solution."""
-    return download(worksheet.worksheet(subject), "text/html", subject.title, "worksheet.html", inline=True)
+    return await once(
+        lambda: download(worksheet.worksheet(subject), "text/html", subject.title, "worksheet.html", inline=True)
+    )
 
 
 @router.get("/runs/{id}/worksheet.tex", **_file_of("application/x-tex"))
-def worksheet_latex(subject: Handout) -> Response:
-    return download(latex.latex(subject), "application/x-tex", subject.title, "worksheet.tex")
+async def worksheet_latex(subject: Handout, once: Once) -> Response:
+    return await once(lambda: download(latex.latex(subject), "application/x-tex", subject.title, "worksheet.tex"))
 
 
 @router.get("/runs/{id}/steps.html", **_file_of("text/html"))
-def steps_html(subject: Handout) -> Response:
+async def steps_html(subject: Handout, once: Once) -> Response:
     """One self-contained file that steps through the update with no server."""
-    return download(stepper.stepper(subject), "text/html", subject.title, "steps.html")
+    return await once(lambda: download(stepper.stepper(subject), "text/html", subject.title, "steps.html"))
 
 
-def _slot(
+async def _slot(
     shown: At,
     slot: Annotated[int | None, Query(description="The batch's sample, from 0; the cursor's, if left out.")] = None,
 ) -> int:
@@ -124,16 +155,24 @@ def _slot(
 
 
 @router.get("/runs/{id}/figures/{which}.svg", **_file_of("image/svg+xml"))
-def figure_svg(
-    subject: Handout, which: Literal["forward", "backward", "after", "folded"], slot: Annotated[int, Depends(_slot)]
+async def figure_svg(
+    subject: Handout,
+    once: Once,
+    which: Literal["forward", "backward", "after", "folded"],
+    slot: Annotated[int, Depends(_slot)],
 ) -> Response:
     subject.check_figure(which, slot)
     sample = f"-{subject.sample_number(slot)}" if subject.update.batch > 1 and which != "folded" else ""
-    return download(figures.figure_svg(subject, which, slot), "image/svg+xml", subject.title, f"{which}{sample}.svg")
+    name = f"{which}{sample}.svg"
+    return await once(lambda: download(figures.figure_svg(subject, which, slot), "image/svg+xml", subject.title, name))
 
 
 @router.get("/runs/{id}/network.py", **_file_of("text/x-python"))
-def network_script(shown: At, language: Language = ENGLISH) -> Response:
+async def network_script(shown: At, once: Once, language: Language = ENGLISH) -> Response:
     """The network at `updates` as a standalone NumPy script."""
-    source = script.numpy_script(shown.setup, shown.moment.state.weights, shown.about.name)
-    return download(source, "text/x-python", _title(shown, language), "network.py")
+
+    def made() -> Response:
+        source = script.numpy_script(shown.setup, shown.moment.state.weights, shown.about.name)
+        return download(source, "text/x-python", _title(shown, language), "network.py")
+
+    return await once(made)

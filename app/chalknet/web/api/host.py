@@ -4,7 +4,9 @@ from fastapi import Depends, Request
 from pydantic import BaseModel, Field
 
 from chalknet.refusals import Refusal
-from chalknet.web.api.routing import TheHub, api_router, only_host
+from chalknet.runs.work import STORING
+from chalknet.store import guests
+from chalknet.web.api.routing import TheDesks, TheHub, api_router, only_host
 from chalknet.web.host import keep_key
 from chalknet.web.site import Site
 
@@ -31,3 +33,16 @@ async def let_phones_in(request: Request, hub: TheHub) -> Opened:
         raise
     keep_key(hub.store.database.path.parent, site.host_key)
     return Opened(addresses=site.addresses(), host_key=site.host_key)
+
+
+@router.get("/host/guests")
+def what_guests_hold(hub: TheHub) -> guests.GuestsHold:
+    """What guests have stored, and how much they may."""
+    return guests.count(hub.store.database)
+
+
+@router.delete("/host/guests")
+async def clear_guests(desks: TheDesks) -> guests.GuestsHold:
+    """Deletes the guests' runs, desks, tables and practice sets. Their answers to the host's own stay."""
+    await desks.clear_guests()
+    return await STORING.run(guests.recount, desks.hub.store.database)

@@ -1,6 +1,5 @@
 """REST for lessons: the gallery, and the teacher's own."""
 
-import asyncio
 from typing import Annotated, Literal
 
 from fastapi import Depends
@@ -11,6 +10,7 @@ from chalknet.messages import ENGLISH, Language
 from chalknet.model import Model
 from chalknet.refusals import Refusal
 from chalknet.runs.snapshot import Snapshot
+from chalknet.runs.work import SLOW
 from chalknet.spec.faults import Fault, fault
 from chalknet.spec.model import Stop
 from chalknet.teach.lessons import lessons, own
@@ -94,7 +94,7 @@ async def save_as_lesson(live: OwnRun, new: NewLesson, hub: TheHub, left: Caller
     """Adds the run's set-up and goal to the gallery. Only for the host, as are the calls below."""
     shown = live.shown
     start = await run_at(live, hub, left, 0) if new.weights == "start" else shown
-    return SavedLesson(name=await asyncio.to_thread(lambda: own.save(_lesson_from(shown, start, new))))
+    return SavedLesson(name=await SLOW.run(lambda: own.save(_lesson_from(shown, start, new))))
 
 
 class OwnLesson(BaseModel):

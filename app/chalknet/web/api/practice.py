@@ -1,6 +1,5 @@
 """REST and pages for practice: the teacher's routes need the set's key, and a student's the token of their seat."""
 
-import asyncio
 from typing import Annotated
 
 from fastapi import APIRouter, Body, Depends, Query, Request, Response
@@ -15,6 +14,7 @@ from chalknet.data.importing.cells import typed_number
 from chalknet.messages import LANGUAGES, Language
 from chalknet.model import Model
 from chalknet.refusals import NotFound, Refusal
+from chalknet.runs.work import STORING
 from chalknet.spec.network import Number
 from chalknet.store.database import Database
 from chalknet.teach.exercises import moodle, sheets, task
@@ -27,7 +27,7 @@ from chalknet.teach.formulas.notation import Letters
 from chalknet.teach.handouts.document import Text
 from chalknet.web import pages
 from chalknet.web.api.downloads import download
-from chalknet.web.api.routing import CallerLeft, GivenKey, OwnRun, TheHub, api_router
+from chalknet.web.api.routing import CallerLeft, GivenKey, OwnRun, TheHub, api_router, in_lane
 from chalknet.web.live.hub import deadline
 
 _api = api_router("practice")
@@ -50,15 +50,15 @@ def _seat(token: str, database: TheDatabase) -> Seat:
     return practice_seats.open_seat(database, token)
 
 
-OwnSet = Annotated[PracticeSet, Depends(_owned)]
-TheSeat = Annotated[Seat, Depends(_seat)]
+OwnSet = Annotated[PracticeSet, Depends(in_lane(_owned))]
+TheSeat = Annotated[Seat, Depends(in_lane(_seat))]
 
 
 @_api.post("/runs/{id}/practice")
 async def create_practice(live: OwnRun, new: NewSet, hub: TheHub, left: CallerLeft) -> OwnedSet:
     """Makes variants of one update of the run's network. The teacher's page is /practice/{id}#key={key}."""
     content, variants = await hub.pool.drive(practice.compose(live.shown, new, deadline(left)))
-    return await asyncio.to_thread(practice.save, hub.store.database, live.run.id, content, variants)
+    return await STORING.run(practice.save, hub.store.database, live.run.id, content, variants)
 
 
 @_api.get("/runs/{id}/practice")
@@ -97,6 +97,12 @@ def get_practice(found: OwnSet, database: TheDatabase) -> Overview:
 @_api.delete("/practice/{id}", status_code=204)
 def delete_practice(found: OwnSet, database: TheDatabase) -> None:
     practice.delete(database, found.id)
+
+
+@_api.delete("/practice/{id}/unused-seats", status_code=204)
+def discard_unused_seats(found: OwnSet, database: TheDatabase) -> None:
+    """Frees the seats that the class link dealt and that have no answer."""
+    practice_seats.discard_unused(database, found.id)
 
 
 @_api.get("/practice/{id}/progress")

@@ -1,24 +1,27 @@
 """REST for what can be read out of a run: traces, explanations, history and predictions."""
 
-import asyncio
 from typing import Annotated
 
-from fastapi import Body, Depends, Query
+from fastapi import Body, Depends, Query, Response
 from pydantic import BaseModel, Field
 
-from chalknet import limits
+from chalknet import budgets, limits
 from chalknet.data.importing.cells import Cell
 from chalknet.data.sequences import by_tick
 from chalknet.messages import Language, localise, say
-from chalknet.model import Many, Model
+from chalknet.model import Many, Model, Row
 from chalknet.refusals import Refusal
 from chalknet.runs import calls
 from chalknet.runs.epochs import epochs_of
 from chalknet.runs.run import Run
 from chalknet.runs.snapshot import Snapshot
+from chalknet.runs.work import SLOW
+from chalknet.spec.setup import working_bytes
 from chalknet.teach import beats
 from chalknet.teach.epochs import EpochLine
 from chalknet.teach.formulas.markup import plain
+from chalknet.web.api.bodies import WRITTEN_NUMBER_BYTES, json_answer, pieces, write_json
+from chalknet.web.api.calls import trace_json
 from chalknet.web.api.routing import AnyRun, CallerLeft, TheHub, api_router
 from chalknet.web.live.hub import deadline
 
@@ -35,6 +38,7 @@ async def run_at(
     """The run at any update that it has reached. Its own cursor does not move."""
     if updates is None or updates == live.shown.cursor.updates:
         return live.shown
+    budgets.need("setup", working_bytes(live.shown.setup.problem.network, live.shown.setup.problem.rule))
     copy = Run.of(live.shown)
     await hub.pool.drive(copy.seek(updates, halt=deadline(left)))
     return copy.snapshot()
@@ -43,10 +47,10 @@ async def run_at(
 At = Annotated[Snapshot, Depends(run_at)]
 
 
-@router.get("/runs/{id}/trace")
-def trace_at(shown: At) -> calls.TraceAnswer:
+@router.get("/runs/{id}/trace", response_model=calls.TraceAnswer)
+async def trace_at(shown: At) -> Response:
     """Every number of the update that follows `updates`."""
-    return calls.trace_answer(shown.setup, shown.moment.trace)
+    return json_answer(await SLOW.run(trace_json, shown.setup, lambda: shown.moment.trace))
 
 
 class ExplainedBeat(BaseModel):
@@ -89,7 +93,7 @@ def explain(
 
 @router.get("/runs/{id}/gradient-check")
 async def check_gradient_at(shown: At, hub: TheHub, left: CallerLeft) -> calls.GradientCheck:
-    trace = await asyncio.to_thread(lambda: shown.moment.trace)
+    trace = await SLOW.run(lambda: shown.moment.trace)
     return await hub.pool.drive(calls.check_gradient(trace, deadline(left)))
 
 
@@ -126,7 +130,7 @@ def history(live: AnyRun) -> list[HistoryPoint]:
 
 
 class Rows(Model):
-    inputs: Many[Many[Cell | Many[Cell]]] = Field(
+    inputs: Many[Row[Cell | Many[Cell]]] = Field(
         min_length=1, max_length=limits.ROWS, description="Raw rows, as in the data."
     )
 
@@ -138,12 +142,19 @@ class Predictions(BaseModel):
     )
 
 
-@router.post("/runs/{id}/predictions")
-def predict_rows(shown: At, rows: Annotated[Rows, Body(examples=[{"inputs": [[0, 1], [0.5, 0.5]]}])]) -> Predictions:
-    """The network's answers for new rows, which are scaled as the training rows were."""
+def _predictions(shown: Snapshot, rows: Rows) -> bytes:
+    count, network = len(rows.inputs), shown.setup.problem.network
+    width = shown.setup.data.targets.shape[1]
+    budgets.need("answer", count * (2 * WRITTEN_NUMBER_BYTES * width + 16 * network.inputs))
     outputs = calls.outputs_for(shown.setup, shown.moment.state.weights, rows.inputs)
     data, ticks = shown.setup.data, shown.setup.data.encoding.target_ticks
-    return Predictions(
-        outputs=[by_tick(row, ticks) for row in outputs.tolist()],
-        answers=[by_tick(row, ticks) for row in data.decode(outputs)],
+    return write_json(
+        outputs=pieces(count, width, lambda some: [by_tick(row, ticks) for row in outputs[some].tolist()]),
+        answers=pieces(count, width, lambda some: [by_tick(row, ticks) for row in data.decode(outputs[some])]),
     )
+
+
+@router.post("/runs/{id}/predictions", response_model=Predictions)
+async def predict_rows(shown: At, rows: Annotated[Rows, Body(examples=[{"inputs": [[0, 1], [0.5, 0.5]]}])]) -> Response:
+    """The network's answers for new rows, which are scaled as the training rows were."""
+    return json_answer(await SLOW.run(_predictions, shown, rows))

@@ -1,28 +1,53 @@
 """What the REST routes share: how a body is read, the hub, a run and its key, and noticing that a caller has left."""
 
 import asyncio
+import inspect
 from collections.abc import AsyncIterator, Callable, Coroutine
-from typing import Annotated, Any
+from functools import wraps
+from typing import Annotated, Any, ParamSpec, TypeVar
 
-import pydantic_core
 from fastapi import APIRouter, Depends, Request, Response
+from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from starlette.datastructures import MutableHeaders
 
-from chalknet import limits
-from chalknet.refusals import Forbidden, TooLarge
-from chalknet.runs.work import Halt
-from chalknet.spec.faults import not_json
+from chalknet.refusals import Forbidden
+from chalknet.runs.work import QUICK, SLOW, Halt
+from chalknet.web.api.bodies import LARGE_BYTES, read_json
 from chalknet.web.errors import RESPONSES
 from chalknet.web.host import is_host
 from chalknet.web.live.desks import Desks
 from chalknet.web.live.hub import Hub
 from chalknet.web.live.live_run import Live
 
+T = TypeVar("T")
+P = ParamSpec("P")
+
+
+def in_lane(function: Callable[P, T]) -> Callable[P, Coroutine[Any, Any, T]]:
+    """For a route or a dependency that is not `async`. FastAPI's own threads are left to static files."""
+
+    @wraps(function)
+    async def queued(*args: P.args, **kwargs: P.kwargs) -> T:
+        return await QUICK.run(function, *args, **kwargs)
+
+    return queued
+
 
 class _JsonRoute(APIRoute):
     """Reads a route's body as JSON whatever its Content-Type, since `curl -d` calls everything a form."""
+
+    def __init__(self, path: str, endpoint: Callable[..., Any], **options: Any) -> None:
+        super().__init__(path, endpoint if inspect.iscoroutinefunction(endpoint) else in_lane(endpoint), **options)
+
+    def _checked(self, body: bytes) -> Any:
+        """FastAPI would check it on the event loop. It takes a model as it is."""
+        assert self.body_field is not None
+        value, errors = self.body_field.validate(read_json(body), loc=("body",))
+        if errors:
+            raise RequestValidationError(errors)
+        return value
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
@@ -30,14 +55,7 @@ class _JsonRoute(APIRoute):
         async def handler(request: Request) -> Response:
             if self.body_field is None or not (body := await request.body()):
                 return await handle(request)
-            # Parsed, each list, key and number takes many times its bytes, so they are counted first.
-            lists = max(body.count(b"[") + body.count(b"{"), body.count(b":"))
-            if lists > limits.JSON_LISTS or body.count(b",") > limits.JSON_VALUES:
-                raise TooLarge("", "json_too_large", lists=limits.JSON_LISTS, values=limits.JSON_VALUES)
-            try:
-                value = pydantic_core.from_json(body.removeprefix(b"\xef\xbb\xbf"))
-            except ValueError as error:
-                raise not_json(error) from None
+            value = read_json(body) if len(body) < LARGE_BYTES else await SLOW.run(self._checked, body)
             MutableHeaders(scope=request.scope)["content-type"] = "application/json"
             return await handle(_Parsed(request, body, value))
 
@@ -115,6 +133,6 @@ async def _caller_left(request: Request) -> AsyncIterator[Halt]:
 CallerLeft = Annotated[Halt, Depends(_caller_left)]
 
 
-def only_host(request: Request) -> None:
+async def only_host(request: Request) -> None:
     if not is_host(request):
         raise Forbidden("", "only_here")

@@ -1,11 +1,11 @@
 """REST for runs: making, commanding, forking, listing and deleting them."""
 
-import asyncio
 from dataclasses import replace
 from typing import Annotated
 
-from fastapi import Body, Query, Request
+from fastapi import Body, Query, Request, Response
 
+from chalknet import budgets
 from chalknet.frames.state import RunState
 from chalknet.runs import commands
 from chalknet.runs.identity import Owner
@@ -13,8 +13,10 @@ from chalknet.runs.lesson_runs import run_of_lesson
 from chalknet.runs.run import Run
 from chalknet.runs.snapshot import About
 from chalknet.runs.timeline import Timeline
+from chalknet.runs.work import QUICK, SLOW
 from chalknet.store.listing import Listed, runs_of
 from chalknet.store.run_file import RunFile, from_file
+from chalknet.web.api.bodies import WRITTEN_NUMBER_BYTES, json_answer
 from chalknet.web.api.calls import SpecBody, prepare
 from chalknet.web.api.routing import AnyRun, CallerLeft, GivenKey, OwnRun, TheDesks, TheHub, api_router, only_host
 from chalknet.web.host import is_host
@@ -33,33 +35,36 @@ _COMMANDS = {
 }
 
 
-async def _answer(live: Live, with_key: bool = False) -> RunState:
-    return await live.compute(run_state(live, with_key))
+async def _answer(live: Live, with_key: bool = False) -> Response:
+    make = run_state(live, with_key)
+    return json_answer(await live.compute(lambda: make().model_dump_json()))
 
 
-async def _add(run: Run, hub: Hub, request: Request) -> RunState:
+async def _add(run: Run, hub: Hub, request: Request) -> Response:
     run.identity = replace(run.identity, owner=Owner(is_host=is_host(request)))
     run.kept = True
+    if run.identity.parent is None:  # a copy shares its bulk, and anything else writes out its weights
+        hub.store.database.check_room(20 * run.timeline.setup.problem.network.parameters)
     return await _answer(await hub.add(run), with_key=True)
 
 
-@router.post("/runs")
-async def create_run(spec: SpecBody, hub: TheHub, request: Request) -> RunState:
+@router.post("/runs", response_model=RunState)
+async def create_run(spec: SpecBody, hub: TheHub, request: Request) -> Response:
     """Makes a run. Anyone with its `id` can watch it at /r/{id}; only the holder of its `key` can change it."""
-    timeline = await asyncio.to_thread(Timeline, await prepare(hub, spec))
+    timeline = await SLOW.run(Timeline, await prepare(hub, spec))
     return await _add(Run(timeline, About()), hub, request)
 
 
-@router.post("/lessons/{name}/runs")
-async def start_lesson(name: str, hub: TheHub, request: Request) -> RunState:
+@router.post("/lessons/{name}/runs", response_model=RunState)
+async def start_lesson(name: str, hub: TheHub, request: Request) -> Response:
     """Makes a run of a lesson, in the lesson's notation."""
-    return await _add(await asyncio.to_thread(run_of_lesson, name, hub.store.table), hub, request)
+    return await _add(await QUICK.run(run_of_lesson, name, hub.store.table), hub, request)
 
 
-@router.post("/runs/open")
-async def open_run_file(file: RunFile, hub: TheHub, request: Request) -> RunState:
+@router.post("/runs/open", response_model=RunState)
+async def open_run_file(file: RunFile, hub: TheHub, request: Request) -> Response:
     """Makes a run from a file that GET /api/runs/{id}/file gave."""
-    return await _add(await asyncio.to_thread(from_file, file), hub, request)
+    return await _add(await SLOW.run(from_file, file), hub, request)
 
 
 @router.post("/runs/mine")
@@ -75,12 +80,13 @@ async def list_own_runs(
     With a desk's key as the Bearer, it also lists the runs that were made at that desk.
     """
     if host:
-        only_host(request)
-    return await asyncio.to_thread(runs_of, hub.store, held, key, host)
+        await only_host(request)
+    return await QUICK.run(runs_of, hub.store, held, key, host)
 
 
-@router.get("/runs/{id}")
-async def get_run(live: AnyRun) -> RunState:
+@router.get("/runs/{id}", response_model=RunState)
+async def get_run(live: AnyRun) -> Response:
+    budgets.need("answer", 2 * WRITTEN_NUMBER_BYTES * live.shown.setup.problem.network.parameters)
     return await _answer(live)
 
 
@@ -88,12 +94,12 @@ async def get_run(live: AnyRun) -> RunState:
 async def delete_run(id: str, key: GivenKey, desks: TheDesks) -> None:
     """Deletes it, even if it is damaged. A desk that shows it goes on to the first lesson."""
     live = desks.hub.lives.get(id)
-    identity = live.shown.identity if live else await asyncio.to_thread(desks.hub.store.identity, id)
+    identity = live.shown.identity if live else await QUICK.run(desks.hub.store.identity, id)
     identity.check_key(key)
     await desks.delete_run(id)
 
 
-@router.post("/runs/{id}/commands")
+@router.post("/runs/{id}/commands", response_model=RunState)
 async def command_run(
     live: OwnRun,
     command: Annotated[
@@ -101,13 +107,13 @@ async def command_run(
     ],
     hub: TheHub,
     left: CallerLeft,
-) -> RunState:
+) -> Response:
     """Answers once the command is done and stored. If it forked the run, the answer is the fork, with its own key."""
     ended = await hub.command(live, command, left)
     return await _answer(ended, with_key=ended is not live)
 
 
-@router.post("/runs/{id}/forks")
+@router.post("/runs/{id}/forks", response_model=RunState)
 async def fork_run(
     live: AnyRun,
     hub: TheHub,
@@ -116,7 +122,7 @@ async def fork_run(
     request: Request,
     updates: Annotated[int | None, Query(ge=0)] = None,
     beat: Annotated[int, Query(ge=0)] = 0,
-) -> RunState:
+) -> Response:
     """A copy of the whole timeline with a key of its own; its cursor is the original's, or `updates` and `beat`."""
     at = None if updates is None else (updates, beat)
     return await _add(await hub.copy(live, key, at, left), hub, request)

@@ -9,16 +9,18 @@ from fastapi import Body, Depends, Response
 from pydantic import BaseModel, Field
 
 from chalknet import limits
-from chalknet.refusals import NotFound, Refusal, Unavailable
+from chalknet.budgets import Budget, current_caller, outlast_call
+from chalknet.refusals import NotFound, Refusal
 from chalknet.runs import keys
 from chalknet.runs.calls import Tables
 from chalknet.runs.sweeps import Sweep, SweepRequest, SweepTable
-from chalknet.runs.work import Pool, Work
+from chalknet.runs.work import SLOW, Pool, Work
 from chalknet.web import errors
 from chalknet.web.api.routing import CallerLeft, GivenKey, TheHub, api_router
 from chalknet.web.live.hub import Hub
 
 router = api_router("sweeps")
+_REMEMBERED_BYTES = 30_000_000
 _EXAMPLE = {
     "network": {"inputs": 2, "layers": [{"size": 2, "activation": "tanh"}, {"size": 1}]},
     "data": {"set": "xor"},
@@ -52,10 +54,10 @@ class _Ticket:
 
 
 class _Board:
-    """The sweeps of one server. Together they take no more turns in the pool than one sweep does alone."""
+    """The host's sweeps, or the guests'. Together they take no more turns in the pool than one sweep does alone."""
 
-    def __init__(self, pool: Pool) -> None:
-        self._pool, self._turns, self._running = pool, asyncio.Semaphore(pool.workers), 0
+    def __init__(self, pool: Pool, running: Budget) -> None:
+        self._pool, self._turns, self._running = pool, asyncio.Semaphore(pool.workers), running
         self.tickets: dict[str, _Ticket] = {}
 
     async def _drive(self, work: Work[None]) -> None:
@@ -68,40 +70,46 @@ class _Board:
 
     async def admit(self, sweep: Sweep, tables: Tables) -> None:
         """Checks the grid, and takes a place that `train` gives back."""
-        if self._running >= limits.SWEEPS_AT_ONCE:
-            raise Unavailable("", "too_many_sweeps", limit=limits.SWEEPS_AT_ONCE)
-        self._running += 1
+        self._running.take(current_caller.get())
         try:
             await self._drive(sweep.check(tables))
         except BaseException:
-            self._running -= 1
+            self._running.add(current_caller.get(), -1)
             raise
 
     async def train(self, sweep: Sweep, ticket: _Ticket) -> None:
         try:
             await asyncio.gather(*(self._drive(sweep.lane()) for _ in range(self._pool.workers)))
             table = sweep.table("cancelled" if ticket.cancelled else "timeout")
-            ticket.outcome = await asyncio.to_thread(table.model_dump_json)
+            ticket.outcome = await SLOW.run(table.model_dump_json)
         except Refusal as refusal:
             ticket.outcome, ticket.cancelled = refusal.with_traceback(None), True
         finally:
-            self._running -= 1
+            self._running.add(current_caller.get(), -1)
             ticket.over.set()
 
     def keep(self, ticket: _Ticket) -> None:
         over = sorted((each for each in self.tickets.values() if each.over.is_set()), key=lambda each: each.asked)
-        for old in over[: -limits.SWEEP_TABLES]:
-            del self.tickets[old.id]
+        size = 0
+        for newer, old in enumerate(reversed(over)):
+            if newer >= limits.SWEEP_TABLES or size > _REMEMBERED_BYTES:
+                del self.tickets[old.id]
+            size += len(old.outcome) if isinstance(old.outcome, str) else 0
         self.tickets[ticket.id] = ticket
 
 
-_BOARDS: WeakKeyDictionary[Hub, _Board] = WeakKeyDictionary()
+_BOARDS: WeakKeyDictionary[Hub, dict[bool, _Board]] = WeakKeyDictionary()
+
+
+def _boards(hub: Hub) -> dict[bool, _Board]:
+    if hub not in _BOARDS:
+        running = Budget("sweeps", limits.SWEEPS_AT_ONCE, limits.GUEST_SWEEPS)
+        _BOARDS[hub] = {is_host: _Board(hub.pool, running) for is_host in (False, True)}
+    return _BOARDS[hub]
 
 
 async def _board(hub: TheHub) -> _Board:
-    if hub not in _BOARDS:
-        _BOARDS[hub] = _Board(hub.pool)
-    return _BOARDS[hub]
+    return _boards(hub)[current_caller.get().is_host]
 
 
 Board = Annotated[_Board, Depends(_board)]
@@ -131,12 +139,14 @@ async def start_sweep(request: SweepBody, hub: TheHub, board: Board) -> StartedS
     await board.admit(sweep, hub.store.table)
     ticket.asked = time.monotonic()
     board.keep(ticket)
-    hub.spawn(board.train(sweep, ticket))
+    let_go = outlast_call()
+    hub.spawn(board.train(sweep, ticket)).add_done_callback(lambda _: let_go())
     return StartedSweep(id=ticket.id, key=ticket.key, total=sweep.total)
 
 
-async def _own(id: str, board: Board, key: GivenKey) -> _Ticket:
-    if (ticket := board.tickets.get(id)) is None:
+async def _own(id: str, hub: TheHub, key: GivenKey) -> _Ticket:
+    ticket = next((board.tickets[id] for board in _boards(hub).values() if id in board.tickets), None)
+    if ticket is None:
         raise NotFound("id", "no_such_sweep")
     keys.check(key, ticket.key, "sweep_key", "sweep_key")
     ticket.asked = time.monotonic()

@@ -1,10 +1,10 @@
 """Stores the new values of runs and desks in one transaction, and shows them."""
 
-import asyncio
 from collections.abc import Callable, Mapping
 from typing import Any
 
 from chalknet.refusals import CannotStore, Conflict
+from chalknet.runs.work import STORING
 from chalknet.store.database import Database
 from chalknet.web.live.watched import Watched
 
@@ -31,7 +31,7 @@ async def store(database: Database, changes: Changes) -> None:
     if not changes:
         return
     try:
-        written = await asyncio.to_thread(_write, database, changes)
+        written = await STORING.run(_write, database, changes)
     except Conflict:
         for holder in changes:
             holder.outdate()

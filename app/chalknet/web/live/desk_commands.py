@@ -1,6 +1,5 @@
 """Carries out a desk's commands. Each ends in one commit of the desk and of every run that it touched."""
 
-import asyncio
 import contextlib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -14,7 +13,7 @@ from chalknet.runs import commands as run_commands
 from chalknet.runs.identity import Owner
 from chalknet.runs.run import Run
 from chalknet.runs.snapshot import Snapshot
-from chalknet.runs.work import Halt, never
+from chalknet.runs.work import QUICK, Halt, never
 from chalknet.web.live.commit import commit
 from chalknet.web.live.desks import Desks
 from chalknet.web.live.hub import LOOKING, deadline
@@ -79,7 +78,7 @@ class _Turn:
             case commands.Redo():
                 await self._retrace(redo=True)
             case commands.Share() if not self.at.desk.code:
-                code = await asyncio.to_thread(stored.free_code, self.desks.hub.store.database)
+                code = await QUICK.run(stored.free_code, self.desks.hub.store.database)
                 await self._on_run(self.at.desk.but(code=code))
             case commands.Compare(remove=False):
                 await self.desks.hub.open(self.command.run)

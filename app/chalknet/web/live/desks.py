@@ -5,19 +5,22 @@ import contextlib
 import time
 from dataclasses import replace
 
-from chalknet import limits
+from chalknet import budgets, limits
 from chalknet.classroom.desks import commands, stored
 from chalknet.classroom.desks.desk import Desk, Left
-from chalknet.refusals import Damaged, NotFound, Refusal, TooLarge
+from chalknet.refusals import Damaged, NotFound, Refusal
 from chalknet.runs import keys
 from chalknet.runs.identity import Owner
 from chalknet.runs.lesson_runs import FIRST_LESSON, run_of_lesson
 from chalknet.runs.snapshot import Snapshot
-from chalknet.runs.work import Halt, never
+from chalknet.runs.work import QUICK, STORING, Halt, never
+from chalknet.store import guests
 from chalknet.web.live.commit import commit, store_or_warn
 from chalknet.web.live.hub import Hub, deadline, load_once
 from chalknet.web.live.live_desk import Laid, LiveDesk
 from chalknet.web.live.live_run import Live
+
+_CROWDED_IDLE_SECONDS = 5
 
 
 class Desks:
@@ -39,7 +42,7 @@ class Desks:
             at = None if opening.updates is None else (opening.updates, opening.beat)
             run = await hub.copy(await hub.open(opening.copy_of), caller.key, at, halt)
         else:
-            run = await asyncio.to_thread(run_of_lesson, opening.lesson or FIRST_LESSON, hub.store.table)
+            run = await QUICK.run(run_of_lesson, opening.lesson or FIRST_LESSON, hub.store.table)
             await hub.pool.drive(run.walk_to(opening.updates or 0, opening.beat, deadline(halt)))
         run.identity = replace(run.identity, owner=caller)
         return hub.new_live(run)
@@ -79,7 +82,7 @@ class Desks:
     async def take_up(self, opening: commands.Opening, caller: Owner) -> LiveDesk | None:
         """The caller's shared desk that shows her run, so that its link leads to the same lecture another day."""
         live = await self.run_for(opening, caller)
-        for desk in await asyncio.to_thread(stored.shared_showing, self._database, live.run.id):
+        for desk in await QUICK.run(stored.shared_showing, self._database, live.run.id):
             if desk.is_opened_by(caller.key):
                 return await self.open(desk.id)
             if desk.is_opened_by(opening.key) or (desk.by_host and caller.is_host):
@@ -100,10 +103,10 @@ class Desks:
         return at
 
     async def _load(self, desk_id: str) -> LiveDesk:
-        saved = await asyncio.to_thread(stored.load, self._database, desk_id)
+        saved = await QUICK.run(stored.load, self._database, desk_id)
         laid, damage = await self._mended(saved.desk)
         at = LiveDesk(laid, saved)
-        at.answers = await asyncio.to_thread(stored.answers, self._database, laid.desk)
+        at.answers = await QUICK.run(stored.answers, self._database, laid.desk)
         await self._put(at, laid)
         at.trouble = at.trouble or damage
         return at
@@ -129,15 +132,29 @@ class Desks:
                 async with at.lock:
                     await self.mend(at, deleted=run_id)
 
+    async def clear_guests(self) -> None:
+        """Deletes all that guests have stored, and what they have in memory and could not store."""
+        run_ids, desk_ids = await STORING.run(guests.clear, self._database)
+        self.hub.once.forget()
+        self.hub.store.table.cache_clear()
+        for desk_id, at in list(self._desks.items()):
+            if desk_id in desk_ids or not at.payer.is_host:
+                self._desks.pop(desk_id).close()
+        for run_id, live in list(self.hub.lives.items()):
+            if run_id in run_ids or not (live.saved or live.payer.is_host):
+                self.hub.forget(live)
+
     async def answer(self, at: LiveDesk, question_id: str, token: str, value: float) -> None:
         async with at.lock:
             if at.asked is None:
                 raise NotFound("question", "no_question")
             if at.asked.id != question_id or at.asked.revealed:
                 raise Refusal("question", "question_closed")
-            if token not in at.answers and len(at.answers) >= limits.SOCKETS:
-                raise TooLarge("token", "too_many_answers", limit=limits.SOCKETS)
-            await asyncio.to_thread(stored.write_answer, self._database, at.desk.id, question_id, token, value)
+            if token not in at.answers:
+                places = budgets.places("answers", question_id, limits.SOCKETS)
+                places.recount(len(at.answers))
+                places.take(budgets.current_caller.get())
+            await STORING.run(stored.write_answer, self._database, at.desk.id, question_id, token, value)
             at.answers[token] = value
             at.wake_owner()
 
@@ -148,9 +165,11 @@ class Desks:
                 continue
             if at.unsaved:
                 async with at.lock:
-                    with contextlib.suppress(Refusal):  # another server has changed it, and it is closed now
+                    # After a refusal, another server has changed it, and it is closed now.
+                    with contextlib.suppress(Refusal), budgets.acting_for(at.payer):
                         await store_or_warn(self._database, {at: at.shown})
-            is_idle = not at.watchers and time.monotonic() - at.used >= limits.IDLE_SECONDS
+            patience = limits.IDLE_SECONDS if len(self._desks) <= limits.LIVE_RUNS else _CROWDED_IDLE_SECONDS
+            is_idle = not at.watchers and time.monotonic() - at.used >= patience
             if (is_idle or at.closed) and self._desks.get(desk_id) is at:
                 del self._desks[desk_id]
                 at.close()

@@ -2,24 +2,32 @@
 
 import asyncio
 import contextlib
+import math
 import time
 from collections.abc import Callable, Coroutine
 from typing import Any, TypeVar
 
 from chalknet import limits
+from chalknet.budgets import Budget, acting_for, when_call_ends
 from chalknet.classroom.desks import stored
-from chalknet.refusals import Forbidden, Refusal, Unavailable
+from chalknet.refusals import Forbidden, Refusal
 from chalknet.runs import calls, commands
 from chalknet.runs.handlers import carry_out
 from chalknet.runs.run import Run
-from chalknet.runs.work import Halt, Pool, Work, never
+from chalknet.runs.snapshot import Snapshot
+from chalknet.runs.work import QUICK, SLOW, STORING, Halt, Pool, Work, never
+from chalknet.store import guests
 from chalknet.store.runs import Store
 from chalknet.web.live.commit import commit
 from chalknet.web.live.live_run import Live
 from chalknet.web.live.player import Player
+from chalknet.web.live.run_memory import RunMemory
+from chalknet.web.once import Once
 
 T = TypeVar("T")
 _PROGRESS_SECONDS = 0.1
+# A run that was used so lately may be in the hands of a call that is waiting its turn.
+_IN_USE_SECONDS = 2
 # These leave play running; any other of a run's commands, once it is done, has stopped it.
 _WHILE_PLAYING = (commands.Describe, commands.SetBookmark, commands.Select, commands.EditRun)
 # These are done even when they cannot be stored, so that a full disk does not stop a lecture.
@@ -44,26 +52,32 @@ class Hub:
     def __init__(self, store: Store) -> None:
         self.store = store
         self.pool = Pool()
-        self.player = Player(self.pool)
+        self.once = Once()
+        self.call_memory = Budget("memory", limits.CALL_BYTES, limits.GUEST_CALL_BYTES)
+        self.sockets = Budget("sockets", limits.SOCKETS, limits.GUEST_SOCKETS)
+        self._plays = Budget("plays", math.inf, limits.GUEST_PLAYS)
+        self._memory = RunMemory()
+        self._players = {is_host: Player(self.pool) for is_host in (False, True)}  # a crowd does not slow the host's
         self.lives: dict[str, Live] = {}
-        self.sockets = 0
         self.guesses: dict[str, float] = {}  # by address: when its wrong short codes will have been forgiven
         self.guessing = asyncio.Lock()  # so that tries sent all at once are still counted one by one
         self.closing = False
         self._loading: dict[str, asyncio.Task[Live]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
-        self.ready = asyncio.ensure_future(asyncio.to_thread(self._get_ready))
+        self.ready = asyncio.ensure_future(SLOW.run(self._get_ready))
 
     def _get_ready(self) -> None:
         calls.warm_up()
         with contextlib.suppress(Refusal):  # whoever next stores something is told
             stored.forget_unused(self.store.database)
+            guests.recount(self.store.database)
 
-    def spawn(self, job: Coroutine[Any, Any, None]) -> None:
+    def spawn(self, job: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         """Starts a job that nobody awaits and that `close` waits for."""
         task = asyncio.create_task(job)
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
+        return task
 
     async def open(self, run_id: str) -> Live:
         live = self.lives.get(run_id)
@@ -73,18 +87,30 @@ class Hub:
         return live
 
     async def _load(self, run_id: str) -> Live:
-        saved = await asyncio.to_thread(self.store.load, run_id)
-        self._make_room()
-        self.lives[run_id] = Live(Run.restored(saved.snapshot), self.store, saved)
-        return self.lives[run_id]
+        saved = await QUICK.run(self.store.load, run_id)
+        live = Live(Run.restored(saved.snapshot), self.store, saved)
+        self._admit(live, live.shown)
+        self.enter(live)
+        return live
 
     def new_live(self, run: Run) -> Live:
         """Nobody can reach it until it is committed and entered."""
-        self._make_room()
-        return Live(run, self.store)
+        live = Live(run, self.store)
+        self._admit(live, live.shown)
+        if when_call_ends(lambda: self._drop_unless_entered(live)):
+            self._memory.count(live, live.shown)
+        return live
+
+    def _drop_unless_entered(self, live: Live) -> None:
+        if self.lives.get(live.run.id) is not live:
+            self._memory.drop(live)
 
     def enter(self, live: Live) -> None:
-        self.lives[live.run.id] = live
+        if (before := self.lives.get(live.run.id)) is not live:
+            if before:
+                self._memory.drop(before)
+            self.lives[live.run.id] = live
+            self._memory.count(live, live.shown)
 
     async def add(self, run: Run) -> Live:
         live = self.new_live(run)
@@ -103,14 +129,15 @@ class Hub:
         """It need not be in memory, or even readable."""
         live = self.lives.get(run_id)
         if live is None:
-            await asyncio.to_thread(self.store.delete, run_id)
+            await STORING.run(self.store.delete, run_id)
         else:
             live.stop()
             async with live.lock:
                 if live.saved:
-                    await asyncio.to_thread(self.store.delete, run_id)
+                    await STORING.run(self.store.delete, run_id)
                 live.close()
         if loaded_meanwhile := self.lives.pop(run_id, None):
+            self._memory.drop(loaded_meanwhile)
             loaded_meanwhile.close()
 
     def halt_for(self, live: Live, command: object, halt: Halt) -> Halt:
@@ -152,7 +179,14 @@ class Hub:
                 live.wake(pages_only=True)
                 await live.save(unless_just_saved=True)
 
-        return await self.pool.drive(work, show_progress)
+        if isinstance(command, commands.Play) and not live.playing and (refusal := self._plays.refusal(live.payer, 1)):
+            raise refusal
+        result = await self.pool.drive(work, show_progress)
+        if not isinstance(command, LOOKING) and not live.closed:
+            grown = live.run.snapshot()
+            self._admit(live, grown)
+            self._memory.count(live, grown)
+        return result
 
     def set_playing(self, live: Live, ended: Live, command: object, halt: Halt) -> None:
         """Starts, stops or leaves play, as befits a command that is now done."""
@@ -164,38 +198,72 @@ class Hub:
 
     def play(self, live: Live, play: commands.Play) -> None:
         live.playing = play
-        self.spawn(self.player.play(live, play))
+        self._plays.add(live.payer, 1)
+        self.spawn(self._play(live, play))
 
-    def _idle(self) -> list[Live]:
-        """The runs that can leave memory, the longest unused first."""
+    async def _play(self, live: Live, play: commands.Play) -> None:
+        try:
+            await self.player_of(live).play(live, play)
+        finally:
+            self._plays.add(live.payer, -1)
+
+    def player_of(self, live: Live) -> Player:
+        return self._players[live.payer.is_host]
+
+    def _idle(self, seconds: float) -> list[Live]:
+        """The runs that have been unused for so long and can leave memory, the longest unused first."""
 
         def is_needed(live: Live) -> bool:
-            return bool(live.is_watched or live.playing or live.lock.locked() or (live.unsaved and live.shown.kept))
+            is_busy = live.playing or live.lock.locked() or any(desk.lock.locked() for desk in live.desks)
+            return bool(live.is_watched or is_busy or (live.unsaved and live.shown.kept))
 
-        return sorted((live for live in self.lives.values() if not is_needed(live)), key=lambda live: live.used)
+        since = time.monotonic() - seconds
+        idle = (live for live in self.lives.values() if live.used <= since and not is_needed(live))
+        return sorted(idle, key=lambda live: live.used)
 
-    def _forget(self, live: Live) -> None:
+    def forget(self, live: Live) -> None:
+        """Takes it out of memory, with the desks that show it."""
         del self.lives[live.run.id]
-        live.close()
+        self._memory.drop(live)
+        live.outdate()
 
-    def _make_room(self) -> None:
-        if len(self.lives) >= limits.LIVE_RUNS:
-            idle = self._idle()
-            if not idle:
-                raise Unavailable("", "too_many_runs", limit=limits.LIVE_RUNS)
-            self._forget(idle[0])
+    def _admit(self, live: Live, run: Snapshot) -> None:
+        """Finds room for a run that is new, or grows into `run`. Idle runs give way, but not the host's to guests."""
+        if self._memory.refusal(live, run) is None:
+            return
+        for idle in self._idle(0 if live.payer.is_host else _IN_USE_SECONDS):
+            if live.payer.is_host or not idle.payer.is_host:
+                self.forget(idle)
+                if self._memory.refusal(live, run) is None:
+                    return
+        if refusal := self._memory.refusal(live, run):
+            raise refusal
+
+    async def _recount(self, live: Live) -> None:
+        """Play and seeks change what a run holds, and are not admitted one by one."""
+        try:
+            if live.playing:
+                self._admit(live, live.shown)
+        except Refusal:
+            live.stop()
+        self._memory.count(live, live.shown)
+        await self.pool.take_turn("light")
 
     async def tidy(self) -> None:
         """Tries again for any run whose last save failed, and lets idle runs go."""
-        for live in [live for live in self.lives.values() if live.unsaved and not live.lock.locked()]:
-            async with live.lock:
-                with contextlib.suppress(Refusal):  # another server has changed it, and it is closed now
-                    await live.save()
-        for live in self._idle():
-            if time.monotonic() - live.used >= limits.IDLE_SECONDS:
-                self._forget(live)
+        for live in list(self.lives.values()):
+            if live.unsaved and not live.lock.locked() and not live.playing:
+                async with live.lock:
+                    # After a refusal, another server has changed it, and it is closed now.
+                    with contextlib.suppress(Refusal), acting_for(live.payer):
+                        await live.save()
+            if not live.closed and not self._memory.is_up_to_date(live):
+                await self._recount(live)
+        for live in self._idle(limits.IDLE_SECONDS):
+            self.forget(live)
+        self.once.tidy()
         with contextlib.suppress(Refusal):
-            await asyncio.to_thread(self.store.database.empty_log)
+            await STORING.run(self.store.database.empty_log)
 
     async def finish(self) -> None:
         """Ends all play and training, and waits for every job."""

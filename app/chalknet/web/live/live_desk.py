@@ -2,7 +2,6 @@
 
 import sqlite3
 from collections.abc import Callable
-from functools import lru_cache
 from typing import NamedTuple
 
 from chalknet.classroom import questions
@@ -24,9 +23,9 @@ class Laid(NamedTuple):
 
 class LiveDesk(Watched[Laid, SavedDesk]):
     def __init__(self, laid: Laid, saved: SavedDesk | None) -> None:
-        super().__init__(laid, saved)
+        super().__init__(laid, saved, laid.desk.by_host)
         self.answers: dict[str, float] = {}  # by each browser's own random token
-        self._question_on = lru_cache(maxsize=1)(self._make_question)
+        self._question: tuple[object, questions.Question] | None = None  # with all that it depends on
 
     @property
     def desk(self) -> Desk:
@@ -75,10 +74,11 @@ class LiveDesk(Watched[Laid, SavedDesk]):
 
     @property
     def question(self) -> questions.Question | None:
-        asked = self.asked
-        return self._question_on(asked.id, asked.digits, self.live.shown.moment.serial) if asked else None
-
-    def _make_question(self, question_id: str, digits: int, _moment: int) -> questions.Question:
-        shown = self.live.shown
-        update = shown.moment.update(shown.about.notation)
-        return questions.question_on(update, shown.outline.spot(shown.beat), question_id, digits)
+        asked, shown = self.asked, self.live.shown
+        if asked is None:
+            return None
+        grounds = asked.id, asked.digits, shown.moment.serial
+        if self._question is None or self._question[0] != grounds:
+            update, spot = shown.moment.update(shown.about.notation), shown.outline.spot(shown.beat)
+            self._question = grounds, questions.question_on(update, spot, asked.id, asked.digits)
+        return self._question[1]

@@ -1,16 +1,17 @@
 """A run while it is in memory: one command at a time, and its latest snapshot."""
 
-import asyncio
 import sqlite3
 import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING, TypeVar
 
+from chalknet import limits
 from chalknet.refusals import NotFound
 from chalknet.runs import commands
 from chalknet.runs.run import Run
 from chalknet.runs.snapshot import Snapshot
+from chalknet.runs.work import QUICK
 from chalknet.store.runs import Saved, Store
 from chalknet.web.live.commit import store_or_warn
 from chalknet.web.live.watched import Watched
@@ -25,7 +26,7 @@ _SAVE_SECONDS = 0.5
 
 class Live(Watched[Snapshot, Saved]):
     def __init__(self, run: Run, store: Store, saved: Saved | None = None) -> None:
-        super().__init__(saved.snapshot if saved else run.snapshot(), saved)
+        super().__init__(saved.snapshot if saved else run.snapshot(), saved, run.identity.owner.is_host)
         self.run = run
         self.desks: list[LiveDesk] = []  # those in memory that show it
         self.playing: commands.Play | None = None
@@ -64,6 +65,8 @@ class Live(Watched[Snapshot, Saved]):
             if self.closed:
                 raise NotFound("id", "no_such_run")
             before = self.shown
+            if not self.payer.is_host:
+                self.run.timeline.keep_within(limits.GUEST_STATE_BYTES)
             try:
                 yield before
             except Exception:
@@ -106,4 +109,4 @@ class Live(Watched[Snapshot, Saved]):
         return self.shown.moment.cost < _INLINE_COST
 
     async def compute(self, function: Callable[[], T]) -> T:
-        return function() if self.is_light else await asyncio.to_thread(function)
+        return function() if self.is_light else await QUICK.run(function)

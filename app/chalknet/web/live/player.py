@@ -7,7 +7,7 @@ import time
 
 from chalknet import limits
 from chalknet.refusals import Conflict
-from chalknet.runs import commands
+from chalknet.runs import commands, convoys
 from chalknet.runs.work import Pool
 from chalknet.web.live.live_run import Live
 
@@ -100,10 +100,13 @@ class Player:
                 errors = await live.compute(lambda: run.moment.errors)
                 run.status = "converged" if errors[0] < until.error else "ready"
         else:
+            if not play.per_second and convoys.catch_up(run, end, until.error or 0.0):
+                return True
             # The pace varies: a lone run goes on until its time is up, and a crowd keeps to the estimate.
             most = problem.updates_in(allowance * (1 if self._playing > _FEW else 4))
             count = min(updates, most - most % problem.per_epoch if most > problem.per_epoch else most)
-            await self._pool.drive(run.go(min(end, run.updates + count), until.error or 0.0, spent), inline=_INLINE)
+            work = convoys.go(run, min(end, run.updates + count), until.error or 0.0, spent)
+            await self._pool.drive(work, inline=_INLINE)
         stuck = run.timeline.diverged and run.updates == run.timeline.head.updates
         if run.status != "converged":
             run.status = "limit" if run.updates >= end else "ready"

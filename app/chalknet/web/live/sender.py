@@ -15,9 +15,11 @@ from pydantic import BaseModel
 from pydantic_core import to_json
 from starlette.websockets import WebSocket
 
+from chalknet.budgets import current_caller
 from chalknet.frames import parts
 from chalknet.frames.state import Receipt
 from chalknet.frames.view import Screen, View
+from chalknet.runs.work import QUICK
 from chalknet.web.live import state
 from chalknet.web.live.hub import Hub
 from chalknet.web.live.live_desk import LiveDesk
@@ -34,12 +36,15 @@ Encoded = TypeVar("Encoded", str, bytes)
 async def _cached(source: Source, part: parts.Part, encode: Callable[[Any], Encoded]) -> Encoded:
     """The part, encoded. Watchers who need the same one share it, even while it is still being made."""
     shelf = source.frames.setdefault(part.name.partition("/")[0], {})
-    if part.key not in shelf:
+    lane = "host" if current_caller.get().is_host else "guests"
+    made = shelf.get(part.key)
+    is_queued_by_guests = isinstance(made, asyncio.Task) and not made.done() and made.get_name() == "guests"
+    if made is None or (is_queued_by_guests and lane == "host"):
         kept = _KEPT_BEAT_PAGES if "/" in part.name else _KEPT_VARIANTS
         while len(shelf) >= kept:
             del shelf[next(iter(shelf))]
         if part.slow or not source.live.is_light:
-            shelf[part.key] = asyncio.ensure_future(asyncio.to_thread(lambda: encode(part.make())))
+            shelf[part.key] = asyncio.create_task(QUICK.run(lambda: encode(part.make())), name=lane)
         else:
             shelf[part.key] = encode(part.make())
     made = shelf[part.key]
@@ -96,7 +101,7 @@ class Sender:
                 self._room.clear()
                 await self._room.wait()
             if not self.urgent:
-                await self._hub.pool.take_turn(light=len(self._source.watchers) > 2)
+                await self._hub.pool.take_turn("light" if len(self._source.watchers) > 2 else "frame")
             self._stale.clear()
             self.urgent = False
             await self._send()
@@ -107,7 +112,7 @@ class Sender:
 
     def _is_due(self, part: parts.Part, now: float, racing: bool) -> bool:
         key, at = self._sent.get(part.name, (None, 0.0))
-        too_soon = racing and now - at < part.interval * self._hub.player.crowding - 0.02
+        too_soon = racing and now - at < part.interval * self._hub.player_of(self._source.live).crowding - 0.02
         return not too_soon and key != part.key
 
     def _plan(self, view: View) -> _Plan:

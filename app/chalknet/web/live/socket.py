@@ -10,17 +10,16 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, WebSocket, WebSocketDisconnect
 from pydantic import Field, TypeAdapter
 
-from chalknet import limits
+from chalknet import budgets, limits
 from chalknet.classroom.desks.commands import DeskCommand
 from chalknet.frames.state import Done, Failed
 from chalknet.frames.view import View
 from chalknet.model import Model
-from chalknet.refusals import NoKey, Refusal, TooOften, Unavailable
+from chalknet.refusals import NoKey, Refusal, TooOften
 from chalknet.runs import commands
 from chalknet.runs.identity import Owner
 from chalknet.runs.work import Halt
 from chalknet.spec.faults import fault, parse
-from chalknet.web.host import is_host
 from chalknet.web.live.desk_commands import command_desk
 from chalknet.web.live.desks import Desks
 from chalknet.web.live.live_desk import LiveDesk
@@ -170,7 +169,7 @@ class Connection:
 
     async def _carry_out(self, seq: int, command: Any, halt: Halt, shown: Callable[[], None]) -> Done:
         if isinstance(self._source, LiveDesk):
-            caller = Owner(self._key, is_host(self._socket))
+            caller = Owner(self._key, budgets.current_caller.get().is_host)
             await command_desk(self._desks, self._source, command, caller, halt, shown)
             return Done(seq=seq)
         ended = await self._desks.hub.command(self._source, command, halt, shown)
@@ -191,7 +190,10 @@ class Connection:
                 return self._left or (isinstance(command, commands.Train) and self._pauses != pauses)
 
             try:
-                await self._reply(await self._carry_out(seq, command, halted, shown))
+                await self._desks.hub.pool.take_turn("call")
+                with budgets.one_call(self._desks.hub.call_memory):
+                    done = await self._carry_out(seq, command, halted, shown)
+                await self._reply(done)
             except Refusal as refusal:
                 shown()
                 await self._reply(_error(refusal, seq))
@@ -206,20 +208,14 @@ async def _serve(socket: WebSocket, find: Callable[[Desks], Awaitable[Source]]) 
     desks: Desks = socket.app.state.desks
     hub = desks.hub
     await socket.accept("chalknet" if "chalknet" in socket.scope.get("subprotocols", ()) else None)
-    hub.sockets += 1
     try:
-        if hub.sockets > limits.SOCKETS:
-            raise Unavailable("", "too_many_sockets", limit=limits.SOCKETS)
-        await asyncio.shield(hub.ready)
-        source = await find(desks)
+        with hub.sockets.holding(budgets.current_caller.get()):
+            await asyncio.shield(hub.ready)
+            await Connection(desks, await find(desks), socket).serve()
     except Refusal as refusal:
-        with contextlib.suppress(WebSocketDisconnect):
+        with contextlib.suppress(WebSocketDisconnect, RuntimeError):
             await socket.send_text(_error(refusal).model_dump_json())
             await socket.close(4000 + refusal.status)
-    else:
-        await Connection(desks, source, socket).serve()
-    finally:
-        hub.sockets -= 1
 
 
 @router.websocket("/ws/runs/{run_id}")

@@ -7,6 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Any, Generic, Protocol, TypeVar
 
+from chalknet.budgets import EARLIER_GUESTS, HOST, Caller, current_caller
 from chalknet.refusals import Refusal
 
 T = TypeVar("T")
@@ -22,8 +23,15 @@ class Watcher(Protocol):
     def dismiss(self) -> None: ...
 
 
+def _payer(is_hosts: bool) -> Caller:
+    caller = current_caller.get()
+    if is_hosts:
+        return HOST
+    return EARLIER_GUESTS if caller.is_host else caller
+
+
 class Watched(ABC, Generic[T, Saved]):
-    def __init__(self, shown: T, saved: Saved | None) -> None:
+    def __init__(self, shown: T, saved: Saved | None, is_hosts: bool) -> None:
         self.shown = shown
         self.saved = saved
         self.lock = asyncio.Lock()  # held while anything changes it; readers use `shown`
@@ -32,6 +40,7 @@ class Watched(ABC, Generic[T, Saved]):
         self.frames: dict[str, dict[object, Any]] = {}  # encoded once, for all watchers
         self.trouble: Refusal | None = None  # why what is shown is not stored
         self.closed = False
+        self.payer = _payer(is_hosts)  # whose budgets it counts against
         self.used = time.monotonic()
 
     @abstractmethod
