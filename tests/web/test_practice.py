@@ -40,7 +40,7 @@ def test_every_route_but_a_students_own_needs_its_key(server, made):
     paths = server.http.get("/openapi.json").json()["paths"]
     routes = [(method, path) for path in paths for method in paths[path] if "practice" in paths[path][method]["tags"]]
     for_students = [route for route in routes if "/seats" in route[1]]
-    assert (len(routes), len(for_students)) == (13, 4)
+    assert (len(routes), len(for_students)) == (14, 4)
     for method, path in set(routes) - set(for_students):
         own_id, others_key = (made.run.id, made.key) if "/runs/" in path else (made.id, made.run.key)
         for headers, status in (({}, 401), (bearer(others_key), 403), (bearer(token), 403)):

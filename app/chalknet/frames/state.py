@@ -1,21 +1,25 @@
 """What REST and the websocket say of a run, and the socket's answers to commands."""
 
 from dataclasses import dataclass
+from itertools import islice
 from typing import Literal
+from weakref import WeakKeyDictionary
 
 from pydantic import BaseModel, Field
 
 from chalknet.classroom.desks.desk import Left
 from chalknet.classroom.desks.lesson_plan import LessonPlace
 from chalknet.classroom.questions import Tally
+from chalknet.core.network import Network
 from chalknet.frames.view import Screen
 from chalknet.runs import commands
 from chalknet.runs.calls import HasNetwork, SampleTrace
 from chalknet.runs.snapshot import About, RunStatus, Snapshot
-from chalknet.runs.timeline import Tuning
+from chalknet.runs.timeline import Edit, Tuning
 from chalknet.spec import weights
 from chalknet.spec.faults import Fault
 from chalknet.spec.model import Training
+from chalknet.spec.setup import Setup
 from chalknet.teach.formulas.line import Printed
 from chalknet.teach.formulas.markup import Markup
 from chalknet.teach.plots import PlotName, ViewName
@@ -139,17 +143,24 @@ class Failed(BaseModel):
     detail: list[Fault]
 
 
+def _edit_made(network: Network, edit: Edit) -> EditMade:
+    listed = {weights.path_to(network, p): edit.weights[p] for p in islice(edit.weights, _LISTED_WEIGHTS)}
+    return EditMade(updates=edit.updates, weights=listed, weights_set=len(edit.weights), training=edit.training)
+
+
+# The edits that were last listed, so that the 2,000th does not cost 2,000 times the first.
+_last_listed: WeakKeyDictionary[Setup, tuple[tuple[Edit, ...], list[EditMade]]] = WeakKeyDictionary()
+
+
 def settings(shown: Snapshot) -> Settings:
+    before, listed = _last_listed.get(shown.setup, ((), []))
     network = shown.setup.problem.network
     edits = [
-        EditMade(
-            updates=edit.updates,
-            weights={weights.path_to(network, p): edit.weights[p] for p in list(edit.weights)[:_LISTED_WEIGHTS]},
-            weights_set=len(edit.weights),
-            training=edit.training,
-        )
-        for edit in shown.edits
+        listed[n] if n < len(before) and before[n] is edit else _edit_made(network, edit)
+        for n, edit in enumerate(shown.edits)
     ]
+    if edits:
+        _last_listed[shown.setup] = shown.edits, edits
     return Settings(about=shown.about, training=shown.moment.training, edits=edits)
 
 

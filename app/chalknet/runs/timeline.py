@@ -138,21 +138,23 @@ class Timeline:
         made = sum(edit.updates <= updates for edit in self.edits)
         if made not in self._problems:
             training = self.setup.spec.training
-            for edit in self.edits[:made]:
-                training = training.model_copy(update=edit.training.model_dump(exclude_none=True))
+            if made:
+                tuned = (setting for edit in self.edits[:made] for setting in vars(edit.training).items())
+                training = training.model_copy(update={name: value for name, value in tuned if value is not None})
             problem = self.setup.trained_by(training) if made else self.setup.problem
             self._problems = {made: (training, problem)}
         return self._problems[made]
 
     def _edited(self, state: State) -> State:
-        for edit in self.edits:
-            if edit.updates == state.updates:
-                numbers = state.numbers.copy()
-                numbers[0, list(edit.weights)] = list(edit.weights.values())
-                if edit.training.momentum == 0 and self.setup.problem.rule.optimiser == "sgd":
-                    numbers[1] = 0  # so that momentum, if it comes back, starts from rest
-                state = State(state.updates, numbers)
-        return state
+        here = [edit for edit in self.edits if edit.updates == state.updates]
+        if not here:
+            return state
+        weights = {p: value for edit in here for p, value in edit.weights.items()}
+        numbers = state.numbers.copy()
+        numbers[0, list(weights)] = list(weights.values())
+        if self.setup.problem.rule.optimiser == "sgd" and any(edit.training.momentum == 0 for edit in here):
+            numbers[1] = 0  # so that momentum, if it comes back, starts from rest
+        return State(state.updates, numbers)
 
     @property
     def current(self) -> State:
