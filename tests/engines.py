@@ -81,7 +81,11 @@ class Window:
         actions += [{"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp")]
         self._send("PerformActions", actions=[{"type": "pointer", "id": "mouse", "actions": actions}])
 
+    def paint(self):
+        self.value("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+
     def screenshot(self, path):
+        self.paint()
         Path(path).write_bytes(base64.b64decode(self._send("TakeScreenshot", full=False)))
 
 
@@ -145,8 +149,7 @@ def webkit():
         display = stack.enter_context(_running(command, stdout=subprocess.PIPE, text=True)).stdout.readline().strip()
         with socket.create_server(("127.0.0.1", 0)) as free:
             port = free.getsockname()[1]
-        # With no graphics card, compositing only takes time.
-        environment = _environment(folder, DISPLAY=f":{display}", WEBKIT_DISABLE_COMPOSITING_MODE="1")
+        environment = _environment(folder, DISPLAY=f":{display}")
         stack.enter_context(_running([_program("WebKitWebDriver"), f"--port={port}"], env=environment))
         http = stack.enter_context(httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=90, trust_env=False))
 
@@ -194,7 +197,15 @@ def walk(window, url, after=lambda name: None):
 
     window.press("t")
     reach(2612, 0)
+    window.wait("!!$('#outcome')")
     finish("trained")
+
+    curve = until(lambda: _settled(window, "#curve .plot > svg"), "the curve")
+    left, right = (window.value(f"+$('#curve .plot').dataset.{side}") for side in ("left", "right"))
+    width = window.value("$('#curve .plot > svg').viewBox.baseVal.width")
+    window.click(curve["x"] + curve["width"] * (left + 0.75 * (right - left)) / width, curve["y"] + curve["height"] / 2)
+    updates = window.wait("$('#board').dataset.updates !== '2612' && $('#board').dataset.updates")
+    assert abs(int(updates) - 0.75 * 2612) < 26
 
     window.open(f"{url}?lesson=circle")
     reach(0, 0)
@@ -212,5 +223,5 @@ def walk(window, url, after=lambda name: None):
 def _settled(window, selector):
     """The element's box, once two frames in a row have left it where it was."""
     before = window.box(selector)
-    window.value("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    window.paint()
     return before if before == window.box(selector) else None
