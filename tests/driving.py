@@ -62,6 +62,15 @@ class Visitor:
         self("#open-menu").click()
         self(f"#menu-{item}").click()
 
+    def choose(self, lesson):
+        self("#lesson").click()
+        self(f'#gallery-dialog [data-lesson="{lesson}"]').click()
+        return self.shows(lesson)
+
+    def shows(self, lesson):
+        expect(self("#lesson")).to_have_attribute("data-lesson", lesson)
+        return self
+
     def share(self):
         """The path of the short link."""
         self("#open-share").click()

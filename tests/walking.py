@@ -27,7 +27,7 @@ _NUMBER = re.compile(r"[−+]?\d+(?:\.\d+)?")
 
 def numbers_in(text, language):
     """As written, but for the small whole numbers that name things, such as "neuron 1" and "2-2-1"."""
-    plain = text.replace("\xa0", "").replace(",", "" if language == "en" else ".")
+    plain = re.sub(r"(?<=\d)\xa0(?=\d)", "", text).replace(",", "" if language == "en" else ".")
     return {number for number in _NUMBER.findall(plain) if "." in number or abs(_value(number)) > 9}
 
 

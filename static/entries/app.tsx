@@ -9,6 +9,7 @@ import "../styles/panels.css";
 import "../styles/plots.css";
 import "../styles/setup.css";
 import "../styles/dialogs.css";
+import "../page/lesson/lesson.css";
 import "../styles/sizes.css";
 import "../styles/phone.css";
 import { App } from "../page/App.tsx";

@@ -4,6 +4,7 @@ import { Announcer } from "./board/Board.tsx";
 import { Exports, Worksheet } from "./dialogs/Handouts.tsx";
 import { Import } from "./dialogs/Import.tsx";
 import { OwnLessons } from "./dialogs/Lessons.tsx";
+import { Practice } from "./dialogs/Practice.tsx";
 import { Runs } from "./dialogs/Runs.tsx";
 import { Share } from "./dialogs/Share.tsx";
 import { Bookmarks } from "./dialogs/Bookmarks.tsx";
@@ -12,11 +13,13 @@ import { Menu } from "./dialogs/Menu.tsx";
 import { Header } from "./Header.tsx";
 import { IconButton } from "./Icon.tsx";
 import { toggleProjector } from "./keyboard.ts";
+import { Gallery } from "./lesson/Gallery.tsx";
+import { StepEditor } from "./lesson/StepEditor.tsx";
 import { t } from "./messages.ts";
 import { Notices } from "./Notices.tsx";
 import { complain } from "./run/feedback.ts";
 import { startLesson } from "./run/session.ts";
-import { cursor, parts, state } from "./run/shown.ts";
+import { cursor, desk, parts, state } from "./run/shown.ts";
 import { dialog, notice, projector, settingUp } from "./run/view.ts";
 import { watching } from "./run/watching.ts";
 import { Setup } from "./setup/Setup.tsx";
@@ -31,6 +34,9 @@ const DIALOGS = {
   share: Share,
   runs: Runs,
   lessons: OwnLessons,
+  gallery: Gallery,
+  steps: StepEditor,
+  practice: Practice,
   export: Exports,
   import: Import,
   keys: Keys,
@@ -52,7 +58,9 @@ function Lost() {
   );
 }
 
-const view = computed(() => watching.value ? "learn" : cursor.value ? "work under-way" : "work");
+// A place that the lesson's button led to is not a walk by hand: the desk then has no view of its own.
+const isWalked = computed(() => cursor.value > 0 && desk.value?.view !== null);
+const view = computed(() => watching.value ? "learn" : isWalked.value ? "work under-way" : "work");
 
 const Run = () => (
   <main id="run" class={view}>

@@ -9,6 +9,7 @@ const PATHS = {
   bookmark: "M5 3h8v12l-4-3-4 3z",
   sliders: "M3 6h12M3 12h12M7 4v4M12 10v4",
   enlarge: "M10.5 3.5h4v4M7.5 14.5h-4v-4M14.5 3.5 10.5 7.5M3.5 14.5l4-4",
+  pencil: "m3 15 1-4 8-8 3 3-8 8zM10.5 4.5l3 3",
   bin: "M3 5h12M7 5V3h4v2M5 5l1 10h6l1-10",
   undo: "M7 3 3 7l4 4M3 7h8a4 4 0 0 1 0 8H8",
   redo: "m11 3 4 4-4 4M15 7H7a4 4 0 0 0 0 8h3",

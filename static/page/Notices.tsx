@@ -2,6 +2,7 @@
 import { computed, signal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { IconButton } from "./Icon.tsx";
+import { leads } from "./lesson/place.ts";
 import { t } from "./messages.ts";
 import { act } from "./run/session.ts";
 import { connected, diagnoses, isOwner, resultHidden, state } from "./run/shown.ts";
@@ -44,7 +45,7 @@ const dismissed = signal("");
 const troubleKey = computed(() => `${state.value?.id} ${diagnoses.value[0]?.kind}`);
 
 export const trouble = computed(() =>
-  resultHidden.value || dismissed.value === troubleKey.value || state.value?.status === "converged"
+  leads.value || resultHidden.value || dismissed.value === troubleKey.value || state.value?.status === "converged"
     ? undefined
     : diagnoses.value[0]
 );

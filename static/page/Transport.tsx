@@ -73,7 +73,7 @@ export function Playing() {
     <NumberInput
       id={`goal-${name}`}
       label={t(`run.goal_${name}`)}
-      placeholder="—"
+      placeholder="∞"
       whole={name === "epochs"}
       value={goal.value[name]}
       brief={goal.value[name] ? inFull(goal.value[name]) : undefined}

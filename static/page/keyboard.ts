@@ -1,5 +1,6 @@
 // The keys. Under a layout without Latin letters, such as the Russian one, letters are matched by position.
 import { embedded } from "./base.ts";
+import { offered } from "./lesson/place.ts";
 import {
   ask,
   forward,
@@ -44,6 +45,8 @@ export const SHORTCUTS: { name: string; caps: string[]; codes: string[]; run(eve
   },
   { name: "play", caps: ["Space"], codes: ["Space"], run: playOrPause },
   { name: "train", caps: ["T"], codes: ["KeyT"], run: train },
+  { name: "lesson", caps: ["N"], codes: ["KeyN"], run: () => offered.value?.take() },
+  { name: "gallery", caps: ["L"], codes: ["KeyL"], run: () => dialog.value = "gallery" },
   {
     name: "ends",
     caps: ["Home", "End"],

@@ -133,7 +133,7 @@ class Features:
     def practice(self, large):
         """Make a practice set: 30 and 300 variants"""
         run, count, you = self._shown("or"), 300 if large else 30, self.you
-        you("#open-share").click()
+        you("#open-practice").click()
         you.type("#variants", str(count))
 
         def page():

@@ -139,6 +139,7 @@ def test_divergence_is_explained_and_a_smaller_rate_offered(visit, server):
 
 def test_a_stall_is_named_on_its_neurons(visit):
     you = visit("/?lesson=xor-stall")
+    you("#hide-steps").click()
     you("#train").click()
     expect(you("#trouble")).to_have_attribute("data-kind", "stall")
     expect(you("#figure .tag").first).to_have_text("stuck")

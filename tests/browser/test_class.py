@@ -51,7 +51,7 @@ def test_a_lecturer_and_two_students_follow_fork_rejoin_answer_and_practise(visi
     lecturer.press("PageDown")
     expect(ben.at(0, 8)("#question")).to_have_count(0)
 
-    lecturer("#open-share").click()
+    lecturer("#open-practice").click()
     lecturer.type("#variants", "4")
     lecturer("#make-practice").click()
     expect(lecturer(".practice-link")).to_contain_text("Practice set of 4")

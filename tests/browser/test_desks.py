@@ -25,7 +25,7 @@ def restart(server, *people):
 
 def shows(lesson, *people):
     for person in people:
-        expect(person("#lesson")).to_have_value(lesson)
+        person.shows(lesson)
 
 
 def test_undo_and_redo_are_exact_across_training_and_a_restart_by_key_and_by_button(visit, quick_server):
@@ -70,11 +70,11 @@ def test_a_rewound_future_a_goal_a_name_and_a_bookmark_are_all_still_there(visit
     you.open("/").press("ArrowRight", 2).at(0, 2).press("KeyM").menu("runs")
     you(".family:has(.current) > input").fill("Monday")
     you.press("Escape")
-    expect(you("#lesson option").first).to_have_text("Monday")
+    expect(you("#lesson")).to_have_text("Monday")
     you.press("KeyS").settle().place("y0").click()
     you.type("#typing", "0.5")
     you.at(0, 0)
-    expect(you("#lesson option").first).to_have_text("Monday")
+    expect(you("#lesson")).to_have_text("Monday")
     expect(you(".track .mark")).to_have_count(1)
 
 
@@ -85,8 +85,8 @@ def test_the_class_comes_along_however_the_lecturer_moves(visit, quick_server):
     wanderer.press("ArrowRight").at(0, 1)
     expect(wanderer("#rejoin")).to_be_visible()
 
-    lecturer("#lesson").select_option("hmkcode")
-    lecturer("#lesson").select_option("mazur")
+    lecturer.choose("hmkcode")
+    lecturer.choose("mazur")
     shows("mazur", student, lecturer)
     lecturer.page.go_back()
     shows("hmkcode", student, lecturer)
@@ -94,7 +94,7 @@ def test_the_class_comes_along_however_the_lecturer_moves(visit, quick_server):
     quick_server.kill()
     expect(lecturer("#offline")).to_be_visible()
     quick_server.start()
-    lecturer("#lesson").select_option("han-kamber")
+    lecturer.choose("han-kamber")
     shows("han-kamber", student, lecturer)
     shows("or", wanderer.press("ArrowRight").at(0, 2))
 
@@ -127,7 +127,7 @@ def test_phones_say_when_traffic_stops_and_catch_up_on_a_restart_and_a_recall(vi
         wifi.fail()
         expect(student("#following")).to_contain_text("No connection")
         expect(wanderer("#offline")).to_be_visible()
-        wanderer("#lesson").select_option("mazur")
+        wanderer.choose("mazur")
         expect(wanderer("#notice")).to_be_visible()
         shows("or", wanderer)
         quick_server.restart()
@@ -178,7 +178,7 @@ def test_branches_are_told_apart_compared_and_found_without_keys(visit, quick_se
     expect(you(".family .differs")).to_have_text(["original", label])
     you(".listed input[type=checkbox]").click()
     expect(you.press("Escape")(".uncompare")).to_have_count(1)
-    you("#lesson").select_option("or")
+    you.choose("or")
     expect(you("#curve .legend")).to_have_count(0)
 
     forgetful = visit(at=quick_server)
@@ -199,7 +199,7 @@ def test_a_class_shared_in_format_1_follows_its_lecturer_from_her_old_list_of_ru
         lecturer.page.evaluate("(held) => localStorage['chalknet.runs'] = held", json.dumps({run_id: key}))
         lecturer.menu("runs")
         expect(lecturer(".listed li")).to_contain_text(f"shared as {code}")
-        lecturer.open(f"/r/{run_id}")("#lesson").select_option("mazur")
+        lecturer.open(f"/r/{run_id}").choose("mazur")
         shows("mazur", student)
 
 

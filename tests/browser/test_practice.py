@@ -95,7 +95,7 @@ def test_a_phone_student_is_told_the_slip_and_the_teacher_sees_it(server, arrive
 
 def test_she_sets_the_deltas_on_her_own_numbers_and_takes_the_set_to_moodle(visit, arrive):
     lecturer = visit("/?lesson=han-kamber")
-    lecturer("#open-share").click()
+    lecturer("#open-practice").click()
     lecturer("#asks").select_option("deltas")
     lecturer("#numbers").select_option("own")
     lecturer("#make-practice").click()

@@ -45,17 +45,17 @@ def test_what_would_be_refused_is_not_offered_and_the_reason_is_given(visit):
     you.menu("export")
     expect(you("[data-file]")).to_have_count(3)
     expect(you(".refused")).to_have_count(2)
-    you.press("Escape")("#open-share").click()
-    expect(you(".practice .refused")).to_be_visible()
+    you.press("Escape")("#open-practice").click()
+    expect(you("#practice-dialog .refused")).to_be_visible()
     expect(you("#make-practice")).to_have_count(0)
-    you.press("Escape")("#lesson").select_option("or")
+    you.press("Escape").choose("or")
     expect(you("#open-worksheet")).to_be_enabled()
 
 
 def test_steps_add_up_but_a_practice_set_is_made_once_and_leaves_the_list_when_deleted(visit):
     you = visit()
     you("#next").dblclick()
-    you.at(0, 2)("#open-share").dblclick()
+    you.at(0, 2)("#open-practice").dblclick()
     you.type("#variants", "2")
     made = []
     you.page.on("request", lambda request: request.url.endswith("/practice") and made.append(request))

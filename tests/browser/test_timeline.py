@@ -33,7 +33,7 @@ def test_a_link_reopens_the_exact_beat_after_a_restart(visit, own_server):
     you.press("ArrowLeft", 3).at(2611, 30)
     you.menu("runs")
     you.type(".family input", "Понедельник")
-    expect(you("#lesson option").first).to_have_text("Понедельник")
+    expect(you("#lesson")).to_have_text("Понедельник")
     own_server.restart()
     visit(f"/r/{run_id}", at=own_server).at(2611, 30)
 

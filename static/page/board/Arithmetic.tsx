@@ -1,17 +1,16 @@
 // The current beat's formula with its numbers, its sentence, and the lesson's note on it.
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { SourceNote, sourceNote } from "../lesson/Note.tsx";
 import { Lines } from "../Lines.tsx";
-import { inLanguage, language, t } from "../messages.ts";
-import { beat, lesson, parts, question, resultHidden, updates } from "../run/shown.ts";
+import { language, t } from "../messages.ts";
+import { beat, question, resultHidden } from "../run/shown.ts";
 import { diagramRoom, projector } from "../run/view.ts";
 import { rem } from "../useSize.ts";
 
 const SMALLEST_TYPE = 14;
 
 export function Arithmetic() {
-  const now = beat.value, slate = useRef<HTMLDivElement>(null), { about, edits } = parts.settings.value!;
-  const asPrinted = !updates.value && !about.altered && !edits.length;
-  const note = asPrinted && !resultHidden.value && lesson.value?.notes.find((each) => each.beat === now?.index);
+  const now = beat.value, slate = useRef<HTMLDivElement>(null), note = sourceNote.value;
 
   // The type is as large as fits; a very long sum scrolls, from its first line.
   useLayoutEffect(() => {
@@ -39,7 +38,7 @@ export function Arithmetic() {
         </div>
       )}
       {now && !resultHidden.value && <p class="sentence">{t(now.sentence, now.values)}</p>}
-      {note && <p class="note">{inLanguage(note.text)}</p>}
+      <SourceNote />
     </div>
   );
 }

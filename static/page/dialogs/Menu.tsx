@@ -1,11 +1,12 @@
 import { urlOf } from "../base.ts";
 import { toggleProjector } from "../keyboard.ts";
+import { goToStep, place } from "../lesson/place.ts";
 import { ownLessons } from "../lessons.ts";
 import { Digits, Theme } from "../Look.tsx";
 import { t } from "../messages.ts";
 import { whyNot } from "../run/offer.ts";
-import { isOwner, resultHidden, state } from "../run/shown.ts";
-import { dialog, type DialogName, settingUp } from "../run/view.ts";
+import { isOwner, lesson, resultHidden, state } from "../run/shown.ts";
+import { dialog, type DialogName, settingUp, showsNotes } from "../run/view.ts";
 import { ask } from "../run/moves.ts";
 import { closeDialog, Dialog } from "./Dialog.tsx";
 
@@ -25,6 +26,7 @@ export function Menu() {
       {t(`top.${name}`)}
     </button>
   );
+  const stepsAreAway = isOwner.value && lesson.value && !place.value;
   return (
     <Dialog name="menu">
       <div class="stack tight">
@@ -32,10 +34,13 @@ export function Menu() {
           <Digits />
           {action("setup", () => settingUp.value = true)}
           {opener("worksheet", !state.value || resultHidden.value || Boolean(whyNot("worksheet.html")))}
+          {opener("practice")}
           {opener("share")}
         </div>
         {action("projector", toggleProjector)}
         {action("ask", ask, !state.value || !isOwner.value || resultHidden.value)}
+        {stepsAreAway && action("show_steps", () => goToStep(0))}
+        {!showsNotes.value && action("show_notes", () => showsNotes.value = true)}
         {opener("bookmarks")}
         {opener("runs", false)}
         {ownLessons.value && opener("lessons", false)}

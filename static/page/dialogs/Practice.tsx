@@ -11,7 +11,8 @@ import { once } from "../presses.ts";
 import { complain, withProgress } from "../run/feedback.ts";
 import { whyNot } from "../run/offer.ts";
 import { runKey } from "../run/session.ts";
-import { digits, state } from "../run/shown.ts";
+import { digits, isOwner, state } from "../run/shown.ts";
+import { Dialog } from "./Dialog.tsx";
 import type { OwnedSet } from "../generated.ts";
 
 const sets = signal(listedSets());
@@ -42,7 +43,8 @@ const whyNotPart = (part: string) => whyNot(part === "step" ? "practice" : `prac
 export function Practice() {
   const [asks, setAsks] = useState<typeof PARTS[number]>("step");
   const [numbers, setNumbers] = useState<typeof NUMBERS[number]>("drawn");
-  const [counts, setCounts] = useState({ drawn: 30, own: 1 }), count = counts[numbers], refused = whyNotPart(asks);
+  const [counts, setCounts] = useState({ drawn: 30, own: 1 }), count = counts[numbers];
+  const refused = isOwner.value ? whyNotPart(asks) : t("lesson.practice_led");
   async function make() {
     const path = `/api/runs/${state.value!.id}/practice`;
     const json = { count, asks, numbers, digits: Math.max(3, Math.min(digits.value, 4)) };
@@ -50,9 +52,9 @@ export function Practice() {
     sets.value = listedSets();
   }
   return (
-    <section class="stack tight practice">
-      <h3>{t("share.practice")}</h3>
-      {!PARTS.every(whyNotPart) && (
+    <Dialog name="practice">
+      <p>{t("lesson.practice")}</p>
+      {isOwner.value && !PARTS.every(whyNotPart) && (
         <div class="row choices">
           <Choice
             id="asks"
@@ -84,13 +86,18 @@ export function Practice() {
               value={count}
               onCommit={(typed) => setCounts({ ...counts, [numbers]: typed })}
             />
-            <button type="button" id="make-practice" onClick={() => once("make practice", make).catch(complain)}>
+            <button
+              type="button"
+              id="make-practice"
+              class="primary"
+              onClick={() => once("make practice", make).catch(complain)}
+            >
               {t("share.make")}
             </button>
           </>
         )}
         <PracticeSets />
       </div>
-    </section>
+    </Dialog>
   );
 }

@@ -1,4 +1,4 @@
-// The link that a class follows, the code that embeds the run, and the practice sets made from it.
+// The link that a class follows, and the code that embeds the run.
 import { useEffect, useState } from "preact/hooks";
 import { urlOf } from "../base.ts";
 import { t } from "../messages.ts";
@@ -8,7 +8,6 @@ import { complain } from "../run/feedback.ts";
 import { act } from "../run/session.ts";
 import { isOwner, state } from "../run/shown.ts";
 import { Dialog } from "./Dialog.tsx";
-import { Practice } from "./Practice.tsx";
 
 function Embed({ base, live }: { base: string; live: string }) {
   const [isLive, setLive] = useState(false);
@@ -76,7 +75,6 @@ export function Share() {
           </div>
         </div>
       )}
-      {isOwner.value && <Practice />}
       {ready && isOwner.value && <Embed base={base} live={full} />}
     </Dialog>
   );

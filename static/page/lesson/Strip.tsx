@@ -1,15 +1,90 @@
-// What the lesson has to say.
-import { inLanguage } from "../messages.ts";
-import { lesson, parts } from "../run/shown.ts";
+// The lesson's card: what to look at, the button that does the next thing, and then what was seen.
+import { IconButton } from "../Icon.tsx";
+import { ownLessons } from "../lessons.ts";
+import { inLanguage, t } from "../messages.ts";
+import { isOwner, lesson, parts, resultHidden } from "../run/shown.ts";
+import { dialog, projector } from "../run/view.ts";
+import { goToStep, leads, offered, place, step } from "./place.ts";
 
-export function LessonStrip() {
-  const { about, edits } = parts.settings.value!, summary = inLanguage(lesson.value?.summary ?? {});
-  const credit = !edits.length && inLanguage(lesson.value?.credit ?? {});
-  if (about.altered || !summary) return null;
+function Progress() {
+  const { step: now } = place.value!, steps = lesson.value!.steps;
+  return (
+    <ol class="lesson-steps" aria-label={t("lesson.step", { step: now + 1, steps: steps.length })}>
+      {steps.map((_, n) => (
+        <li key={n}>
+          <button
+            type="button"
+            class={n < now ? "past" : ""}
+            aria-current={n === now && "step"}
+            title={t("lesson.go_to", { step: n + 1 })}
+            disabled={!isOwner.value}
+            onClick={() => goToStep(n, "begin")}
+          >
+            {n + 1}
+          </button>
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+function Tools() {
+  const isOwn = ownLessons.value?.some(({ name }) => name === place.value!.name);
   return (
     <>
-      <p>{summary}</p>
-      {credit && <p class="credit">{credit}</p>}
+      {isOwn && (
+        <IconButton
+          id="edit-steps"
+          name="pencil"
+          label={t("lesson.edit")}
+          onClick={() => dialog.value = "steps"}
+        />
+      )}
+      <IconButton id="hide-steps" name="close" label={t("lesson.hide")} onClick={() => goToStep(null)} />
     </>
+  );
+}
+
+/** Whose example this is. It no longer applies once the run is its owner's own. */
+function Source() {
+  const { about, edits } = parts.settings.value!, credit = inLanguage(lesson.value!.credit ?? undefined);
+  if (!credit || (!leads.value && (about.altered || edits.length))) return null;
+  return (
+    <details class="credit">
+      <summary>{t("lesson.source")}</summary>
+      {credit}
+    </details>
+  );
+}
+
+export function LessonStrip() {
+  if (!place.value || !lesson.value) return null;
+  const { status } = place.value, offer = offered.value;
+  // What was seen may be the very number that the class is being asked for.
+  const seen = status === "done" && !resultHidden.value && step.value?.seen;
+  const words = seen || step.value?.text || lesson.value.summary || lesson.value.title;
+  return (
+    <section id="lesson-strip" aria-label={t("top.lesson")} data-step={place.value.step} data-status={status}>
+      <div class="lesson-head">
+        <Progress />
+        {isOwner.value && !projector.value && <Tools />}
+      </div>
+      <p id="lesson-words" class={seen ? "seen" : ""} aria-live="polite">{inLanguage(words)}</p>
+      {offer && status === "astray" && <p class="hint">{t("lesson.astray")}</p>}
+      <div class="lesson-foot">
+        {offer && (
+          <button
+            type="button"
+            id="lesson-button"
+            class={step.value?.walk != null && offer.kind === "do" ? "" : "primary"}
+            data-kind={offer.kind}
+            onClick={offer.take}
+          >
+            {offer.label}
+          </button>
+        )}
+        {!projector.value && <Source />}
+      </div>
+    </section>
   );
 }

@@ -14,6 +14,7 @@ function remembered<T>(name: string, otherwise: T) {
 
 /** The digits that the reader chose; until then, the lesson's. */
 export const chosenDigits = remembered<number | null>("digits", null);
+export const showsNotes = remembered("notes", true);
 export const logScale = signal<boolean | null>(null);
 export const theme = remembered<"system" | "paper" | "chalkboard">("theme", "system");
 
@@ -42,6 +43,9 @@ export type DialogName =
   | "share"
   | "runs"
   | "lessons"
+  | "gallery"
+  | "steps"
+  | "practice"
   | "export"
   | "import"
   | "keys"

@@ -16,7 +16,7 @@ const step = computed(() => {
   return place && lesson.value?.steps[place.step];
 });
 /** What the lesson says to watch just now. */
-export const lessonsPlot = computed(() => step.value?.watch as PlotName | undefined);
+export const lessonsPlot = computed(() => step.value?.watch ?? undefined);
 export const chosenPlot = computed(() => ownChoice.value.large ?? desk.value?.large ?? lessonsPlot.value);
 
 export const watching = computed(() => {

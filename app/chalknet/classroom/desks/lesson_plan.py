@@ -35,7 +35,7 @@ class LessonPlace(BaseModel):
     )
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Station:
     """Where a step ends: on a beat of the first update or, with a `stop`, where training does."""
 
@@ -52,28 +52,28 @@ class Station:
             and run.moment.problem.rule == ours.problem.rule
             and theirs.problem.network == ours.problem.network
             and np.array_equal(theirs.start.weights, ours.start.weights)
-            and _same_rows(ours, theirs)
+            and has_same_rows(ours, theirs)
         )
 
     def is_shown_by(self, run: Snapshot) -> bool:
         return self.fits(run) and (self.stop is not None or run.about.notation.route == self.route)
 
     @property
-    def _end(self) -> tuple[int, int]:
+    def end(self) -> tuple[int, int]:
         return (self.stop.last_update(self.setup.problem.per_epoch), 0) if self.stop else (0, self.beat)
 
     def is_passed_by(self, run: Snapshot) -> bool:
-        return (run.cursor.updates, run.beat) > self._end
+        return (run.cursor.updates, run.beat) > self.end
 
     def is_reached_by(self, run: Snapshot) -> bool:
-        if (run.cursor.updates, run.beat) >= self._end:
+        if (run.cursor.updates, run.beat) >= self.end:
             return True
         if self.stop is None or not run.cursor.updates:
             return False
         return run.status == "diverged" or run.moment.errors[0] < (self.stop.error or 0)
 
 
-def _same_rows(one: Setup, other: Setup) -> bool:
+def has_same_rows(one: Setup, other: Setup) -> bool:
     ours, theirs = one.data, other.data
     return ours is theirs or (
         np.array_equal(ours.inputs, theirs.inputs) and np.array_equal(ours.targets, theirs.targets)
@@ -121,29 +121,40 @@ class Plan:
 
     @cached_property
     def stations(self) -> list[Station]:
-        stations = [self.start]
+        stations, change = [self.start], StepChange()
         for n, step in enumerate(self.steps):
+            before = stations[-1]
             try:
-                stations.append(self._station(step, stations[-1]))
+                setup = (
+                    _changed(self.start.setup, step.change) if step.change and step.change != change else before.setup
+                )
+                stations.append(self._station(step, setup, before))
             except Refusal as refusal:
                 damaged = Refusal(f"steps.{n}", "step_damaged", step=n + 1)
                 damaged.because = refusal
                 raise damaged from None
+            change = step.change or change
         return stations[1:]
 
-    def _station(self, step: LessonStep, before: Station) -> Station:
-        setup = _changed(self.start.setup, step.change) if step.change else before.setup
+    def check(self) -> None:
+        """Refuses the first step that cannot be done."""
+        _ = self.stations
+
+    def _station(self, step: LessonStep, setup: Setup, before: Station) -> Station:
         route = step.route or before.route
         if step.train:
             stop = Stop(updates=step.train.updates, epochs=step.train.epochs, error=step.train.error)
             return Station(setup, route, stop=self.lesson.stop if stop == Stop() else stop)
         if step.walk is not None:
             return Station(setup, route, _beat(setup, route, step.walk))
-        return Station(setup, route) if step.change or step.route else before
+        return before if (setup, route) == (before.setup, before.route) else Station(setup, route)
 
     def follows_on(self, n: int) -> bool:
-        """Whether step n goes on in the run that the step before it left."""
-        return 0 < n < len(self.steps) and not self.steps[n].change and not self.steps[n].route
+        """Whether step n goes on from where the step before it left the run."""
+        if not 0 < n < len(self.steps):
+            return False
+        before, here = self.stations[n - 1 : n + 1]
+        return (before.setup, before.route) == (here.setup, here.route) and before.end <= here.end
 
     def beginning(self, n: int) -> Station:
         here = self.stations[n]
@@ -151,7 +162,7 @@ class Plan:
 
     def _has_left(self, n: int, run: Snapshot) -> bool:
         here, after = self.stations[n : n + 2]
-        return here.is_passed_by(run) or (after is not here and after.is_reached_by(run))
+        return here.is_passed_by(run) or (after != here and after.is_reached_by(run))
 
     def place(self, step: int, run: Snapshot) -> LessonPlace | None:
         """The step nearest to the stored one that the run is in. A run on other data has left the lesson."""
@@ -159,7 +170,7 @@ class Plan:
         n = min(step, len(stations) - 1)
         fitting = next((m for m in range(n, len(stations)) if stations[m].is_shown_by(run)), None)
         if fitting is None:
-            if not _same_rows(self.start.setup, run.setup):
+            if not has_same_rows(self.start.setup, run.setup):
                 return None
             is_known = any(station.fits(run) for station in (self.start, *stations))
             return LessonPlace(name=self.name, step=n, status="ready" if is_known else "astray")

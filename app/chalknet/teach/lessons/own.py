@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -27,8 +27,7 @@ def _write(path: Path, lesson: Lesson) -> None:
     """A crash leaves the old file or the new one, and never half of either."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_suffix(".part")
-    latest = lesson.model_copy(update={"format": 2})
-    draft.write_text(latest.model_dump_json(indent=1, exclude_none=True), "utf-8")
+    draft.write_text(lesson.model_dump_json(indent=1, exclude_none=True), "utf-8")
     draft.replace(path)
 
 
@@ -67,15 +66,22 @@ def save(new: Lesson) -> str:
     return name
 
 
-def rename(name: str, title: str, language: str) -> Lesson:
-    """Changes the title, and not the name, which links and runs hold. Its translations, if it has any, stay."""
+def rewrite(name: str, changed: Callable[[Lesson], Lesson]) -> Lesson:
     with _writing():
         path = _path(name)
-        old = _read(name, path)
-        titles = {**old.title, language: title} if len(old.title) > 1 else dict.fromkeys(old.title, title)
-        new = old.model_copy(update={"title": titles})
+        new = changed(_read(name, path)).model_copy(update={"format": 2})
         _write(path, new)
     return new
+
+
+def rename(name: str, title: str, language: str) -> Lesson:
+    """Changes the title, and not the name, which links and runs hold. Its translations, if it has any, stay."""
+
+    def retitled(old: Lesson) -> Lesson:
+        titles = {**old.title, language: title} if len(old.title) > 1 else dict.fromkeys(old.title, title)
+        return old.model_copy(update={"title": titles})
+
+    return rewrite(name, retitled)
 
 
 def remove(name: str) -> None:

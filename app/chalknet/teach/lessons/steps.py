@@ -9,6 +9,7 @@ from chalknet.refusals import Refusal
 from chalknet.spec.model import Count, Stop
 from chalknet.teach.formulas.notation import Route
 from chalknet.teach.outline import Phase
+from chalknet.teach.plots import PlotName
 
 # Any language's code, so that a lesson opens where that language's catalogue is not installed.
 _Code = Annotated[str, Field(pattern="^[a-z]{2,3}(-[A-Za-z0-9]{2,8}){0,2}$")]
@@ -31,14 +32,9 @@ class StepTraining(Stop):
     per_second: float | None = Field(None, ge=0.1, le=1e9, description="Leave out for flat out.")
 
 
-class LessonStep(Model):
+class StepAction(Model):
     """A place in the lesson: a set-up, and how far its run has got. The button goes there from anywhere."""
 
-    name: _Word | None = None
-    text: Text = Field(description="What to look at.")
-    button: Text | None = None
-    seen: Text | None = Field(None, description="Shown once the run has got there.")
-    watch: _Word | None = Field(None, description="The plot to make the large one.")
     change: StepChange | None = Field(None, description="It holds for later steps too, until one has another.")
     route: Route | None = Field(None, description="It holds for later steps too.")
     compare: bool = Field(False, description="Lays the error of the run that the change leaves over the new one's.")
@@ -50,3 +46,11 @@ class LessonStep(Model):
         if self.walk is not None and self.train:
             raise Refusal("train", "step_walks_and_trains")
         return self
+
+
+class LessonStep(StepAction):
+    name: _Word | None = None
+    text: Text = Field(description="What to look at.")
+    button: Text | None = None
+    seen: Text | None = Field(None, description="Shown once the run has got there.")
+    watch: PlotName | None = Field(None, description="The plot to make the large one.")

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from fastapi import Depends
 from pydantic import BaseModel, Field, StringConstraints
 
+from chalknet.classroom.desks.lesson_plan import plan_of
 from chalknet.data.sources import TableData
 from chalknet.messages import ENGLISH, Language
 from chalknet.model import Model
@@ -36,11 +37,16 @@ class LessonEntry(BaseModel):
     name: str
     group: str
     title: Text
+    summary: Text | None
+
+    @staticmethod
+    def of(name: str, lesson: lessons.Lesson) -> "LessonEntry":
+        return LessonEntry(name=name, group=lesson.group, title=lesson.title, summary=lesson.summary)
 
 
 @router.get("/lessons")
 def list_lessons() -> list[LessonEntry]:
-    return [LessonEntry(name=name, group=each.group, title=each.title) for name, each in lessons.gallery().items()]
+    return [LessonEntry.of(name, each) for name, each in lessons.gallery().items()]
 
 
 @router.get("/lessons/{name}", response_model_exclude_none=True)
@@ -100,18 +106,24 @@ async def save_as_lesson(live: OwnRun, new: NewLesson, hub: TheHub, left: Caller
 class OwnLesson(BaseModel):
     name: str
     title: Text | None = None
-    problem: Fault | None = Field(None, description="Why the file is not in the gallery. It then has no title.")
+    problem: Fault | None = Field(None, description="Why the file or its steps cannot be used. It then has no title.")
+
+
+def _own_lesson(name: str, read: lessons.Lesson | Refusal) -> OwnLesson:
+    if isinstance(read, Refusal):
+        return OwnLesson(name=name, problem=fault(read))
+    try:
+        if read.steps:
+            plan_of(name).check()
+    except Refusal as refusal:
+        return OwnLesson(name=name, problem=fault(refusal))
+    return OwnLesson(name=name, title=read.title)
 
 
 @router.get("/own-lessons", dependencies=_HOST, response_model_exclude_none=True)
 def list_own_lessons() -> list[OwnLesson]:
     """Every file in the `lessons` folder, damaged ones too."""
-    return [
-        OwnLesson(name=name, problem=fault(each))
-        if isinstance(each, Refusal)
-        else OwnLesson(name=name, title=each.title)
-        for name, each in own.listed().items()
-    ]
+    return [_own_lesson(name, each) for name, each in own.listed().items()]
 
 
 class NewTitle(Model):
@@ -122,8 +134,7 @@ class NewTitle(Model):
 @router.patch("/lessons/{name}", dependencies=_HOST)
 def rename_lesson(name: str, new: NewTitle) -> LessonEntry:
     """Gives an own lesson another title. Its `name` stays, so its links still work."""
-    renamed = own.rename(name, new.title, new.language)
-    return LessonEntry(name=name, group=renamed.group, title=renamed.title)
+    return LessonEntry.of(name, own.rename(name, new.title, new.language))
 
 
 @router.delete("/lessons/{name}", status_code=204, dependencies=_HOST)

@@ -1,0 +1,84 @@
+// The lessons as a course, and the button in the top bar that names the present one and opens them.
+import { useEffect } from "preact/hooks";
+import { closeDialog, Dialog } from "../dialogs/Dialog.tsx";
+import { Icon } from "../Icon.tsx";
+import { lessons, lessonTitle, loadLessons, ownLessons } from "../lessons.ts";
+import { inLanguage, t } from "../messages.ts";
+import { complain } from "../run/feedback.ts";
+import { startLesson } from "../run/session.ts";
+import { parts } from "../run/shown.ts";
+import { dialog } from "../run/view.ts";
+import { leads } from "./place.ts";
+import { Thumbnail } from "./Thumbnail.tsx";
+import type { LessonEntry } from "../generated.ts";
+
+const present = () => parts.settings.value?.about.lesson ?? undefined;
+
+function titleOnScreen() {
+  if (!parts.settings.value) return t("top.gallery");
+  const { about, edits } = parts.settings.value, title = lessonTitle(about.lesson);
+  if (about.name) return about.name;
+  if (title && (leads.value || (!about.altered && !edits.length))) return title;
+  return title && !about.altered ? t("own.changed", { title }) : t("top.own");
+}
+
+export const LessonPicker = () => (
+  <button
+    type="button"
+    id="lesson"
+    data-lesson={present()}
+    title={t("top.gallery")}
+    aria-haspopup="dialog"
+    onClick={() => dialog.value = "gallery"}
+  >
+    <span>{titleOnScreen()}</span>
+    <Icon name="next" />
+  </button>
+);
+
+function Card({ name, group, title, summary }: LessonEntry) {
+  return (
+    <li>
+      <button
+        type="button"
+        data-lesson={name}
+        aria-current={name === present()}
+        onClick={() => (closeDialog(), startLesson(name).catch(complain))}
+      >
+        <Thumbnail name={name} mayChange={group === "own"} />
+        <span class="words">
+          <b>{inLanguage(title)}</b>
+          <span class="hint">{inLanguage(summary ?? undefined)}</span>
+        </span>
+      </button>
+    </li>
+  );
+}
+
+export function Gallery() {
+  useEffect(() => {
+    loadLessons();
+    document.querySelector<HTMLElement>("#gallery-dialog [aria-current=true]")?.focus();
+  }, []);
+  const groups = [...new Set(lessons.value.map(({ group }) => group))];
+  const damaged = ownLessons.value?.filter(({ problem }) => problem).length;
+  return (
+    <Dialog name="gallery">
+      {damaged
+        ? (
+          <button type="button" id="damaged-lessons" class="problem" onClick={() => dialog.value = "lessons"}>
+            {t("own.damaged", { count: damaged })}
+          </button>
+        )
+        : null}
+      {groups.map((group) => (
+        <section key={group}>
+          <h3>{t(`group.${group}`)}</h3>
+          <ol>
+            {lessons.value.filter((each) => each.group === group).map((each) => <Card key={each.name} {...each} />)}
+          </ol>
+        </section>
+      ))}
+    </Dialog>
+  );
+}
