@@ -1,3 +1,5 @@
+import { refusal } from "./api.ts";
+import { complain } from "./run/feedback.ts";
 import { language, LANGUAGES, speak } from "./messages.ts";
 
 /** A language as its own speakers call it, which they can find whatever the page is in. */
@@ -13,7 +15,7 @@ export function LanguageSwitch() {
       id="language"
       lang={next}
       title={ownName(next)}
-      onClick={() => speak(next)}
+      onClick={() => speak(next).catch(() => complain(refusal("unreachable")))}
     >
       {next.toUpperCase()}
     </button>

@@ -16,18 +16,19 @@ const catalogues: Record<Language, Record<string, string>> = {};
 const liked = [recall("language", ""), ...navigator.languages.flatMap((tag) => [tag, tag.split("-")[0]])];
 export const language = signal<Language>(liked.find((tag) => LANGUAGES.includes(tag)) ?? ENGLISH);
 
+/** The languages whose catalogues leave nothing to English. */
+const WHOLE = globalThis.document?.body.dataset.whole?.split(" ") ?? [];
+
 async function load(wanted: Language) {
-  catalogues[wanted] ??= await (await fetch(urlOf(`/messages/${wanted}`))).json();
+  const needed = WHOLE.includes(wanted) ? [wanted] : [wanted, ENGLISH];
+  await Promise.all(
+    needed.map(async (each) => catalogues[each] ??= await (await fetch(urlOf(`/messages/${each}`))).json()),
+  );
 }
 
-/**
- * Loads the current language, and English for whatever it lacks.
- * The others follow later, so that switching works even while the server is away.
- */
 export async function loadMessages() {
-  await Promise.all([...new Set([language.value, ENGLISH])].map(load));
+  await load(language.value);
   document.documentElement.lang = language.value;
-  setTimeout(() => Promise.allSettled(LANGUAGES.map(load)), 2000);
 }
 
 export async function speak(wanted: Language) {
@@ -39,7 +40,7 @@ export async function speak(wanted: Language) {
 /** A printed number, or formula, with the language's decimal mark. */
 export const localise = (text: string) => text.replaceAll(".", marks(language.value).decimal);
 
-const writtenIn = (key: string) => [language.value, ENGLISH].find((each) => key in catalogues[each]);
+const writtenIn = (key: string) => [language.value, ENGLISH].find((each) => key in (catalogues[each] ?? {}));
 
 export const has = (key: string) => writtenIn(key) !== undefined;
 

@@ -6,18 +6,14 @@ from playwright.sync_api import expect
 
 from chalknet.teach.lessons import lessons
 from driving import DESKTOP, HALL, PHONE
+from servers import RemoteDesk
 
 BLEMISHES = (Path(__file__).parent / "blemishes.js").read_text("utf-8")
-IN_BOTH_LANGUAGES = f"""async () => {{
-    const look = {BLEMISHES};
-    const found = [];
-    for (const _ of [1, 2]) {{
-        const was = document.documentElement.lang;
-        found.push(...look(was));
-        document.querySelector("#language").click();
-        do await new Promise((resolve) => setTimeout(resolve)); while (document.documentElement.lang === was);
-    }}
-    return found;
+INSPECTION = (Path(__file__).parent / "inspection.js").read_text("utf-8")
+# Nothing needs painting to be measured, and painting is most of the cost.
+PREPARE = f"""() => {{
+    window.inspect = ({INSPECTION}).bind(null, {BLEMISHES});
+    document.body.style.opacity = 0;
 }}"""
 SIX_BY_EIGHT = {
     "network": {
@@ -33,35 +29,76 @@ SIX_BY_EIGHT = {
 }
 
 
-def telling_beats(run):
-    """The opening, and the middle and the end of each phase's first stretch."""
-    phases = [beat["phase"] for beat in run.get("/explanation", count=300, digits=1).json()["beats"]]
-    ends = {}
-    for n, phase in enumerate(phases):
-        if phase not in ends or ends[phase][1] == n - 1:
-            ends[phase] = (ends.get(phase, (n,))[0], n)
-    last = run.get().json()["beats"] - 1
-    return sorted({0, last, *(beat for first, end in ends.values() for beat in ((first + end) // 2, end))})
+class Inspector:
+    """One page, whose desk is moved from outside. At each place it is looked over in every size and both languages."""
+
+    def __init__(self, you):
+        self.you, self.sizes, self.found = you, [DESKTOP, HALL, PHONE], {}
+        stored = "name => JSON.parse(localStorage[name] ?? sessionStorage[name])"
+        own = {"id": you.page.evaluate(stored, "chalknet.desk"), "key": you.page.evaluate(stored, "chalknet.key")}
+        self.desk = RemoteDesk(you.server, own)
+        you.page.evaluate(PREPARE)
+
+    def look(self, where, run, *shown, watch=None):
+        shown = [f'#board[data-run="{run["id"]}"][data-updates="{run["updates"]}"][data-beat="{run["beat"]}"]', *shown]
+        for width, height in self.sizes:
+            if (size := {"width": width, "height": height}) != self.you.page.viewport_size:
+                self.you.page.set_viewport_size(size)
+            if blemishes := self.you.page.evaluate("asked => inspect(asked)", {"shown": shown, "watch": watch}):
+                self.found[where, run["updates"], run["beat"], width] = blemishes
+        self.sizes.reverse()  # the next place begins in the size that this one ended in
+
+    def look_at_the_middles(self, where):
+        """Of the phases in which the figure changes most. A lesson's steps stop at the phases' ends."""
+        path = f"/api/runs/{self.desk.run['id']}/explanation"
+        beats = self.you.server.http.get(path, params={"count": 300, "digits": 1}).json()["beats"]
+        for phase in ("forward", "backward", "update"):
+            if stretch := [n for n, beat in enumerate(beats) if beat["phase"] == phase]:
+                self.look(where, self.desk.do("seek", updates=0, beat=stretch[len(stretch) // 2])["run"], "#run.work")
+
+    def report(self):
+        return "\n".join(f"{where}: {what}" for where, what in self.found.items())
 
 
-@pytest.fixture(scope="module")
-def runs(server):
-    made = {name: server.run(name) for name in lessons.gallery()} | {"six by eight": server.run(SIX_BY_EIGHT)}
-    return {name: (run, telling_beats(run)) for name, run in made.items()}
+def test_every_lesson_is_clean_in_both_views_and_shows_what_it_says_to_watch(visit):
+    inspector = Inspector(visit())
+    desk = inspector.desk
+    for name, lesson in lessons.gallery().items():
+        desk.do("open", lesson=name)
+        inspector.look_at_the_middles(name)
+        for n, step in enumerate(lesson.steps):
+            run = desk.do("lesson_step", step=n)["run"]
+            inspector.look(f"{name}, step {n}", run, f'#lesson-strip[data-step="{n}"]', watch=step.watch)
+    assert inspector.found == {}, inspector.report()
 
 
-@pytest.mark.parametrize("size", [DESKTOP, HALL, PHONE], ids=str)
-def test_no_label_overlaps_clips_or_is_left_untranslated_in_any_lesson(visit, runs, size):
-    you, found = visit(None, size), {}
-    for name, (run, beats) in runs.items():
-        run.do("seek", updates=0)
-        you.open(f"/r/{run.id}#key={run.key}")
-        trained = run.do("train", epochs=20)["updates"]
-        for place in [*((0, beat) for beat in beats), (trained, beats[-2])]:
-            run.do("seek", updates=place[0], beat=place[1])
-            if blemishes := you.at(*place).settle().page.evaluate(IN_BOTH_LANGUAGES):
-                found[name, *place] = sorted(set(blemishes))
-    assert found == {}, "\n".join(f"{where}: {what}" for where, what in found.items())
+def test_a_crowded_network_is_clean_with_each_plot_as_the_large_one(visit, server):
+    inspector, crowded = Inspector(visit()), server.run(SIX_BY_EIGHT)
+    inspector.desk.do("open", run=crowded.id, key=crowded.key)
+    inspector.look_at_the_middles("six by eight")
+    run = inspector.desk.do("train", epochs=20)["run"]
+    for plot in ("map", "samples", "ticks", "deltas", "neurons", "network"):
+        inspector.desk.do("show", large=plot)
+        inspector.look(plot, run, f'#show-{plot}[aria-pressed="true"]')
+    assert inspector.found == {}, inspector.report()
+
+
+def test_planted_blemishes_are_found(visit):
+    you = visit("/?lesson=half-adder")
+    assert you.page.evaluate(BLEMISHES, "en") == []
+    you.page.evaluate(
+        """() => {
+            const one = (selector) => document.querySelector(selector);
+            one("#figure .data-name text").setAttribute("textLength", 2);
+            one("#figure .data-name text").setAttribute("lengthAdjust", "spacingAndGlyphs");
+            one("#figure .heading text").setAttribute("x", 0);
+            one("#figure .label.weight").setAttribute("font-size", 9);
+            one("#board .sentence").style.marginTop = "-1.5em";
+            one("#next").append(" далее");
+        }"""
+    )
+    kinds = {blemish.partition(":")[0] for blemish in you.page.evaluate(BLEMISHES, "en")}
+    assert kinds >= {"squeezed", "clipped", "tiny", "overlap", "untranslated"}
 
 
 @pytest.mark.parametrize(("size", "language"), [(DESKTOP, "en"), (PHONE, "ru")], ids=str)

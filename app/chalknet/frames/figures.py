@@ -32,7 +32,7 @@ def _name_widths(screen: Screen, folded: bool) -> tuple[int, int]:
     data, most = screen.shown.setup.data, min(150, max(100, screen.view.size[0] // 6))
     inputs = () if folded or screen.network.inputs_by_tick else data.input_names
     # A few letters are added for inputs, since a built-in name may be longer in the reader's language.
-    before = _name_width(inputs, 0 if data.encoding.features else 5, most)
+    before = _name_width(inputs, 0 if data.encoding.features else 8, most)
     return before, _name_width(data.classes or data.output_names, 0, most)
 
 

@@ -2,6 +2,7 @@
 
 import io
 import time
+from functools import cache
 from typing import Annotated
 
 import segno
@@ -25,7 +26,7 @@ from chalknet.web.site import Site
 router = APIRouter(include_in_schema=False, responses=RESPONSES)
 _templates = Jinja2Templates(folders.TEMPLATES, context_processors=[lambda request: {"root": _root(request)}])
 # The catalogues' tables that only Python speaks from.
-_SERVER_SIDE = ("handout.", "cli.", "gallery.")
+_SERVER_SIDE = ("handout.", "cli.", "gallery.", "report.", "sweep.", "plot.")
 # Wrong short codes allowed to one address: a class may share it, so there is room for a burst of slips.
 _GUESS_BURST, _SECONDS_PER_GUESS = 30, 5.0
 
@@ -37,6 +38,12 @@ class _Code(StringConvertor):
 register_url_convertor("code", _Code())
 
 
+@cache
+def _whole_languages() -> list[Language]:
+    """For these, a page needs no English to fall back on."""
+    return [each for each in LANGUAGES if own_messages(each).keys() >= own_messages("en").keys()]
+
+
 def _root(request: Request) -> str:
     """The sub-path that all of the server's own paths are under."""
     return str(request.scope["root_path"])
@@ -45,7 +52,14 @@ def _root(request: Request) -> str:
 def shell(request: Request, entry: str, status: int = 200, problem: str = "") -> HTMLResponse:
     """A page whose script and style are static/entries/<entry>. `problem` is the key of a message to show at once."""
     needs_script = [say(language, "language.needs_script") for language in LANGUAGES]
-    values = {"entry": entry, "problem": problem, "languages": LANGUAGES, "needs_script": needs_script}
+    values = {
+        "entry": entry,
+        "problem": problem,
+        "languages": LANGUAGES,
+       
+        "needs_script": needs_script,
+    }
+    values["whole"] = _whole_languages()
     values["too_old"] = [say(language, "language.too_old") for language in LANGUAGES]
     request.scope["embeddable"] = entry == "app" and "embed" in request.query_params
     return _templates.TemplateResponse(request, "page.html", values, status)

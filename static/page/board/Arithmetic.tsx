@@ -15,7 +15,7 @@ export function Arithmetic() {
   // The type is as large as fits; a very long sum scrolls, from its first line.
   useLayoutEffect(() => {
     const element = slate.current!;
-    let size = diagramRoom.value.size[0] < 560 ? 20 : projector.value ? 32 : 26;
+    let size = diagramRoom.value.size[0] < 560 ? 20 : projector.value ? 30 : 26;
     for (;;) {
       element.style.fontSize = rem(size);
       const excess = (element.scrollHeight - 1) / element.clientHeight;

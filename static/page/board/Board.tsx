@@ -1,12 +1,15 @@
 // The board under the network: a step's arithmetic, or what has come of the training.
+import { computed } from "@preact/signals";
 import { RouteSwitch } from "../diagram/Tools.tsx";
 import { spokenLine } from "../Lines.tsx";
 import { t } from "../messages.ts";
-import { beat, parts, resultHidden, updates } from "../run/shown.ts";
+import { beat, parts, resultHidden, state, updates } from "../run/shown.ts";
 import { watching } from "../run/watching.ts";
 import { Arithmetic } from "./Arithmetic.tsx";
 import { Phases } from "./Phases.tsx";
 import { outcome, Result } from "./Result.tsx";
+
+const runId = computed(() => state.value?.id);
 
 /** Formulas with an optimiser's memories, or with two kinds of link, need more lines. */
 function depth() {
@@ -33,6 +36,7 @@ export function Board() {
       id="board"
       class={watching.value ? "" : depth()}
       aria-label={t(watching.value ? "result.label" : "board.label")}
+      data-run={runId.value}
       data-beat={now?.index}
       data-updates={now ? updates.value : undefined}
     >

@@ -3,9 +3,8 @@ import { LessonStrip } from "../lesson/Strip.tsx";
 import { t } from "../messages.ts";
 import { Trouble } from "../Notices.tsx";
 import { parts, question } from "../run/shown.ts";
-import { projector } from "../run/view.ts";
-import { lessonsPlot, watching } from "../run/watching.ts";
-import { detail, smallPlots } from "../stage/arrangement.ts";
+import { watching } from "../run/watching.ts";
+import { detail, isBare, pointedOut, smallPlots } from "../stage/arrangement.ts";
 import { SmallPlot } from "../stage/Plots.tsx";
 import { Colours } from "./Colours.tsx";
 import { DetailPanel } from "./Detail.tsx";
@@ -14,14 +13,11 @@ import { QuestionPanel } from "./Question.tsx";
 
 function Overview() {
   const { network, drawn } = parts.scene.value!, working = !watching.value, isRecurrent = network.kind === "recurrent";
-  const cards = smallPlots.value.map((name) => <SmallPlot key={name} name={name} />);
-  const leading = Number(smallPlots.value[0] === lessonsPlot.value);
   return (
     <>
       {working && <Trouble />}
-      {cards.slice(0, leading)}
       {working && isRecurrent && drawn && <OtherPicture />}
-      {cards.slice(leading)}
+      {smallPlots.value.filter((name) => name !== pointedOut.value).map((name) => <SmallPlot key={name} name={name} />)}
       {working && <Colours />}
     </>
   );
@@ -29,7 +25,7 @@ function Overview() {
 
 export function Side() {
   const asked = question.value, opened = detail.value;
-  if (projector.value && !watching.value && !asked && !opened) return null;
+  if (isBare.value && !asked && !opened) return null;
   const look = asked ? "asking" : opened?.routes ? "wide" : opened ? "detailed" : "";
   return (
     <aside id="rail" class={look} aria-label={t("top.side")} tabIndex={0}>
@@ -38,6 +34,7 @@ export function Side() {
           <LessonStrip />
         </div>
       )}
+      {pointedOut.value && <SmallPlot key={pointedOut.value} name={pointedOut.value} />}
       <div id="side" class={look}>
         {asked ? <QuestionPanel question={asked} /> : opened ? <DetailPanel detail={opened} /> : <Overview />}
       </div>

@@ -2,7 +2,7 @@
 import { computed, effect } from "@preact/signals";
 import { large, PLOTS, plots } from "../plots/index.ts";
 import { parts, question, resultHidden, selected } from "../run/shown.ts";
-import { plotsInView, projector } from "../run/view.ts";
+import { plotsInView, projector, settingUp } from "../run/view.ts";
 import { lessonsPlot, watching } from "../run/watching.ts";
 
 export const detail = computed(() =>
@@ -17,14 +17,23 @@ export const isSketched = computed(() =>
   watching.value && large.value !== "network" && (parts.scene.value?.data.rows ?? 0) > 1
 );
 
-/** The error comes first while the network learns, and beside a step whatever the lesson says to watch. */
+/** The projector gives a step the whole screen, unless the lesson points to a plot. */
+export const isBare = computed(() => projector.value && !watching.value && !lessonsPlot.value);
+
+/** The error comes first while the network learns, and the samples while a step is worked. */
 export const smallPlots = computed(() => {
-  const scene = parts.scene.value!, first = watching.value ? "curve" : lessonsPlot.value ?? "samples";
-  if (question.value || detail.value || (projector.value && !watching.value)) return [];
+  const scene = parts.scene.value!, first = watching.value ? "curve" : "samples";
+  if (question.value || detail.value || isBare.value) return [];
   return plots.value
     .filter((name) => PLOTS[name].View && (watching.value ? name !== large.value : PLOTS[name].whileWorking?.(scene)))
     .sort((a, b) => Number(b === first) - Number(a === first));
 });
+
+/** A small plot that the lesson speaks of, which stays next to its words. */
+export const pointedOut = computed(() => smallPlots.value.find((name) => name === lessonsPlot.value));
+
+// On a phone the stage is at the top of the page, and the button that changed the view may be far below.
+watching.subscribe(() => settingUp.peek() || scrollTo(0, 0));
 
 effect(() => {
   plotsInView.value = [...beside.value ? [beside.value] : [], ...smallPlots.value].sort();

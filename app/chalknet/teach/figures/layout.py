@@ -119,7 +119,7 @@ def _figure(network: Network, notation: Notation, room: Room, folded: bool, larg
 
     links = _edges(network, grid, nodes)
     edges = [edge for edge in links if edge.parameter not in network.absent]
-    pen = grid.font / 15 if grid.round else 0.65 if len(edges) > 100 else 0.9
+    pen = grid.font / 15 if grid.round else 0.8 if len(edges) > 100 else 1.0
     headings = _headings(network, xs, folded)
     figure = Figure(width, height, grid.font, pen, grid.round, nodes, edges, headings, footer, grid.narrow)
     figure.wires = _fold(nodes, network, symbols, grid.top + grid.span) if folded else []

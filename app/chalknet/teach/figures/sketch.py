@@ -75,7 +75,10 @@ def _inputs(sizes: _Sizes, room: Room, symbols: Symbols) -> list[Node]:
         half = min(sizes.side, (sizes.top - _TOP) / len(sizes.rails) - 4) / 2
         xs = sizes.xs[:-1] if network.inputs_by_tick else sizes.xs[:1]
         boxes = [Box(x, y, half, half) for x in xs for y in sizes.rails]
-        return [Node(j, "input", j // len(sizes.rails), box, symbols.output(j)) for j, box in enumerate(boxes)]
+        nodes = [Node(j, "input", j // len(sizes.rails), box, symbols.output(j)) for j, box in enumerate(boxes)]
+        for node in nodes if half >= NAME_LINE and not network.inputs_by_tick else ():
+            node.symbol_at = (node.box.x + half + 12, node.box.y - 12)
+        return nodes
     nodes = [Node(j, "input", 0, box, symbols.output(j)) for j, box in enumerate(_stacked(sizes, 0, network.inputs))]
     for node in nodes:
         if (lines := _room_under(node.box, sizes, len(nodes))) > 0 and room.names[0]:
@@ -111,7 +114,7 @@ def _edges(network: Network, nodes: list[Node], sizes: _Sizes) -> list[Edge]:
             if tapped and not network.inputs_by_tick:
                 start = (end[0] - gap * (0.55 + 0.3 * link.source / len(sizes.rails)), box.y)
             middle = ((start[0] + end[0]) / 2, (start[1] + end[1]) / 2)
-            edges.append(Edge(link.parameter, index[link.source], index[node.unit], start, end, tapped, middle, middle))
+            edges.append(Edge(link.parameter, index[link.source], index[node.unit], start, end, tapped, label=middle))
     return edges
 
 

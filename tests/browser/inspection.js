@@ -1,0 +1,47 @@
+// Waits until the page shows what it was sent to, and looks it over in both languages.
+async (blemishes, { shown, watch }) => {
+  const one = (selector) => document.querySelector(selector);
+  const frame = () => new Promise(requestAnimationFrame);
+  const unit = () => parseFloat(getComputedStyle(document.documentElement).fontSize) / 16;
+
+  function isLaidOut() {
+    const sheet = one(".sheet"), room = one(".room");
+    const size = room && [room.offsetWidth, room.offsetHeight].map((length) => 10 * Math.floor(length / unit() / 10));
+    const fits = (plot) => Math.abs(plot.viewBox.baseVal.height * unit() - plot.parentNode.offsetHeight) < 1.5 &&
+      Math.abs(plot.viewBox.baseVal.width * unit() - plot.parentNode.offsetWidth) < 1.5;
+    return (!sheet || (sheet.dataset.room === `${size}` && !sheet.dataset.stale)) &&
+      [...document.querySelectorAll(".plot > svg")].every(fits) && document.fonts.status === "loaded";
+  }
+
+  async function until(isSo, what) {
+    const deadline = performance.now() + 20_000;
+    while (!isSo()) {
+      if (performance.now() > deadline) throw new Error(`never came: ${what}`);
+      await frame();
+    }
+  }
+
+  /** With the lesson's words at the top of the screen, what they speak of is on it too, whole and large enough. */
+  function unwatched() {
+    const plot = one({ network: "#diagram", neurons: "#diagram" }[watch] ?? `#${watch}`);
+    if (!plot) return [`nothing to watch: ${watch}`];
+    const { top, bottom, left, right, height } = plot.getBoundingClientRect();
+    const from = innerWidth < 1000 ? one("#lesson-place").getBoundingClientRect().top : 0;
+    const to = innerWidth < 1000 ? from + innerHeight - 56 : one("#rail").getBoundingClientRect().bottom;
+    const isWhole = top >= from && bottom <= to + 1 && left >= 0 && right <= innerWidth;
+    return isWhole && height >= 80 ? [] : [`not on the screen: ${watch}`];
+  }
+
+  await until(() => shown.every(one), shown);
+  const found = [];
+  for (const turn of [1, 2]) {
+    const language = document.documentElement.lang;
+    await until(isLaidOut, "a layout");
+    found.push(...blemishes(language), ...watch ? unwatched() : []);
+    if (turn === 2) break;
+    one("#language").click();
+    await until(() => document.documentElement.lang !== language, "the other language");
+    await null;
+  }
+  return [...new Set(found)].sort();
+}
