@@ -1,10 +1,9 @@
 """Runs the tests on the oldest release of each library that pyproject.toml allows: `python3 tests/lowest.py`.
 
 It takes pytest's options. It needs Python 3.11, uv (`pip install uv`), the internet, and one earlier run of
-tests/run.py, which builds the page and installs the programs. Run it after using anything new from a library.
+tests/run.py, which installs the browsers and other programs. Run it after using anything new from a library.
 """
 
-import os
 import subprocess
 import sys
 import tempfile
@@ -32,8 +31,7 @@ if __name__ == "__main__":
         uv("venv", "--python", sys.executable, folder)
         tools = PROJECT["optional-dependencies"]["test"]
         uv("pip", "install", "--python", python, "-r", "-", requirements=[*oldest, *tools])
-        # The project's own code is found by path, so that nothing is built in the checkout.
-        environment = os.environ | {"PYTHONPATH": str(ROOT / "app")}
+        uv("pip", "install", "--python", python, "--no-deps", "--editable", ROOT)
         # An older Starlette brings an older AnyIO, whose plugin no test needs and a new pytest refuses.
         pytest = [python, "-m", "pytest", "-q", "-p", "no:anyio", *(sys.argv[1:] or ["-n", "auto"])]
-        sys.exit(subprocess.call(pytest, cwd=ROOT, env=environment))
+        sys.exit(subprocess.call(pytest, cwd=ROOT))

@@ -12,7 +12,7 @@ def _texts(prefix: str) -> dict[str, dict[str, str]]:
         for key, text in own_messages(language).items():
             if key.startswith(prefix):
                 texts[key.removeprefix(prefix)][language] = text
-    return dict(texts)  # pydantic 2.12 would fill every missing field from a defaultdict
+    return dict(texts)
 
 
 def with_words(name: str, written: dict[str, Any]) -> dict[str, Any]:
