@@ -2,7 +2,7 @@
 import { computed, signal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { IconButton } from "./Icon.tsx";
-import { leads } from "./lesson/place.ts";
+import { leads } from "./lesson/steps.ts";
 import { t } from "./messages.ts";
 import { act } from "./run/session.ts";
 import { connected, diagnoses, isOwner, resultHidden, state } from "./run/shown.ts";

@@ -1,6 +1,6 @@
 // The keys. Under a layout without Latin letters, such as the Russian one, letters are matched by position.
 import { embedded } from "./base.ts";
-import { offered } from "./lesson/place.ts";
+import { offered } from "./lesson/steps.ts";
 import {
   ask,
   forward,

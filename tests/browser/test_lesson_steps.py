@@ -17,7 +17,6 @@ def test_a_lesson_leads_a_class_through_its_change_a_reload_and_undo_to_the_next
     expect(student("#lesson-button")).to_have_count(0)
 
     you.press("t")  # trains on to a stall, which would otherwise bring a banner with a remedy
-    you.page.get_by_role("button", name="Faster").click()
     expect(in_step(you, 0, "done")("#lesson-words")).to_contain_text("There is none")
     expect(you("#lesson-button")).to_have_text("Continue")
     in_step(you.press("n"), 1, "ready")
@@ -48,7 +47,8 @@ def test_the_arrow_steps_after_a_choice_by_keyboard_and_a_question_is_not_given_
 
     expect(you.press("q").at(0, 6)("#question")).to_be_visible()
     expect(you("#app")).not_to_contain_text("0.075")
-    in_step(you.press("q").press("ArrowRight"), 1, "ready")
+    expect(you.press("q")("#board")).to_contain_text("0.075")
+    in_step(you.press("ArrowRight"), 1, "ready")
 
     you("#hide-steps").click()
     expect(you("#lesson-strip")).to_have_count(0)

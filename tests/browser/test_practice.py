@@ -100,7 +100,7 @@ def test_she_sets_the_deltas_on_her_own_numbers_and_takes_the_set_to_moodle(visi
     lecturer("#numbers").select_option("own")
     lecturer("#make-practice").click()
     teacher = arrive(lecturer(".practice-link").get_attribute("href").removeprefix(lecturer.server.url))
-    expect(teacher(".overview")).to_contain_text("1 variant · 3 values in each · 3 digits · your own numbers")
+    expect(teacher(".overview")).to_contain_text("1 variant · 3 values in each · 3 decimals · your own numbers")
     with teacher.page.expect_download() as download:
         teacher("button", has_text="Moodle").click()
     assert download.value.path().read_text("utf-8").count(":NUMERICAL:") == 3

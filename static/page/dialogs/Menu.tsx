@@ -1,11 +1,11 @@
 import { urlOf } from "../base.ts";
 import { toggleProjector } from "../keyboard.ts";
-import { goToStep, place } from "../lesson/place.ts";
+import { goToStep } from "../lesson/steps.ts";
 import { ownLessons } from "../lessons.ts";
 import { Digits, Theme } from "../Look.tsx";
 import { t } from "../messages.ts";
 import { whyNot } from "../run/offer.ts";
-import { isOwner, lesson, resultHidden, state } from "../run/shown.ts";
+import { isOwner, lesson, lessonPlace, resultHidden, state } from "../run/shown.ts";
 import { dialog, type DialogName, settingUp, showsNotes } from "../run/view.ts";
 import { ask } from "../run/moves.ts";
 import { closeDialog, Dialog } from "./Dialog.tsx";
@@ -26,7 +26,7 @@ export function Menu() {
       {t(`top.${name}`)}
     </button>
   );
-  const stepsAreAway = isOwner.value && lesson.value && !place.value;
+  const stepsAreAway = isOwner.value && lesson.value && !lessonPlace.value;
   return (
     <Dialog name="menu">
       <div class="stack tight">

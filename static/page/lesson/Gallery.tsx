@@ -8,7 +8,7 @@ import { complain } from "../run/feedback.ts";
 import { startLesson } from "../run/session.ts";
 import { parts } from "../run/shown.ts";
 import { dialog } from "../run/view.ts";
-import { leads } from "./place.ts";
+import { leads } from "./steps.ts";
 import { Thumbnail } from "./Thumbnail.tsx";
 import type { LessonEntry } from "../generated.ts";
 

@@ -10,7 +10,7 @@ import { complain, say } from "../run/feedback.ts";
 import { runId, runKey } from "../run/session.ts";
 import { lesson, parts } from "../run/shown.ts";
 import { watching } from "../run/watching.ts";
-import { goToStep } from "./place.ts";
+import { goToStep } from "./steps.ts";
 import type { Lesson, LessonStep, StepAction } from "../generated.ts";
 
 const TEXT_LENGTH = 400;
@@ -44,7 +44,8 @@ function remove(n: number) {
 
 async function save() {
   const name = lessonName(), json = draft();
-  lesson.value = await api<Lesson>(`/api/lessons/${encodeURIComponent(name)}/steps`, { method: "PUT", json });
+  const saved = await api<Lesson>(`/api/lessons/${encodeURIComponent(name)}/steps`, { method: "PUT", json });
+  lesson.value = { ...saved, name };
   delete drafts.value[name];
   closeDialog();
   await goToStep(Math.max(0, json.length - 1));

@@ -2,12 +2,12 @@
 import { IconButton } from "../Icon.tsx";
 import { ownLessons } from "../lessons.ts";
 import { inLanguage, t } from "../messages.ts";
-import { isOwner, lesson, parts, resultHidden } from "../run/shown.ts";
+import { isOwner, lesson, lessonPlace, lessonStep, parts, resultHidden } from "../run/shown.ts";
 import { dialog, projector } from "../run/view.ts";
-import { goToStep, leads, offered, place, step } from "./place.ts";
+import { goToStep, leads, offered } from "./steps.ts";
 
 function Progress() {
-  const { step: now } = place.value!, steps = lesson.value!.steps;
+  const { step: now } = lessonPlace.value!, steps = lesson.value!.steps;
   return (
     <ol class="lesson-steps" aria-label={t("lesson.step", { step: now + 1, steps: steps.length })}>
       {steps.map((_, n) => (
@@ -29,7 +29,7 @@ function Progress() {
 }
 
 function Tools() {
-  const isOwn = ownLessons.value?.some(({ name }) => name === place.value!.name);
+  const isOwn = ownLessons.value?.some(({ name }) => name === lessonPlace.value!.name);
   return (
     <>
       {isOwn && (
@@ -58,13 +58,13 @@ function Source() {
 }
 
 export function LessonStrip() {
-  if (!place.value || !lesson.value) return null;
-  const { status } = place.value, offer = offered.value;
+  if (!lessonPlace.value || !lesson.value) return null;
+  const { status } = lessonPlace.value, offer = offered.value;
   // What was seen may be the very number that the class is being asked for.
-  const seen = status === "done" && !resultHidden.value && step.value?.seen;
-  const words = seen || step.value?.text || lesson.value.summary || lesson.value.title;
+  const seen = status === "done" && !resultHidden.value && lessonStep.value?.seen;
+  const words = seen || lessonStep.value?.text || lesson.value.summary || lesson.value.title;
   return (
-    <section id="lesson-strip" aria-label={t("top.lesson")} data-step={place.value.step} data-status={status}>
+    <section id="lesson-strip" aria-label={t("top.lesson")} data-step={lessonPlace.value.step} data-status={status}>
       <div class="lesson-head">
         <Progress />
         {isOwner.value && !projector.value && <Tools />}
@@ -76,7 +76,7 @@ export function LessonStrip() {
           <button
             type="button"
             id="lesson-button"
-            class={step.value?.walk != null && offer.kind === "do" ? "" : "primary"}
+            class={lessonStep.value?.walk != null && offer.kind === "do" ? "" : "primary"}
             data-kind={offer.kind}
             onClick={offer.take}
           >

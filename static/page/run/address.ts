@@ -14,7 +14,7 @@ effect(() => {
   if (!name) return void (parts.settings.value && (lesson.value = null));
   // Asked for each time, since an own lesson may have been deleted and saved again.
   api<Lesson>(`/api/lessons/${encodeURIComponent(name)}`).catch(() => null)
-    .then((found) => lessonName.value === name && (lesson.value = found));
+    .then((found) => lessonName.value === name && (lesson.value = found && { ...found, name }));
 });
 
 /** An entry of the browser's history that showed this tab's own desk. */

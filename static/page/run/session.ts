@@ -132,7 +132,7 @@ export async function own() {
 let travelling = 0;
 export const isSettled = () => !travelling && !arriving && isAtOwnDesk() && !shown.playing.value;
 
-const MAY_TAKE_LONG = ["seek", "step", "change", "open", "undo", "redo"];
+const MAY_TAKE_LONG = ["seek", "step", "change", "open", "undo", "redo", "lesson_step"];
 const ON_BRANCHING: Record<string, string> = {
   change: "notice.changed",
   edit: "notice.forked",

@@ -3,7 +3,7 @@ import { batch, computed, type Signal, signal } from "@preact/signals";
 import type { Part, State } from "./connection.ts";
 import { chosenDigits, ownSelection } from "./view.ts";
 import { floats } from "./floats.ts";
-import type { Beat, BeatPage, Known, Lesson, Numbers, Parts, Question } from "../generated.ts";
+import type { Beat, BeatPage, Known, Lesson, LessonPlace, Numbers, Parts, Question } from "../generated.ts";
 
 /** A sample's numbers, which may be views of a frame's floats. */
 type SampleNumbers =
@@ -26,7 +26,7 @@ export const parts: { [Name in keyof Parts]: Signal<Parts[Name] | null> } = {
 };
 
 export const state = signal<State | null>(null);
-export const lesson = signal<Lesson | null>(null);
+export const lesson = signal<Lesson & { name: string } | null>(null);
 export const isOwner = computed(() => state.value?.is_owner ?? true);
 export const desk = computed(() => state.value?.desk ?? null);
 export const connected = signal(true);
@@ -123,3 +123,12 @@ export const known = computed<Known>(() => {
 });
 
 export const diagnoses = computed(() => parts.insight.value?.diagnoses ?? []);
+
+// Compared as text, so that the frames of a run that stays in its step draw nothing anew.
+const placeText = computed(() => JSON.stringify(state.value?.lesson ?? null));
+/** Where the desk is in its lesson, once that lesson's words have come. */
+export const lessonPlace = computed(() => {
+  const place: LessonPlace | null = JSON.parse(placeText.value);
+  return place && place.name === lesson.value?.name ? place : null;
+});
+export const lessonStep = computed(() => lessonPlace.value && lesson.value!.steps[lessonPlace.value.step]);

@@ -1,6 +1,6 @@
 // Which of the two views is on screen: working a step, or watching the network learn. The desk says, for everyone.
 import { computed, effect, signal } from "@preact/signals";
-import { ahead, cursor, desk, lesson, parts, question, racing, state, updates } from "./shown.ts";
+import { ahead, cursor, desk, lessonStep, parts, question, racing, updates } from "./shown.ts";
 import type { PlotName, ViewName } from "../generated.ts";
 
 /** What a follower has chosen for their own screen. It lasts until the lecturer shows something else. */
@@ -11,12 +11,8 @@ effect(() => {
   if (lecturers.value) ownChoice.value = {};
 });
 
-const step = computed(() => {
-  const place = state.value?.lesson;
-  return place && lesson.value?.steps[place.step];
-});
 /** What the lesson says to watch just now. */
-export const lessonsPlot = computed(() => step.value?.watch ?? undefined);
+export const lessonsPlot = computed(() => lessonStep.value?.watch ?? undefined);
 export const chosenPlot = computed(() => ownChoice.value.large ?? desk.value?.large ?? lessonsPlot.value);
 
 export const watching = computed(() => {
@@ -25,6 +21,6 @@ export const watching = computed(() => {
   const chosen = ownChoice.value.view ?? desk.value?.view, data = parts.scene.value?.data;
   if (chosen) return chosen === "learn";
   if (cursor.value || updates.value) return !cursor.value;
-  if (step.value) return step.value.walk == null && Boolean(chosenPlot.value);
+  if (lessonStep.value) return lessonStep.value.walk == null && Boolean(chosenPlot.value);
   return Boolean(chosenPlot.value || data?.imported || data?.few === false);
 });
