@@ -67,7 +67,7 @@
     }
   }
 
-  const names = /Chalknet|Excel|LaTeX|NumPy|HTML|Enter|Home|Page(Up|Down)|Shift|Ctrl|xlsx|Wi-Fi|ReLU|Adam|ARFF|Orange|tanh|softmax|target|sign|chalknet|setosa|versicolor|virginica|hmkcode/gi;
+  const names = /Chalknet|Excel|LaTeX|NumPy|HTML|Enter|Home|Page(Up|Down)|Shift|Ctrl|xlsx|Wi-Fi|ReLU|Adam|ARFF|Orange|Moodle|tanh|softmax|target|sign|chalknet|setosa|versicolor|virginica|hmkcode/gi;
   const foreign = language === "ru" ? /[a-z]{4}/i : /[а-я]/i;
   const walker = document.createTreeWalker(document.querySelector("#app"), NodeFilter.SHOW_TEXT);
   const range = document.createRange();

@@ -56,7 +56,6 @@ def shell(request: Request, entry: str, status: int = 200, problem: str = "") ->
         "entry": entry,
         "problem": problem,
         "languages": LANGUAGES,
-       
         "needs_script": needs_script,
     }
     values["whole"] = _whole_languages()

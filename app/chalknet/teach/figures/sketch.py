@@ -38,7 +38,7 @@ def _sizes(network: Network, room: Room) -> _Sizes:
     span = room.height - top - _MARGIN
     pitch = span / max(network.inputs * (not rails), *(column.size for column in network.columns))
     if _is_labelled(network):
-        between, gap = _BIAS_LINE, 1.4
+        between, gap = float(_BIAS_LINE), 1.4
     else:
         between = max(0.14 * pitch, 3) + NAME_LINE * (any(room.names) and pitch >= _NAMED_PITCH)
         gap = 0.9 if columns < 6 else 0.65
