@@ -105,12 +105,13 @@ class Encoding(Model):
     levels: tuple[float, float] | None = None
     input_ticks: Ticks = 0
     target_ticks: Ticks = 0
+    is_series: bool = Field(False, exclude_if=lambda is_series: not is_series)  # rows are windows of one, in order
     has_targets: bool = Field(True, exclude_if=bool)  # if not, they are zeros that nothing reads
 
     @model_validator(mode="after")
     def _parts_fit(self) -> Self:
         uneven = len(self.inputs) % (self.input_ticks or 1) or len(self.targets) % (self.target_ticks or 1)
-        if uneven or (self.features and not self.is_spatial):
+        if uneven or (self.is_series and self.output_width > 1) or (self.features and not self.is_spatial):
             raise Refusal("", "stored_data_damaged")
         check_features(self.features, len(self.inputs))
         return self
@@ -118,11 +119,8 @@ class Encoding(Model):
     @property
     def is_spatial(self) -> bool:
         """Whether a raw row is a point on a line or a plane."""
-        return (
-            len(self.inputs) <= 2
-            and not (self.input_ticks or self.target_ticks)
-            and not any(v.categories for v in self.inputs)
-        )
+        is_in_time = self.input_ticks or self.target_ticks or self.is_series
+        return len(self.inputs) <= 2 and not is_in_time and not any(v.categories for v in self.inputs)
 
     @property
     def input_width(self) -> int:

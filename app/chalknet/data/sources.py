@@ -13,6 +13,7 @@ Coding = Literal["0/1", "-1/1"]
 Kind = Literal["number", "text"]
 Share = Annotated[float, Field(ge=0, le=0.9)]
 Seed = Annotated[int, Field(ge=0, lt=2**63)]
+Window = Annotated[int, Field(ge=1, le=limits.TICKS, strict=True, description="Values that a forecast is made from.")]
 ColumnKey = Annotated[
     Annotated[NonNegativeInt, Tag("<index>")] | Annotated[Name, Tag("<name>")],
     Discriminator(lambda key: "<name>" if isinstance(key, str) else "<index>"),
@@ -20,7 +21,7 @@ ColumnKey = Annotated[
 SetName = Literal[
     "and", "or", "xor", "nand", "nor", "xnor", "parity", "half_adder",
     "clusters", "xor_plane", "circle", "spiral", "plane", "bumps",
-    "curve", "iris", "digits",
+    "curve", "seasons", "iris", "digits",
 ]  # fmt: skip
 
 # In a table this small, such as a truth table, every row is needed: by default none is held out.
@@ -66,12 +67,14 @@ class BuiltinData(Model):
     features: Features | None = None
     bits: Annotated[int, Field(ge=1, le=12)] | None = None
     coding: Coding | None = None
+    window: Window | None = Field(None, exclude_if=lambda window: window is None)
 
 
 class TableData(Model):
     """An imported table. Columns are named, or counted from 0; `inputs` or `targets` left out are guessed.
 
     `test` left out is a quarter of the rows, or none in a table as small as a truth table.
+    With `window`, the one target is a series, which is forecast from so many of its own last values.
     """
 
     table: Name
@@ -83,6 +86,7 @@ class TableData(Model):
     seed: Seed = 0
     standardize: bool = True
     coding: Coding = "0/1"
+    window: Window | None = Field(None, exclude_if=lambda window: window is None)
 
 
 def _form(value: Any) -> str | None:

@@ -51,6 +51,8 @@ def _fit_network(network: Json, training: Json, old: Dataset, data: Dataset, typ
             network.clear()
         network |= {"kind": "recurrent", "ticks": ticks, "neurons": network.get("neurons", 4)}
     network["inputs"] = data.inputs.shape[1] // (encoding.input_ticks or 1)
+    if encoding.is_series and network["kind"] == "recurrent":
+        network |= {"inputs": 1, "ticks": data.inputs.shape[1]}
     if not encoding.has_targets:
         return
     outputs = data.targets.shape[1] // (encoding.target_ticks or 1)

@@ -153,7 +153,9 @@ def _validation_errors(fitted: Fitted, folds: int) -> Work[Floats]:
     """The error on each fifth of the training rows in turn, after training on the other four."""
     whole, errors = fitted.setup.problem, np.full(folds, math.inf)
     for fold in range(folds):
-        aside = np.arange(len(whole.x)) % _FOLDS == fold
+        rows = np.arange(len(whole.x))
+        # Neighbouring windows of a series share their values, so there a fifth is one stretch of time.
+        aside = (rows[::-1] * _FOLDS // len(rows) if fitted.setup.data.encoding.is_series else rows % _FOLDS) == fold
         rule = whole.rule._replace(batch=min(whole.rule.batch, int((~aside).sum())), first_sample=0)
         problem = replace(whole, x=whole.x[~aside], d=whole.d[~aside], rule=rule)
         state, status = yield from train_to(problem, fitted.setup.start, fitted.stop.last_update(whole.per_epoch))

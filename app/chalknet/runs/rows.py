@@ -32,13 +32,15 @@ def _fitted(rows: Floats, had_ticks: int, ticks: int, width: int) -> list[Any]:
 def resized(data: Dataset, shape: Network, wanted: ByTick | None) -> InlineData | None:
     """The same few rows for a network with other inputs, outputs or ticks. None if they fit it as they are."""
     encoding, ticks = data.encoding, len(shape.columns) if shape.recurrent else 0
+    if encoding.is_series and (shape.inputs, ticks, shape.outputs) == (1, len(encoding.inputs), 1) and not wanted:
+        return None
     had = encoding.input_ticks, encoding.target_ticks
     input_ticks, target_ticks = (ticks * bool(each) for each in ((wanted.inputs, wanted.targets) if wanted else had))
     inputs_fit = data.inputs.shape[1] == shape.inputs * (input_ticks or 1)
     targets_fit = data.targets.shape[1] == shape.outputs * (target_ticks or 1) or not encoding.has_targets
     if inputs_fit and targets_fit and (input_ticks, target_ticks) == had:
         return None
-    if len(data.inputs) > TYPED_ROWS or len(data.test_inputs):
+    if len(data.inputs) > TYPED_ROWS or len(data.test_inputs) or encoding.is_series:
         raise Refusal("network", "ends_follow_data")
     targets = _fitted(data.targets, had[1], target_ticks, shape.outputs) if encoding.has_targets else None
     return InlineData(inputs=_fitted(data.inputs, had[0], input_ticks, shape.inputs), targets=targets)

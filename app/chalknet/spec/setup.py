@@ -83,7 +83,11 @@ def _for_sequences(network: Network, data: Dataset) -> Network:
             raise Refusal(f"data.{key}", "sequence_needs_recurrent")
         if ticks and ticks != len(network.columns):
             raise Refusal(f"data.{key}", "ticks_mismatch", network=len(network.columns), data=ticks)
-    network = core.with_inputs_by_tick(network) if encoding.input_ticks else network
+    # A recurrent network with one input takes a window of a series a value at a time.
+    takes_values = encoding.is_series and network.recurrent and network.inputs == 1
+    if takes_values and len(encoding.inputs) != len(network.columns):
+        raise Refusal("network.ticks", "ticks_mismatch", network=len(network.columns), data=len(encoding.inputs))
+    network = core.with_inputs_by_tick(network) if encoding.input_ticks or takes_values else network
     return core.with_targets_by_tick(network) if encoding.target_ticks else network
 
 

@@ -11,7 +11,9 @@ from chalknet.data.encoding import GAP, Array, Encoding, Variable, spread
 from chalknet.data.importing.cells import label, spelling_key
 from chalknet.data.importing.roles import Choice, guess_roles
 from chalknet.data.importing.table import Table
+from chalknet.data.importing.times import is_newest_first, is_time
 from chalknet.data.sampling import hold_out, standardised
+from chalknet.data.series import from_series
 from chalknet.data.sources import LEVELS, SMALL_TABLE, Kind, TableData
 from chalknet.refusals import Refusal
 
@@ -19,6 +21,8 @@ _LISTED_NAMES = 30
 
 
 def from_table(spec: TableData, table: Table) -> Dataset:
+    if spec.window:
+        return _from_column(spec, spec.window, table)
     choice = choose(spec, table)
     roles = choice.guess
     if not roles.targets:
@@ -69,6 +73,23 @@ def from_table(spec: TableData, table: Table) -> Dataset:
     data = assemble(encoding, inputs, targets, raw[:, :count], held_out, left_out=table.rows - len(raw))
     unused = {title(table, j): reason for j, reason in sorted(choice.unused.items())}
     return replace(data, omissions=Omissions([title(table, j) for j in chosen], dict(unused), filled, table.notes))
+
+
+def _from_column(spec: TableData, window: int, table: Table) -> Dataset:
+    """The target's column as a series. Left out, it is the table's only column of numbers that are not its time."""
+    numeric = [j for j, column in enumerate(table.columns) if column.kind == "number"]
+    varying = [j for j in numeric if len(numeric) == 1 or not is_time(table.columns[j])]
+    targets = _indices(table, spec.targets, "data.targets") or varying
+    if len(targets) != 1 or set(_indices(table, spec.inputs, "data.inputs") or ()) - set(targets):
+        raise Refusal(
+            "data.targets", "series_is_one_column", known=", ".join(title(table, j) for j in numeric[:_LISTED_NAMES])
+        )
+    _, values = _read(table, targets[0], "number", is_target=True)
+    others = [column for j, column in enumerate(table.columns) if j not in targets]
+    values = values[::-1] if is_newest_first(others) else values
+    name = title(table, targets[0])
+    data = from_series(name, values, window, 0.25 if spec.test is None else spec.test, spec.standardize)
+    return replace(data, omissions=Omissions([*data.input_names, name], {}, {}, table.notes))
 
 
 def title(table: Table, index: int) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 from chalknet.data.dataset import Dataset, assemble
 from chalknet.data.encoding import Encoding, Variable, check_features, spread
 from chalknet.data.sampling import hold_out, standardised
+from chalknet.data.series import from_series
 from chalknet.data.sets import generators
 from chalknet.data.sources import LEVELS, BuiltinData, SetName
 from chalknet.model import Model
@@ -17,7 +18,7 @@ from chalknet.refusals import Refusal
 class SetDescription(Model):
     """`options` holds each option that applies to the set, with its default."""
 
-    kind: Literal["logic", "plane", "curve", "table"]
+    kind: Literal["logic", "plane", "curve", "series", "table"]
     task: Literal["classification", "regression"] = "classification"
     options: dict[str, Any]
     credited: bool = False
@@ -54,6 +55,9 @@ SETS: Mapping[SetName, SetDescription] = {
     "plane": _SURFACE,
     "bumps": _SURFACE,
     "curve": SetDescription(kind="curve", task="regression", options=_drawn(40, 0.1)),
+    "seasons": SetDescription(
+        kind="series", task="regression", options={"samples": 160, "window": 12, "noise": 0.1, "test": 0.25, "seed": 0}
+    ),
     "iris": _MEASURED,
     "digits": _MEASURED,
 }
@@ -70,6 +74,9 @@ def from_builtin(spec: BuiltinData) -> Dataset:
         if option not in about.options and value != 0 and option != "seed":
             raise Refusal(f"data.{option}", "option_unfit", option=option, set=spec.set, known=", ".join(about.options))
     options = about.options | given
+    if about.kind == "series":
+        values = generators.seasons(np.random.default_rng(options["seed"]), options["samples"], options["noise"])
+        return from_series("", values, options["window"], options["test"])
     if about.kind == "table":
         return _measured(spec.set, options)
     return _truth_table(spec.set, options) if about.kind == "logic" else _points(spec.set, options)
