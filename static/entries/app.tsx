@@ -7,6 +7,7 @@ import "../styles/figure.css";
 import "../styles/diagram.css";
 import "../styles/panels.css";
 import "../styles/plots.css";
+import "../styles/course.css";
 import "../styles/setup.css";
 import "../styles/dialogs.css";
 import "../page/lesson/lesson.css";

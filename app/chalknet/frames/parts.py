@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 import msgpack
 from pydantic import BaseModel
 
-from chalknet.frames import comparison, explanation, figures, numbers, results, scene, state
+from chalknet.frames import comparison, course, explanation, figures, numbers, results, scene, state
 from chalknet.frames.view import Screen
+from chalknet.teach.figures.borders import has_borders
 from chalknet.teach.figures.layout import is_drawn
 
 _WEIGHT_BYTES_A_SECOND = 12_000
@@ -30,6 +31,9 @@ MAKERS: dict[str, Callable[[Screen], object]] = {
     "output_map": results.output_map,
     "neuron_maps": results.neuron_maps,
     "detail": explanation.detail,
+    "epochs": course.epochs,
+    "borders": course.borders,
+    "forecast": course.forecast,
 }
 
 
@@ -104,5 +108,11 @@ def needed(screen: Screen) -> Iterator[Part]:
         yield part("output_map", (now, racing), interval=0.06)
     if screen.has_plane and view.sketch and is_drawn(network):
         yield part("neuron_maps", (now, racing), interval=0.25)
+    if "map" in view.plots and has_borders(network, setup.data):
+        yield part("borders", now, interval=0.06)
+    if "epochs" in view.plots:
+        yield part("epochs", (now, notation), interval=0.2, slow=True)
+    if "forecast" in view.plots and setup.data.encoding.is_series:
+        yield part("forecast", now, interval=0.1, slow=True)
     if selected := explanation.selection(screen):
         yield part("detail", (now, notation, view.digits, selected), interval=0.25, slow=network.recurrent)

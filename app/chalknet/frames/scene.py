@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 
 from chalknet.core.activations import ELEMENTWISE
+from chalknet.core.corrections import RULES
 from chalknet.core.losses import LOSSES
 from chalknet.core.network import Floats, Network
 from chalknet.core.optimisers import OPTIMISERS
@@ -19,11 +20,13 @@ from chalknet.frames.view import Screen
 from chalknet.runs.rows import TYPED_ROWS
 from chalknet.runs.timeline import FEW_ROWS
 from chalknet.spec import weights
-from chalknet.spec.model import Loss, Optimiser
+from chalknet.spec.model import LearningRule, Loss, Optimiser
 from chalknet.spec.network import Elementwise, Layered, Recurrent
 from chalknet.spec.setup import Setup
 from chalknet.teach import scores
+from chalknet.teach.epochs import has_epochs
 from chalknet.teach.figures import layout, maps
+from chalknet.teach.figures.borders import has_borders
 from chalknet.teach.formulas.markup import Markup
 from chalknet.teach.formulas.notation import Letters, Symbols
 from chalknet.teach.outline import parameter_groups
@@ -79,6 +82,10 @@ class Data:
     image: tuple[int, int] | None
     table: ListedRows | None
     plane: Plane | None
+    has_targets: bool
+    inputs_by_tick: bool
+    targets_by_tick: bool
+    is_series: bool
 
 
 @dataclass(frozen=True)
@@ -104,6 +111,7 @@ class Choices:
     losses: list[Loss]
     optimizers: list[Optimiser]
     with_momentum: list[Optimiser]
+    rules: list[LearningRule]
 
 
 _CHOICES = Choices(
@@ -111,6 +119,7 @@ _CHOICES = Choices(
     list(LOSSES),
     list(OPTIMISERS),
     [name for name, optimiser in OPTIMISERS.items() if optimiser.takes_momentum],
+    RULES,
 )
 
 
@@ -120,6 +129,11 @@ class Scene:
     inputs: int
     outputs: int
     output_numbers: tuple[int, ...]  # what formulas call the outputs; empty if they are counted from 1
+    answer_units: list[int]  # in the order of a sample's targets
+    learning: str  # the rule, or "none" for a network that can only be walked forward
+    has_epochs: bool
+    has_borders: bool
+    absent: list[int]
     weights: int
     per_epoch: int
     columns: list[Units]
@@ -201,6 +215,10 @@ def _data(setup: Setup) -> Data:
         image=data.image,
         table=_listed(data) if is_listed(data) else None,
         plane=_plane(data),
+        has_targets=data.encoding.has_targets,
+        inputs_by_tick=data.encoding.input_ticks > 0,
+        targets_by_tick=data.encoding.target_ticks > 0,
+        is_series=data.encoding.is_series,
     )
 
 
@@ -221,6 +239,11 @@ def scene(screen: Screen) -> Scene:
         inputs=network.inputs,
         outputs=network.outputs,
         output_numbers=network.output_numbers,
+        answer_units=network.answer_units,
+        learning=network.learning,
+        has_epochs=has_epochs(setup.problem),
+        has_borders=has_borders(network, setup.data),
+        absent=sorted(network.absent),
         weights=network.weights,
         per_epoch=setup.problem.per_epoch,
         columns=[Units(column.first, column.size) for column in network.columns],

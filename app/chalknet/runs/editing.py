@@ -90,8 +90,10 @@ def _started_again(run: Run, command: commands.Change, tables: Tables) -> Run:
         for mark in about.bookmarks
         if mark.updates >= run.updates
     ]
-    handmade = about.handmade or own_data or bool(command.rows)
-    result.describe(altered=True, handmade=handmade, bookmarks=bookmarks, selected=None, goal=stop or about.goal)
+    handmade = about.handmade or own_data or bool(command.rows or command.wiring)
+    is_same_shape = setup.problem.network.tensors == moment.problem.network.tensors
+    selected = about.selected if command.wiring and is_same_shape else None
+    result.describe(altered=True, handmade=handmade, bookmarks=bookmarks, selected=selected, goal=stop or about.goal)
     return result
 
 

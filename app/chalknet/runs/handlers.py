@@ -81,6 +81,8 @@ def carry_out(
     match command:
         case commands.Train():
             yield from _train(run, command, halt)
+        case commands.Play(by="update" | "epoch"):
+            check_learns(run.timeline.setup.problem.network)
         case commands.Seek():
             yield from run.seek(command.updates, command.beat, halt, or_nearest=True)
         case commands.Step():

@@ -50,3 +50,10 @@ def rewired(network: Network, states: Mapping[str, LinkState]) -> Network:
         if state != "trained":
             (absent if state == "absent" else frozen).update(named)
     return replace(network, absent=frozenset(absent), frozen=frozenset(frozen))
+
+
+def state_of(network: Network, parameter: int) -> LinkState | None:
+    """None for a bias where all are frozen together."""
+    if parameter >= network.trained:
+        return None
+    return "absent" if parameter in network.absent else "frozen" if parameter in network.frozen else "trained"

@@ -1,12 +1,13 @@
 """What a click explains: the chain rule behind a parameter's gradient, and a neuron's activation curve."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from chalknet.core.activations import ACTIVATIONS
 from chalknet.core.differences import error_along
 from chalknet.core.network import Link, Network
+from chalknet.spec.wiring import LinkState, state_of
 from chalknet.teach.formulas import backward, correction, forward
 from chalknet.teach.formulas.carried import FORMULA_NUMBERS, Carried
 from chalknet.teach.formulas.expression import Expression, Leaf, product
@@ -55,6 +56,7 @@ class Detail:
     curve: Curve | None  # None for a link that has no gradient
     routes: Routes | None = None
     totals: list[Printed] = field(default_factory=list)
+    state: LinkState | None = None  # of a parameter that can be frozen by itself
 
 
 def chain_lines(sample: Sample, link: Link) -> list[Line]:
@@ -116,7 +118,7 @@ def parameter_detail(sample: Sample, p: int, digits: int) -> Detail:
     update, routes, lines = sample.update, None, []
     index = update.trace.samples.item(sample.slot)
     if not update.network.backpropagates or p in update.network.absent:
-        worked = correction.step_lines(update, p) if update.network.moves(p) else [Line(update.weight(p))]
+        worked = correction.step_lines(update, p) if update.network.moves(p) else []
         return Detail(
             f"p{p}",
             update.symbols.parameter(p),
@@ -176,4 +178,5 @@ def is_place(network: Network, place: str) -> bool:
 def detail_of(sample: Sample, place: str, digits: int) -> Detail:
     if place[0] == "y":
         return neuron_detail(sample, int(place[1:]), digits)
-    return parameter_detail(sample.update.sample(sample.slot), int(place[1:]), digits)
+    found = parameter_detail(sample.update.sample(sample.slot), int(place[1:]), digits)
+    return replace(found, state=state_of(sample.update.network, int(place[1:])))

@@ -17,6 +17,7 @@ _ROWS = 2_000
 _VALUES = 2_000_000  # outputs held at once
 _FLAT = 0.02  # of the activation's steepest slope
 _STALL_GAIN = 0.05
+_CYCLE_EPOCHS, _CYCLE_ROWS = 10, 64
 Flags = NDArray[np.bool_]
 
 
@@ -125,6 +126,20 @@ def _stopped_falling(problem: Problem, updates: int, error: float, earlier: floa
     return waited and earlier is not None and (1 - _STALL_GAIN) * earlier <= error <= 2 * earlier
 
 
+def _goes_round(problem: Problem, state: State) -> bool:
+    """Whether the perceptron's weights come back after whole epochs of a few rows, and so will for ever."""
+    rule, is_due = problem.rule, state.updates >= _CYCLE_EPOCHS * problem.per_epoch and len(problem.x) <= _CYCLE_ROWS
+    is_threshold = ACTIVATIONS[problem.network.columns[0].activation].threshold
+    if not (is_due and is_threshold and problem.network.learning == "perceptron" and rule.rate and not rule.shuffled):
+        return False
+    later = state
+    for _ in range(_CYCLE_EPOCHS):
+        later, _ = problem.run(later, later.updates + problem.per_epoch)
+        if np.allclose(later.weights, state.weights, rtol=0, atol=1e-6 * rule.rate):
+            return True
+    return False
+
+
 def diagnose(
     problem: Problem, state: State, error: float, earlier: float | None, gap: float | None, goal: float | None = None
 ) -> list[Diagnosis]:
@@ -134,8 +149,8 @@ def diagnose(
     left alone: its error has a right to settle, and its saturated neurons are just confident ones.
     """
     network, w = problem.network, state.weights
-    if not network.backpropagates:  # every diagnosis here is of a gradient
-        return []
+    if not network.backpropagates:  # the other diagnoses are of a gradient
+        return [Diagnosis("cycle")] if error > 0 and _goes_round(problem, state) else []
     rows = checked_rows(problem)
     (s, y), d = sums_and_outputs(network, w, problem.x[rows]), problem.d[rows]
     with np.errstate(all="ignore"):

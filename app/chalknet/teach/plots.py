@@ -12,6 +12,8 @@ PlotName = TypeAliasType(
         "neurons",
         "map",
         "fit",
+        "forecast",
+        "epochs",
         "curve",
         "gradients",
         "confusion",

@@ -103,7 +103,7 @@ def with_remedies(
 
     `start` is the weights at update 0. `edited` says that the run was edited later, so that no trial repeats it.
     """
-    if all(each.mild for each in found):
+    if all(each.mild for each in found) or not setup.problem.network.backpropagates:
         return found
     trials, error = trials_of(setup, training, start), error_of(setup.problem, now.weights)
     besides_stall = [each for each in found if each.kind != "stall"]

@@ -20,12 +20,15 @@ const showR2 = (value: number) => show(Number(value.toFixed(2)), 2);
 function progress() {
   const { updates, epochs, error, status } = state.value!, wanted = goal.value.error;
   const first = parts.insight.value?.first_error;
+  const { learning, data } = parts.scene.value!;
+  if (learning === "none") return t(data.has_targets ? "result.by_hand" : "error.no_targets");
   if (racing.value) return t("result.racing");
   if (!updates) return t("result.untrained");
   if (status === "diverged") return t("diagnosis.diverged");
   if (wanted && error < wanted) {
     return t(status === "converged" ? "result.converged" : "result.below", { error: wanted, epochs, updates });
   }
+  if (learning !== "backprop" && !error) return t("result.no_mistakes");
   if (first == null) return "";
   return t(error < first ? "result.fell" : "result.not_fallen", {
     first: show(first, digits.value),
@@ -92,7 +95,7 @@ export function Result() {
   const { epochs, error, test_error } = state.value!;
   return (
     <div id="result">
-      <dl class="figures">
+      <dl class="figures" hidden={!parts.scene.value!.data.has_targets}>
         <Figure id="epochs" label={t("result.epoch")} value={count(epochs).replaceAll(".", "\u202f")} />
         <Figure
           id="train-error"

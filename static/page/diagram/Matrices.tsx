@@ -122,7 +122,7 @@ function Readout() {
 }
 
 function Answers() {
-  const now = reading.value, { columns, outputs, data, letters } = parts.scene.value!, { first } = columns.at(-1)!;
+  const now = reading.value, { answer_units, data, letters } = parts.scene.value!;
   const cell = (value: number | null) => <td>{value === null ? "" : show(value, digits.value)}</td>;
   return (
     <table class="answers math">
@@ -138,12 +138,12 @@ function Answers() {
       </thead>
       <tbody>
         {Array.from(
-          { length: Math.min(outputs, 12) },
+          { length: Math.min(answer_units.length, 12) },
           (_, m) => (
-            <tr key={m} class={now.unit === first + m ? "current" : ""}>
+            <tr key={m} class={now.unit === answer_units[m] ? "current" : ""}>
               <th>{data.output_names[m] || m + 1}</th>
-              {cell(now.output(first + m))}
-              {cell(now.target(m))}
+              {cell(now.output(answer_units[m]))}
+              {cell(data.has_targets ? now.target(m) : null)}
             </tr>
           ),
         )}

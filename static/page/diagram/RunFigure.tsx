@@ -5,7 +5,7 @@ import { t } from "../messages.ts";
 import { contents, shownTick } from "./contents.ts";
 
 export function RunFigure({ figure, id, width }: { figure: Fitted; id: string; width?: number }) {
-  const kind = figure.wires.length ? "folded" : figure.rails.length ? "unrolled" : "label";
+  const kind = figure.wires.length ? "folded" : figure.unrolled ? "unrolled" : "label";
   const tick = figure.wires.length ? shownTick.value : 0;
   return <FigureView {...{ figure, id, width, tick }} shown={contents.value} label={t(`diagram.${kind}`)} />;
 }

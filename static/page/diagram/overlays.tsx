@@ -5,7 +5,7 @@ import { inFull, show } from "../format.ts";
 import { Formula } from "../Math.tsx";
 import { t } from "../messages.ts";
 import { Picture } from "../Picture.tsx";
-import { setCell, setParameter } from "../run/edits.ts";
+import { cutterOf, isAbsent, setCell, setParameter } from "../run/edits.ts";
 import { numbers, parts, racing, weights } from "../run/shown.ts";
 import { lit } from "../run/view.ts";
 import type { Figure } from "../generated.ts";
@@ -91,8 +91,9 @@ export function Typing({ figure }: { figure: Figure }) {
         focused
         id="typing"
         label={t("diagram.type")}
-        value={isWeight ? weights.value.old[n] : parts.scene.value!.data.table?.[side][row]?.[n]}
+        value={isWeight ? (isAbsent(n) ? null : weights.value.old[n]) : parts.scene.value!.data.table?.[side][row]?.[n]}
         onCommit={(value) => isWeight ? setParameter(n, value) : setCell(row, side, n, value)}
+        onEmpty={isWeight ? cutterOf(n) : undefined}
         onDone={() => {
           if (typing.value !== open) return;
           typing.value = null;

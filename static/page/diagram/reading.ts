@@ -4,8 +4,12 @@ import { beat, EVERYTHING, known, numbers, parts, resultHidden, weights } from "
 import { watching } from "../run/watching.ts";
 
 export const reading = computed(() => {
-  const { columns, ranks } = parts.scene.value!, now = watching.value ? null : beat.value, values = numbers.value;
-  const upTo = watching.value ? EVERYTHING : known.value, { widths } = parts.weights.value!;
+  const { columns, ranks, learning } = parts.scene.value!,
+    now = watching.value ? null : beat.value,
+    values = numbers.value;
+  const reached = watching.value ? EVERYTHING : known.value;
+  const upTo = learning === "backprop" ? reached : { ...reached, error: false, deltas: 0 },
+    { widths } = parts.weights.value!;
   const after = now?.phase === "check", { old, new: changed } = weights.value;
   const last = columns.at(-1)!, units = last.first + last.size;
   const columnOf = (unit: number) => columns.findLastIndex((column) => column.first <= unit);
@@ -37,7 +41,7 @@ export const reading = computed(() => {
       values && !after && unit >= columns[0].first && deltaRank(unit) < upTo.deltas ? values.deltas[unit] : null,
     target: (m: number) => values ? values.targets[m] : null,
     /** The error, and in the check the one after it. */
-    errors: !values
+    errors: !values || learning !== "backprop"
       ? []
       : after
       ? [values.error, ...(upTo.error ? [values.error_after] : [])]

@@ -14,6 +14,28 @@ import { Reading } from "./import/Reading.tsx";
 const Problem = ({ error }: { error: unknown }) =>
   error === null ? null : <p class="problem" role="alert" id="import-problem">{reasonOf(error)}</p>;
 
+function Series() {
+  const { window } = chosen.value;
+  return (
+    <>
+      <Check
+        label={t("forecast.ask")}
+        on={window !== undefined}
+        onToggle={(on) => choose({ window: on ? 12 : undefined })}
+      />
+      {window !== undefined && (
+        <NumberField
+          whole
+          id="import-window"
+          label={t("data.window")}
+          value={window}
+          onCommit={(window) => choose({ window })}
+        />
+      )}
+    </>
+  );
+}
+
 function Target({ table, choice }: { table: ImportedTable; choice: Choice }) {
   const { targets } = choice.guess, keys = keysOf(table), pick = (n: number) => choose({ targets: [keys[n]] });
   return (
@@ -30,6 +52,7 @@ function Target({ table, choice }: { table: ImportedTable; choice: Choice }) {
           {keys.map((key, n) => <option key={key} value={n}>{titleOf(table, n)}</option>)}
         </select>
       </Field>
+      {(chosen.value.window !== undefined || table.columns[targets[0]]?.kind === "number") && <Series />}
       {!targets.length && choice.guess.candidates.length > 0 && (
         <>
           <span>{t("import.likely")}</span>
@@ -59,9 +82,9 @@ function Columns({ table }: { table: ImportedTable }) {
 
   const choice = allGuessed ? table : answer?.choice ?? table, roles = rolesOf(table, choice);
   const inputs = roles.flatMap((role, n) => role === "input" ? [n] : []), { targets, kinds } = choice.guess;
-  const { test, standardize } = chosen.value, isCurrent = allGuessed || answer?.asked === asked;
+  const { test, standardize, window } = chosen.value, isCurrent = allGuessed || answer?.asked === asked;
   const start = () =>
-    withProgress("wait.starting", () => setData({ table: table.id, inputs, targets, kinds, test, standardize }))
+    withProgress("wait.starting", () => setData({ table: table.id, inputs, targets, kinds, test, standardize, window }))
       .then(closeDialog, setProblem);
   return (
     <>
@@ -71,9 +94,10 @@ function Columns({ table }: { table: ImportedTable }) {
         <span id="import-size">{t("import.size", { rows: table.rows, columns: table.columns.length })}</span>{" "}
         {targets.length > 0 && (
           <span id="import-roles">
-            {t("import.roles", { targets: targets.map((n) => titleOf(table, n)).join(", "), inputs: inputs.length })}
-            {" "}
-            {t(choice.left_out ? "import.some_rows" : "import.all_rows", {
+            {t("import.roles", {
+              targets: targets.map((n) => titleOf(table, n)).join(", "),
+              inputs: window ?? inputs.length,
+            })} {t(choice.left_out ? "import.some_rows" : "import.all_rows", {
               rows: table.rows - choice.left_out,
               left_out: choice.left_out,
             })}

@@ -9,6 +9,7 @@ import { classes, type Contents, DrawingContext, type Fitted, isSmall, useDrawin
 import { Label } from "./Label.tsx";
 import { Links, Weights } from "./Links.tsx";
 import { Neurons } from "./Neurons.tsx";
+import { CutLinks, Padlocks } from "./Wiring.tsx";
 
 const NUMBERED_PITCH = 16;
 
@@ -59,13 +60,14 @@ function Feedback() {
 }
 
 /** The targets and the error. */
-function Verdict() {
+function Verdict({ tick }: { tick: number }) {
   const { figure, shown } = useDrawing(), error = shown.text("E");
   const hasKey = figure.terse && !figure.narrow && figure.nodes.some((node) => node.below.length);
   return (
     <g>
       {figure.nodes.map(({ target }) => {
-        const place = `t${target?.output}`, text = target?.at ? shown.text(place) : null;
+        const place = `t${target && target.output + target.stride * tick}`,
+          text = target?.at ? shown.text(place) : null;
         if (!target?.at || text === null) return null;
         const { symbol, at } = target, actions = shown.actions(place, at, `${spoken(symbol)} = ${text}`);
         return <Label key={place} {...{ at, place, text, symbol, actions }} anchor="start" look="target" />;
@@ -117,10 +119,12 @@ export function FigureView({ figure, shown, id, label, tick = 0, width = figure.
       <DrawingContext.Provider value={{ figure, shown, unitOf }}>
         <Headings tick={tick} />
         <Feedback />
+        <CutLinks />
         <Links />
         <Neurons />
         <Weights />
-        <Verdict />
+        <Padlocks />
+        <Verdict tick={tick} />
       </DrawingContext.Provider>
     </svg>
   );

@@ -40,7 +40,7 @@ export function BiasLabel({ node, unit, bias }: Props & { bias: Bias }) {
     : shown.selected === place || shown.selected === `y${unit}`;
   if (!bias.always && !wanted) return null;
   const text = shown.text(place), was = shown.was(place);
-  const paired = was !== null && (figure.pairs || (active && !figure.rails.length));
+  const paired = was !== null && (figure.pairs || (active && !figure.unrolled));
   return (
     <>
       {bias.always && <BiasLink {...{ node, bias }} />}

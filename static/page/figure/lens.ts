@@ -62,6 +62,7 @@ export function fitted(figure: Figure, width: number, focus: number): Fitted {
       bias: bias && {
         ...bias,
         at: shifted(bias.at),
+        lock: bias.lock && shifted(bias.lock),
         constant: bias.constant && { box: shifted(bias.constant.box), end: shifted(bias.constant.end) },
       },
     };
@@ -76,15 +77,23 @@ export function fitted(figure: Figure, width: number, focus: number): Fitted {
       const [x, , dx] = lens.nodes.findLast((node) => node.column === target.column - 1)!.box;
       ends.start = [x + dx + 1, edge.start[1]];
     }
-    return { ...edge, ...ends, label: shifted(edge.label), back_label: shifted(edge.back_label) };
+    return {
+      ...edge,
+      ...ends,
+      lock: edge.lock && shifted(edge.lock),
+      label: shifted(edge.label),
+      back_label: shifted(edge.back_label),
+    };
   }
 
   lens.nodes = figure.nodes.map(movedNode);
   lens.edges = figure.edges.map(movedEdge);
+  lens.cut = figure.cut.map(movedEdge);
   lens.headings = figure.headings.map((heading, column) => ({ ...heading, at: [middles[column], heading.at[1]] }));
   lens.rails = figure.rails.map(([[, y]], input) => {
     const [x, , dx] = lens.nodes[input].box;
-    return [[x + dx, y], lens.edges.findLast((edge) => edge.source === input)!.start];
+    const taps = [...lens.edges, ...lens.cut].filter((edge) => edge.source === input);
+    return [[x + dx, y], [Math.max(...taps.map(({ start }) => start[0])), y]];
   });
   lens.footer = [width - 4, figure.footer[1]];
   return lens;

@@ -14,6 +14,7 @@ import { parts } from "../run/shown.ts";
 import { rem, useSize } from "../useSize.ts";
 import type { Plane, Point } from "../generated.ts";
 import { AxisNames } from "./AxisNames.tsx";
+import { Borders } from "./Borders.tsx";
 import { addPoint, isDrawing, pointsOf, showsAnswers, tidy, workedPoint } from "./points.ts";
 
 const brush = signal("high");
@@ -113,7 +114,10 @@ function Axis({ plane, n, side }: { plane: Plane; n: number; side: number }) {
 
 export function OutputMap() {
   const plane = parts.scene.value!.data.plane!, [[x0, x1], [y0, y1]] = plane.bounds, drawing = isDrawing();
-  const bytes = showsAnswers() ? parts.output_map.value as Uint8Array | null : null, worked = workedPoint();
+  const { has_borders, columns } = parts.scene.value!,
+    isHalved = has_borders && columns.length === 1 && columns[0].size === 1;
+  const bytes = showsAnswers() && !isHalved ? parts.output_map.value as Uint8Array | null : null,
+    worked = workedPoint();
   const [side, setSide] = useState(140);
   const room = useSize<HTMLDivElement>((width, height) => setSide(Math.min(width - AXES[0], height - AXES[1])));
   const r = plane.train.shades.length > 16 ? (side > 300 ? 0.95 : 1.4) : side > 300 ? 2.4 : 3.6;
@@ -146,6 +150,7 @@ export function OutputMap() {
                 strength={plane.by_class ? 0.4 : 0.58}
               />
             )}
+            <Borders />
             <Cloud {...{ plane, r }} />
             {worked && <i class="worked-point" style={`left:${left}%;top:${top}%`} />}
           </div>

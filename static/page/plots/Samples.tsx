@@ -11,6 +11,8 @@ import { complain } from "../run/feedback.ts";
 import { digits, numbers, parts } from "../run/shown.ts";
 import { settingUp } from "../run/view.ts";
 import { watching } from "../run/watching.ts";
+import type { Data } from "../generated.ts";
+import { Sequences } from "./Sequences.tsx";
 
 /** Beside a step, the table knows only what the diagram does: this sample's answer, once it has been worked out. */
 function answersTo(row: number): (number | null)[] {
@@ -22,7 +24,11 @@ function answersTo(row: number): (number | null)[] {
   });
 }
 
-export function Samples() {
+export const isByTick = (data: Data) => data.inputs_by_tick || data.targets_by_tick;
+
+export const Samples = () => isByTick(parts.scene.value!.data) ? <Sequences /> : <Rows />;
+
+function Rows() {
   const { data, letters, inputs, outputs } = parts.scene.value!,
     table = data.table!,
     editing = settingUp.value && !data.imported && !data.scaled;
@@ -66,7 +72,7 @@ export function Samples() {
             <tr>
               <th scope="col" class="caption">{t(crowded ? "samples.number" : "samples.sample")}</th>
               {heads("x", inputs, data.input_names)}
-              {heads(letters.target, outputs, data.output_names)}
+              {data.has_targets && heads(letters.target, outputs, data.output_names)}
               {heads(letters.output, outputs)}
               {editing && <td />}
             </tr>
@@ -76,7 +82,7 @@ export function Samples() {
               <tr key={row} class={row === current ? "current" : ""} aria-current={row === current}>
                 <th scope="row">{row + 1}</th>
                 {cells("inputs", row)}
-                {cells("targets", row)}
+                {data.has_targets && cells("targets", row)}
                 {answersTo(row).map((value, n) => (
                   <td key={n} class={n ? "answer" : "answer first"}>
                     {value !== null ? shown("targets", n, value) : row === current && "?"}

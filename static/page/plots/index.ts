@@ -5,10 +5,12 @@ import { parts, state } from "../run/shown.ts";
 import { settingUp } from "../run/view.ts";
 import { chosenPlot, lessonsPlot } from "../run/watching.ts";
 import type { PlotName, Scene } from "../generated.ts";
+import { Epochs } from "./Epochs.tsx";
 import { CurveTools, ErrorCurve } from "./ErrorCurve.tsx";
 import { Fit } from "./Fit.tsx";
+import { Forecast } from "./Forecast.tsx";
 import { OutputMap } from "./OutputMap.tsx";
-import { Samples } from "./Samples.tsx";
+import { isByTick, Samples } from "./Samples.tsx";
 import { Confusion, Examples, Gradients } from "./Scores.tsx";
 import { Deltas, Ticks } from "./Ticks.tsx";
 
@@ -34,26 +36,42 @@ const hasHistory = computed(() =>
 
 /** The first that a run has is its large one, until a lesson or the lecturer chooses another. */
 export const PLOTS: Record<PlotName, PlotEntry> = {
-  map: { View: OutputMap, exists: (scene) => dimensions(scene) === 2, whileWorking: isCloud, shape: "square" },
+  map: {
+    View: OutputMap,
+    exists: (scene) => dimensions(scene) === 2,
+    whileWorking: (scene) => isCloud(scene) || scene.has_borders,
+    shape: "square",
+  },
   fit: { View: Fit, exists: (scene) => dimensions(scene) === 1, whileWorking: isCloud },
+  forecast: { View: Forecast, exists: ({ data }) => data.is_series },
+  epochs: { View: Epochs, exists: (scene) => scene.has_epochs, whileWorking: () => true, shape: "table" },
   confusion: {
     View: Confusion,
     exists: ({ data }) => !data.few && data.class_count > 0 && data.class_count <= 20,
     shape: "table",
   },
-  curve: { View: ErrorCurve, Tools: CurveTools, exists: () => true, whileWorking: () => hasHistory.value },
+  curve: {
+    View: ErrorCurve,
+    Tools: CurveTools,
+    exists: (scene) => scene.learning !== "none",
+    whileWorking: () => hasHistory.value,
+  },
   examples: { View: Examples, exists: ({ data }) => data.has_examples, shape: "table" },
   samples: {
     View: Samples,
-    exists: ({ data }) => data.table && (data.few || settingUp.value || data.imported),
-    whileWorking: () => true,
+    exists: ({ data }) => data.table && (data.few || settingUp.value || data.imported || isByTick(data)),
+    whileWorking: (scene) => !scene.has_epochs || settingUp.value,
     shape: "table",
   },
-  deltas: { View: Deltas, exists: isRecurrent, whileWorking: () => true },
+  deltas: {
+    View: Deltas,
+    exists: (scene) => isRecurrent(scene) && scene.learning === "backprop",
+    whileWorking: () => true,
+  },
   ticks: { View: Ticks, exists: isRecurrent, whileWorking: () => true },
   gradients: {
     View: Gradients,
-    exists: (scene) => !isRecurrent(scene) && scene.columns.length > 1,
+    exists: (scene) => !isRecurrent(scene) && scene.columns.length > 1 && scene.learning === "backprop",
     whileWorking: () => lessonsPlot.value === "gradients",
     shape: "table",
   },

@@ -16,9 +16,9 @@ interface Change {
 /** The settings that the server may fit to a change. Each is named by the message `setup.<name>`. */
 function settings(): Record<string, string | number> {
   const { network } = parts.scene.value!, { training } = parts.settings.value!;
-  const { loss, rate, momentum, batch, reduce, order } = training;
+  const { rule, loss, rate, momentum, batch, reduce, order } = training;
   const output = (network.kind === "layered" ? network.layers.at(-1)! : network).activation;
-  return { output, loss, rate, momentum, batch, reduce, order, first_sample: training.first_sample + 1 };
+  return { output, rule, loss, rate, momentum, batch, reduce, order, first_sample: training.first_sample + 1 };
 }
 
 function worded([name, value]: [string, string | number]): string {

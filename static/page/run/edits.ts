@@ -24,8 +24,21 @@ function pathOf(parameter: number): string {
 }
 
 /** `value` is as the page prints it, so a threshold is turned back into a bias. */
-export const setParameter = (parameter: number, value: number) =>
-  send({ do: "edit", ...when(), weights: { [pathOf(parameter)]: signOf(locate(parameter).tensor) * value } });
+export async function setParameter(parameter: number, value: number) {
+  const weights = { [pathOf(parameter)]: signOf(locate(parameter).tensor) * value };
+  if (!isAbsent(parameter)) return send({ do: "edit", ...when(), weights });
+  await setWiring(parameter, "trained");
+  return send({ do: "edit", weights });
+}
+
+export const isAbsent = (parameter: number) => scene().absent.includes(parameter);
+
+export const setWiring = (parameter: number, state: "trained" | "frozen" | "absent") =>
+  send({ do: "change", wiring: { [pathOf(parameter)]: state } });
+
+/** What emptying a parameter's field does: it cuts a link, and nothing to a bias. */
+export const cutterOf = (parameter: number) =>
+  parameter < scene().weights ? () => setWiring(parameter, "absent") : undefined;
 
 /** Whether a matrix is written with a row for each sender, as "from, to" indices have it. */
 export const rowsAreSenders = () => parts.settings.value!.about.notation.indices === "from_to";
@@ -46,20 +59,24 @@ export function pasteMatrix(tensor: Tensor, row: number, text: string) {
     cells.length === count && cells.every((each) => each.length === columns);
   const whole = (cells: number[][]) => isVector ? cells.flat().length === columns : hasRows(rows, cells);
   const cells = readMatrix(text, (each) => whole(each) || hasRows(1, each));
+  const absent = new Set(scene().absent);
+  /** A pasted 0 leaves a cut link cut. */
+  const pasted = (parameter: number, value: number) => !value && absent.has(parameter) ? null : value;
   if (whole(cells)) {
     const transposed = () => cells[0].map((_, to) => cells.map((each) => each[to]));
     const values = isVector
       ? cells.flat().map((each) => signOf(tensor) * each)
-      : rowsAreSenders()
-      ? transposed()
-      : cells;
+      : (rowsAreSenders() ? transposed() : cells).map((each, to) =>
+        each.map((value, from) => pasted(tensor.first + to * each.length + from, value))
+      );
     return send({ do: "edit", ...when(), weights: { [tensor.path]: values } });
   }
   if (!hasRows(1, cells)) {
     const odd = cells.find((each) => each.length !== columns) ?? cells[0];
     throw refusal("pasted_shape", { wanted: `${rows}×${columns}`, got: `${cells.length}×${odd?.length ?? 0}` });
   }
-  const weights = Object.fromEntries(grid[row].map((parameter, n) => [pathOf(parameter), cells[0][n]]));
+  const typed = grid[row].map((parameter, n) => [pathOf(parameter), pasted(parameter, cells[0][n])]);
+  const weights = Object.fromEntries(typed.filter(([, value]) => value !== null));
   return send({ do: "edit", ...when(), weights });
 }
 

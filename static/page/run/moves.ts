@@ -51,6 +51,7 @@ export const playOrPause = () => shown.playing.value ? act({ do: "pause" }) : pl
 
 /** Training starts slowly enough to be seen, and gathers pace, so that a run of any length ends in a few seconds. */
 const GATHERING = { per_second: 10, doubling: 0.4 };
+const LINE_BY_LINE = { by: "update", per_second: 3, doubling: 3 };
 export const isGathering = computed(() => Boolean(shown.state.value?.playing?.doubling));
 
 /** A second press, or a system that asks for less motion, goes flat out. */
@@ -61,7 +62,8 @@ export function train() {
   if (epochs && !stop.epochs) setGoal({ epochs: stop.epochs = shown.state.value!.epochs + epochs });
   const isWatched = !shown.racing.value || (!isGathering.value && shown.state.value!.playing?.per_second);
   const isPaced = isWatched && !matchMedia("(prefers-reduced-motion: reduce)").matches;
-  act({ do: "play", by: "epoch", until: stop, ...isPaced && GATHERING });
+  const pace = shown.parts.scene.value!.has_epochs ? LINE_BY_LINE : GATHERING;
+  act({ do: "play", by: "epoch", until: stop, ...isPaced && pace });
 }
 
 /** An epoch that the run has not reached is trained to. */
@@ -99,7 +101,7 @@ export function jumpToBookmark(back: boolean) {
 let stalled = false;
 // Training for an error that it will never reach is paused once it is seen to have stalled.
 shown.diagnoses.subscribe((found) => {
-  const stopped = found.some(({ kind }) => ["stall", "settled", "overshoot"].includes(kind));
+  const stopped = found.some(({ kind }) => ["stall", "settled", "overshoot", "cycle"].includes(kind));
   const playing = shown.state.value?.playing, fresh = stopped && !stalled;
   stalled = stopped;
   if (fresh && shown.isOwner.value && playing?.until.error && !playing.until.epochs) act({ do: "pause" });

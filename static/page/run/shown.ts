@@ -23,6 +23,9 @@ export const parts: { [Name in keyof Parts]: Signal<Parts[Name] | null> } = {
   output_map: signal(null),
   neuron_maps: signal(null),
   detail: signal(null),
+  epochs: signal(null),
+  borders: signal(null),
+  forecast: signal(null),
 };
 
 export const state = signal<State | null>(null);
@@ -90,9 +93,9 @@ export const weights = computed(() => {
 export const numbers = computed<SampleNumbers | null>(() => {
   const signals = parts.signals.value, scene = parts.scene.value;
   if (!racing.value || !signals || !scene) return explanation.value.samples.get(beat.value?.slot ?? -1) ?? null;
-  const values = floats(signals.values, signals.wide), units = (values.length - scene.outputs - 1) / 3;
-  const [sums, outputs, deltas, targets] = [0, 1, 2, 3].map((n) => values.subarray(n * units, (n + 1) * units));
-  const error = values.at(-1)!;
+  const values = floats(signals.values, signals.wide), units = (values.length - scene.answer_units.length - 1) / 3;
+  const [sums, outputs, deltas] = [0, 1, 2].map((n) => values.subarray(n * units, (n + 1) * units));
+  const targets = values.subarray(3 * units, -1), error = values.at(-1)!;
   return {
     ...signals,
     sums,

@@ -14,7 +14,7 @@ import type { SetDescription } from "../generated.ts";
 
 type Sets = Record<string, SetDescription>;
 const sets = signal<Sets>({});
-const NUMBERS = ["samples", "bits", "noise", "test", "seed"] as const;
+const NUMBERS = ["samples", "bits", "window", "noise", "test", "seed"] as const;
 
 function Features() {
   const { features, plane } = parts.scene.value!.data, raw = ["x1", "x2"].slice(0, plane!.bounds.length);

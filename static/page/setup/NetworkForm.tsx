@@ -7,6 +7,7 @@ import { redraw, setNetwork } from "../run/edits.ts";
 import { complain } from "../run/feedback.ts";
 import { parts } from "../run/shown.ts";
 import type { Init, Layer, Layered, Recurrent } from "../generated.ts";
+import { ByTick } from "./ByTick.tsx";
 
 const activations = () => parts.scene.value!.choices.activations;
 
@@ -126,6 +127,7 @@ function TicksForm({ network }: { network: Recurrent }) {
           onCommit={(to) => setNetwork({ [name]: to })}
         />
       ))}
+      <ByTick />
       <Choice
         label={t("setup.activation")}
         words="activation"
@@ -159,10 +161,13 @@ function TicksForm({ network }: { network: Recurrent }) {
 }
 
 function setKind(kind: string) {
-  const { inputs, outputs, network: { init } } = parts.scene.value!;
+  const { outputs, data, inputs: values, network: { init, inputs: heard } } = parts.scene.value!;
+  // A layer takes a window of a series at once, and a recurrent network a value on each tick.
+  const [inputs, ticks] = !data.is_series ? [heard, 3] : kind === "layered" ? [values, 0] : [1, values];
+  const activation = data.is_series ? "linear" : "tanh";
   const network = kind === "layered"
-    ? { kind, inputs, init, layers: [{ size: 2, activation: "tanh" }, { size: outputs, activation: "tanh" }] }
-    : { kind, inputs, outputs, neurons: Math.max(3, outputs), ticks: 3, init: { kind: "uniform" } };
+    ? { kind, inputs, init, layers: [{ size: 2, activation: "tanh" }, { size: outputs, activation }] }
+    : { kind, inputs, outputs, neurons: Math.max(3, outputs), ticks, init: { kind: "uniform" } };
   return change({ network, training: kind === "layered" ? {} : { rate: 0.1 } });
 }
 

@@ -21,7 +21,7 @@ const NOTATION = {
 };
 
 function TrainingForm() {
-  const { training } = parts.settings.value!;
+  const { training } = parts.settings.value!, { network } = parts.scene.value!, descends = training.rule === "backprop";
   const number = (name: "rate" | "momentum" | "l1" | "l2") => (
     <NumberField
       id={name}
@@ -35,10 +35,10 @@ function TrainingForm() {
     if (sample < 1 || sample > rows) throw refusal("sample_number", { rows });
     return setTraining({ first_sample: sample - 1 });
   }
-  const { losses, optimizers, with_momentum } = parts.scene.value!.choices;
+  const { rules, losses, optimizers, with_momentum } = parts.scene.value!.choices;
   // The recurrent network has no softmax, which cross-entropy needs.
-  const loss = losses.filter((name) => name !== "cross_entropy" || parts.scene.value!.network.kind === "layered");
-  const options = { loss, optimizer: optimizers, reduce: ["mean", "sum"], order: ["fixed", "shuffled"] };
+  const loss = losses.filter((name) => name !== "cross_entropy" || network.kind === "layered");
+  const options = { rule: rules, loss, optimizer: optimizers, reduce: ["mean", "sum"], order: ["fixed", "shuffled"] };
   const choice = (name: keyof typeof options) => (
     <Choice
       id={name}
@@ -51,10 +51,11 @@ function TrainingForm() {
   );
   return (
     <>
+      {network.kind === "layered" && network.layers.length === 1 && choice("rule")}
       {number("rate")}
       {choice("loss")}
-      {choice("optimizer")}
-      {with_momentum.includes(training.optimizer) && number("momentum")}
+      {descends && choice("optimizer")}
+      {descends && with_momentum.includes(training.optimizer) && number("momentum")}
       <Field label={t("setup.batch")}>
         <NumberInput
           whole
@@ -76,8 +77,8 @@ function TrainingForm() {
           onCommit={setFirst}
         />
       )}
-      {number("l1")}
-      {number("l2")}
+      {descends && number("l1")}
+      {descends && number("l2")}
     </>
   );
 }

@@ -2,7 +2,7 @@
 import { NumberInput } from "../fields.tsx";
 import { show } from "../format.ts";
 import { t } from "../messages.ts";
-import { gridOf, pasteMatrix, rowsAreSenders, setParameter } from "../run/edits.ts";
+import { cutterOf, gridOf, isAbsent, pasteMatrix, rowsAreSenders, setParameter } from "../run/edits.ts";
 import { complain } from "../run/feedback.ts";
 import { digits, parts, weights } from "../run/shown.ts";
 import type { Tensor } from "../generated.ts";
@@ -35,8 +35,9 @@ function Grid({ tensor, title }: { tensor: Tensor; title: string }) {
         return (
           <NumberInput
             key={parameter}
-            value={value}
-            brief={show(value, digits.value)}
+            value={isAbsent(parameter) ? null : value}
+            brief={isAbsent(parameter) ? "—" : show(value, digits.value)}
+            onEmpty={cutterOf(parameter)}
             label={`${title} (${row + 1}, ${n % width + 1})`}
             onCommit={(typed) => setParameter(parameter, typed)}
             onPasteMany={paste(row)}
@@ -54,7 +55,7 @@ export function WeightsForm() {
   );
   return (
     <>
-      <p class="hint">{t(rowsAreSenders() ? "weights.hint_from_to" : "weights.hint")}</p>
+      <p class="hint">{t(rowsAreSenders() ? "weights.hint_from_to" : "weights.hint")} {t("wiring.hint")}</p>
       {used.toSorted((a, b) => (a.layer ?? 0) - (b.layer ?? 0)).map((tensor) => {
         const name = t(`weights.${tensor.name === "biases" && bias_sign < 0 ? "thresholds" : tensor.name}`);
         const title = tensor.layer === null ? name : `${t("figure.layer", { column: tensor.layer + 1 })} · ${name}`;

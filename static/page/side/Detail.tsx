@@ -11,6 +11,7 @@ import { select } from "../run/moves.ts";
 import { digits, parts } from "../run/shown.ts";
 import { lit } from "../run/view.ts";
 import type { Curve, Detail, Printed, Routes } from "../generated.ts";
+import { LinkState } from "./LinkState.tsx";
 import { Dot, Plot } from "../plots/Plot.tsx";
 
 function Graph({ curve, label }: { curve: Curve; label: string }) {
@@ -122,7 +123,7 @@ function TwoRoutes({ routes }: { routes: Routes }) {
 }
 
 export function DetailPanel({ detail }: { detail: Detail }) {
-  const isLink = detail.place[0] === "p", value = detail.value;
+  const isLink = detail.place[0] === "p", value = detail.value, isCut = detail.state === "absent";
   return (
     <section id="detail" data-selected={detail.place}>
       <div class="titled">
@@ -134,8 +135,8 @@ export function DetailPanel({ detail }: { detail: Detail }) {
               key={detail.place}
               id="detail-value"
               label={t("diagram.type")}
-              value={value}
-              brief={show(value, digits.value)}
+              value={isCut ? null : value}
+              brief={isCut ? "—" : show(value, digits.value)}
               onCommit={(typed) => setParameter(Number(detail.place.slice(1)), typed)}
             />
           )}
@@ -146,9 +147,14 @@ export function DetailPanel({ detail }: { detail: Detail }) {
           onClick={() => select(null)}
         />
       </div>
-      <h3>
-        {t(detail.routes ? "detail.routes" : isLink ? "detail.chain" : "detail.neuron", { sample: detail.sample + 1 })}
-      </h3>
+      <LinkState detail={detail} />
+      {(detail.routes || detail.lines.length > 0) && (
+        <h3>
+          {t(`detail.${detail.routes ? "routes" : !isLink ? "neuron" : detail.curve ? "chain" : "step"}`, {
+            sample: detail.sample + 1,
+          })}
+        </h3>
+      )}
       {!isLink && detail.curve && <Graph curve={detail.curve} label={t("detail.activation")} />}
       {detail.routes && <TwoRoutes key={detail.place} routes={detail.routes} />}
       <Lines of={[...detail.lines, ...detail.totals]} />

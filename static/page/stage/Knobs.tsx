@@ -45,7 +45,7 @@ function Activation() {
 }
 
 export function Knobs() {
-  const { rate, loss } = parts.settings.value!.training, { network, choices } = parts.scene.value!;
+  const { rate, loss, rule } = parts.settings.value!.training, { network, choices } = parts.scene.value!;
   return (
     <div id="knobs">
       <Knob label={t("knob.rate")}>
@@ -58,16 +58,31 @@ export function Knobs() {
         />
       </Knob>
       <Activation />
-      <Knob label={t("knob.loss")} words={t(`loss.${loss}`)}>
-        <Select
-          id="knob-loss"
-          label={t("knob.loss")}
-          words="loss"
-          options={choices.losses.filter((name) => name !== "cross_entropy" || network.kind === "layered")}
-          value={loss}
-          onChoose={(loss) => setTraining({ loss })}
-        />
-      </Knob>
+      {rule === "backprop"
+        ? (
+          <Knob label={t("knob.loss")} words={t(`loss.${loss}`)}>
+            <Select
+              id="knob-loss"
+              label={t("knob.loss")}
+              words="loss"
+              options={choices.losses.filter((name) => name !== "cross_entropy" || network.kind === "layered")}
+              value={loss}
+              onChoose={(loss) => setTraining({ loss })}
+            />
+          </Knob>
+        )
+        : (
+          <Knob label={t("setup.rule")} words={t(`rule.${rule}`)}>
+            <Select
+              id="knob-rule"
+              label={t("setup.rule")}
+              words="rule"
+              options={choices.rules}
+              value={rule}
+              onChoose={(rule) => setTraining({ rule })}
+            />
+          </Knob>
+        )}
     </div>
   );
 }

@@ -43,6 +43,7 @@ def test_where_the_perceptron_fails(walk):
     with walk("perceptron-xor") as (train, by_hand, smooth):
         assert epochs_that_moved(train) == [*range(1, 11)]
         assert train.setup.problem.run(train.run.cursor, train.updates + 4)[0].weights == pytest.approx(train.weights)
+        assert train.diagnoses == {"cycle"}
         assert (by_hand.error, by_hand.network.learns) == (0, False)
         smooth.says_learnt(0.005)
 

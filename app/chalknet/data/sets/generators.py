@@ -89,9 +89,8 @@ def curve(rng: Generator, samples: int, noise: float) -> Points:
 def seasons(rng: Generator, samples: int, noise: float) -> Array:
     """A series with a year of 12 steps, on a slower wave of 53."""
     turns = 2 * np.pi * np.arange(samples)
-    return (
-        10 + 3 * np.sin(turns / 12) + np.sin(turns / 6 + 1) + 2 * np.sin(turns / 53) + rng.normal(0, 3 * noise, samples)
-    )
+    waves: Array = 3 * np.sin(turns / 12) + np.sin(turns / 6 + 1) + 2 * np.sin(turns / 53)
+    return 10 + waves + rng.normal(0, 3 * noise, samples)
 
 
 POINTS: dict[str, Callable[[Generator, int, float], Points]] = {

@@ -15,6 +15,8 @@ interface Chosen {
   roles: Record<string, "input" | "unused">;
   kinds: Record<string, Kind>;
   test?: number;
+  /** Set when the target is a series, to be forecast from so many of its own last values. */
+  window?: number;
   standardize: boolean;
 }
 
@@ -68,6 +70,9 @@ export function chosenIn(table: ImportedTable) {
 
 export function rolesOf(table: ImportedTable, { guess }: Choice): Role[] {
   const inputs = new Set(guess.inputs);
+  if (chosen.value.window !== undefined) {
+    return table.columns.map((_, n) => guess.targets.includes(n) ? "target" : "unused");
+  }
   return keysOf(table).map((key, n) =>
     guess.targets.includes(n) ? "target" : chosen.value.roles[key] ?? (inputs.has(n) ? "input" : "unused")
   );

@@ -1,0 +1,104 @@
+// Samples that are sequences: a small table for each, with a column for each tick. While setting up, it can be typed over.
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { reading } from "../diagram/reading.ts";
+import { NumberInput } from "../fields.tsx";
+import { classes } from "../figure/contents.ts";
+import { show } from "../format.ts";
+import { IconButton } from "../Icon.tsx";
+import { Formula } from "../Math.tsx";
+import { t } from "../messages.ts";
+import { setCell, setRow } from "../run/edits.ts";
+import { complain } from "../run/feedback.ts";
+import { digits, numbers, parts } from "../run/shown.ts";
+import { settingUp } from "../run/view.ts";
+import { watching } from "../run/watching.ts";
+
+const range = (length: number) => [...Array(length).keys()];
+
+interface LinesProps {
+  letter: string;
+  look: string;
+  /** How many values a sample has in all, and how many on one tick. */
+  count: number;
+  width: number;
+  cell(n: number): ComponentChildren;
+}
+
+/** A line for each input or output. A held input spans the ticks, and a single target stands under the last. */
+function Lines({ letter, look, count, width, cell }: LinesProps) {
+  const ticks = parts.scene.value!.columns.length, isHeld = look === "inputs";
+  return (
+    <>
+      {range(width).map((j) => (
+        <tr key={j}>
+          <th scope="row">
+            <Formula of={["row", ["i", letter], ["sub", width > 1 ? `${j + 1}` : ""]]} />
+          </th>
+          {count < width * ticks && !isHeld && <td colSpan={ticks - 1} />}
+          {range(count / width).map((k) => (
+            <td key={k} class={look} colSpan={count === width && isHeld ? ticks : 1}>{cell(k * width + j)}</td>
+          ))}
+        </tr>
+      ))}
+    </>
+  );
+}
+
+function Sequence({ row, isCurrent }: { row: number; isCurrent: boolean }) {
+  const { data, letters, network, inputs, outputs, answer_units, columns } = parts.scene.value!;
+  const places = Math.min(digits.value, 2), answers = { count: answer_units.length, width: outputs };
+  const given = (side: "inputs" | "targets") => (n: number) => {
+    const value = data.table![side][row][n], brief = show(value, places);
+    if (!settingUp.value) return brief;
+    const label = t(`samples.${side}`, { row: row + 1, column: n + 1 });
+    return <NumberInput {...{ value, brief, label }} onCommit={(typed) => setCell(row, side, n, typed)} />;
+  };
+  function answer(n: number) {
+    const value = watching.value ? parts.answers.value?.[row]?.[n] : reading.value.output(answer_units[n]);
+    return value == null ? isCurrent && "?" : show(Number(value.toFixed(places)), places);
+  }
+  return (
+    <table class={classes("math sequence", isCurrent && "current", settingUp.value && "editing")}>
+      <thead>
+        <tr>
+          <th scope="col" class="caption">{t("sequences.number", { sample: row + 1 })}</th>
+          {columns.map((_, k) => <th key={k} scope="col" title={t("figure.tick", { column: k + 1 })}>{k + 1}</th>)}
+          {settingUp.value && (
+            <td>
+              <IconButton
+                name="close"
+                label={t("samples.remove", { row: row + 1 })}
+                disabled={data.rows < 2}
+                onClick={() => setRow(row, {}).catch(complain)}
+              />
+            </td>
+          )}
+        </tr>
+      </thead>
+      <tbody>
+        <Lines letter="x" look="inputs" count={inputs} width={network.inputs} cell={given("inputs")} />
+        {data.has_targets && <Lines letter={letters.target} look="targets" {...answers} cell={given("targets")} />}
+        {(watching.value || isCurrent) && <Lines letter={letters.output} look="answer" {...answers} cell={answer} />}
+      </tbody>
+    </table>
+  );
+}
+
+export function Sequences() {
+  const { data, inputs } = parts.scene.value!, scroller = useRef<HTMLDivElement>(null);
+  const current = watching.value ? undefined : numbers.value?.index;
+  useLayoutEffect(() => {
+    const table = scroller.current!.querySelector<HTMLElement>(".current");
+    if (table) scroller.current!.scrollTop = table.offsetTop;
+  }, [current]);
+  const add = () => setRow(null, { inputs: Array(inputs).fill(0), targets: data.table!.targets[0] }).catch(complain);
+  return (
+    <>
+      <div class="scroller sequences" ref={scroller} tabIndex={0} role="group" aria-label={t("samples.title")}>
+        {range(data.rows).map((row) => <Sequence key={row} row={row} isCurrent={row === current} />)}
+      </div>
+      {settingUp.value && <button type="button" id="add-row" onClick={add}>{t("samples.add")}</button>}
+    </>
+  );
+}
