@@ -11,7 +11,7 @@ function Line({ border: { angle, distance }, look }: { border: Border; look: str
   turned.current = angle + 360 * Math.round((turned.current - angle) / 360);
   return (
     <g class={look} style={`transform:translate(50px,50px) rotate(${turned.current}deg) translate(${distance}px,0)`}>
-      {look === "border alone" && <rect x={0} y={-250} width={400} height={500} />}
+      {look === "border alone" && [0, -400].map((x) => <rect key={x} x={x} y={-250} width={400} height={500} />)}
       <path d="M0 -250V250" />
       {look !== "border was" && <path d="M0 0H8m-2.5 -2l2.5 2l-2.5 2" />}
     </g>

@@ -12,11 +12,12 @@ def tick_inputs(grid: Grid, xs: list[float], symbols: Symbols) -> list[Node]:
     """Plates at the heights where a held input has its rails. `xs` are the columns, that of y(0) first."""
     nodes: list[Node] = []
     for k, x in enumerate(xs[:-1]):
-        x = round(x + max(0.0, 0.4 * (grid.step - 2 * grid.dx) - 0.5 * grid.dx), 1)
+        x += max(0.0, 0.4 * (grid.step - 2 * grid.dx) - 0.5 * grid.dx)
+        has_room = grid.step >= 2 * grid.dx + 4 * grid.font  # for its symbol, at the left
+        x = round(max(x, grid.dx + 2.5 * grid.font) if has_room else x, 1)
         for y in grid.rails:
             unit, box = len(nodes), Box(x, y, grid.dx, 0.85 * grid.font)
             beside = x - grid.dx - 1.3 * grid.font
-            has_room = grid.step >= 2 * grid.dx + 4 * grid.font and beside >= 1.1 * grid.font
             nodes.append(Node(unit, "input", k, box, symbols.output(unit), symbol_at=(beside, y) if has_room else None))
     return nodes
 

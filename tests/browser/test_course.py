@@ -1,0 +1,69 @@
+"""The first week and the last, on the page: a perceptron, wiring, sequences and a forecast."""
+
+import math
+
+from playwright.sync_api import expect
+
+
+def test_the_table_of_epochs_keeps_pace_with_the_board_and_the_border_moves(visit):
+    you = visit("/?lesson=perceptron")
+    line, border = you("#epochs tr.current td"), you("#borders .alone")
+    you.press("ArrowRight", 12).at(2, 0)
+    expect(line).to_have_text(["1", "0", "0", "", "", "", "", ""])
+    before = border.get_attribute("style")
+    you.press("ArrowRight", 5).at(2, 5)
+    expect(line).to_have_text(["1", "0", "0", "0.1", "1", "−1", "0.2", "−0.1"])
+    expect(border).not_to_have_attribute("style", before)
+    expect(you("#figure .delta, #figure .error")).to_have_count(0)
+
+    you("#train").click()
+    expect(you("#outcome")).to_have_text("Every answer is right.")
+    expect(you("#epochs tbody tr:last-child .weight")).to_have_text(["0.1", "0.1"])
+    you("#open-setup").click()
+    you(".builder .between button").click()
+    expect(you("#figure .heading")).to_have_count(3)
+    you("#train").click()
+    expect(you("#notice")).to_contain_text("its derivative is 0")
+
+
+def test_a_link_is_frozen_cut_and_typed_back(visit):
+    you = visit("/?lesson=sparse")
+    you.place("p5").click()
+    you("#wiring-frozen").click()
+    expect(you("#figure .padlock")).to_have_count(2)
+    you("#wiring-absent").click()
+    expect(you("#figure .cut")).to_have_count(3)
+    expect(you.place("p5")).to_have_count(0)
+    you.type("#detail-value", "0.25")
+    expect(you.place("p5")).to_have_text("0.25")
+    expect(you("#wiring-trained")).to_have_attribute("aria-pressed", "true")
+
+
+def test_held_rows_become_sequences_that_both_pictures_follow(visit):
+    you = visit("/?lesson=two-ticks")
+    you("#open-setup").click()
+    for label in ("A new input on each tick", "A target on each tick"):
+        you.page.get_by_label(label).check()
+        expect(you(".sequence")).to_have_count(1)
+    expect(you("#figure .label.target")).to_have_count(4)
+    you.type(".sequence td.inputs input >> nth=1", "-0.5")
+    expect(you("#figure .node.input .value")).to_have_text(["0.8", "−0.5"])
+    you("#open-setup").click()
+    you("#next").click(click_count=3)
+    expect(you.at(0, 3)("#other-figure .node.input .value")).to_have_text("−0.5")
+
+
+def test_a_column_is_imported_as_a_series_and_forecast(visit):
+    you = visit("/?lesson=or")
+    you("#open-setup").click()
+    you.group("data")
+    you("#import").click()
+    rows = [f"{2000 + n // 12}-{n % 12 + 1:02},{100 + 20 * math.sin(n * math.pi / 6):.1f}" for n in range(96)]
+    you("#table-file").set_input_files({"name": "sales.csv", "mimeType": "text/csv", "buffer": "\n".join(["month,sales", *rows]).encode()})
+    you("#import-target").select_option(label="sales")
+    you.page.get_by_label("It is a time series").check()
+    you("#use-table").click()
+    expect(you("#figure .node.input")).to_have_count(12)
+    you("#train").click()
+    expect(you("#forecast-miss")).to_contain_text("Repeating the last value misses by 7.")
+    expect(you("#test-r2 dd")).to_have_text("1")
