@@ -59,7 +59,9 @@ def test_a_column_is_imported_as_a_series_and_forecast(visit):
     you.group("data")
     you("#import").click()
     rows = [f"{2000 + n // 12}-{n % 12 + 1:02},{100 + 20 * math.sin(n * math.pi / 6):.1f}" for n in range(96)]
-    you("#table-file").set_input_files({"name": "sales.csv", "mimeType": "text/csv", "buffer": "\n".join(["month,sales", *rows]).encode()})
+    you("#table-file").set_input_files(
+        {"name": "sales.csv", "mimeType": "text/csv", "buffer": "\n".join(["month,sales", *rows]).encode()}
+    )
     you("#import-target").select_option(label="sales")
     you.page.get_by_label("It is a time series").check()
     you("#use-table").click()

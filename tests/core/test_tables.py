@@ -1,9 +1,10 @@
-"""Each entry of the three tables is whole. The tests of gradients, formulas and exports go through them all, too."""
+"""Each entry of the tables is whole. The tests of gradients, formulas and exports go through them all, too."""
 
 import numpy as np
 import pytest
 
 from chalknet.core.activations import ACTIVATIONS, ELEMENTWISE
+from chalknet.core.corrections import CORRECTIONS
 from chalknet.core.losses import LOSSES
 from chalknet.core.optimisers import OPTIMISERS
 from chalknet.messages import LANGUAGES, say
@@ -24,6 +25,7 @@ def test_an_activations_range_corner_and_written_form_are_true(name):
 def test_every_entry_has_its_words(language):
     keys = [f"activation.{name}" for name in ACTIVATIONS]
     keys += [key for name in LOSSES for key in (f"loss.{name}", f"beat.error_{name}")]
+    keys += [key for name in CORRECTIONS for key in (f"rule.{name}", f"beat.update_{name}")]
     keys += [f"optimizer.{name}" for name in OPTIMISERS]
     keys += [
         f"{stem}{name}" for name in OPTIMISERS if name != "sgd" for stem in ("beat.update_", "practice.simplified.")
