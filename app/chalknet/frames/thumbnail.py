@@ -90,12 +90,20 @@ def _map(plane: Plane, run: Snapshot) -> Thumbnail:
     return Thumbnail(strokes=[fitted], dots=[(x, y, _LOW) for x, y in _points(across, _within(targets[:, 0], *span))])
 
 
+def _heights(errors: Floats) -> Floats:
+    """On a log scale. A rise is squeezed into three decades, so that divergence leaves room for the other curves."""
+    logs = np.log10(np.maximum(errors, 1e-6))
+    rise = np.maximum(logs - logs[0], 0)
+    heights: Floats = logs - rise + rise * 3 / max(3, rise.max())
+    return heights
+
+
 def _curves(runs: Sequence[Snapshot]) -> Thumbnail:
-    """Each error on a log scale, over its own number of updates. The one that ends lowest is blue."""
+    """Each error, over its own number of updates. The one that ends lowest is blue."""
     curves = [np.array([(updates, error) for updates, error, _ in run.curve(most=60)]) for run in runs]
-    heights = [np.log10(np.maximum(curve[:, 1], 1e-6)) for curve in curves]
+    heights = [_heights(curve[:, 1]) for curve in curves]
     low = min(each.min() for each in heights)
-    high = min(max(each.max() for each in heights), max(each[0] for each in heights) + 6)
+    high = max(each.max() for each in heights)
     best = min(each[-1] for each in heights)
     strokes = []
     for curve, height in zip(curves, heights, strict=True):
