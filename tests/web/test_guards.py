@@ -31,6 +31,8 @@ DESK_COMMANDS = [
     *COMMANDS,
     *({"do": verb} for verb in ("redo", "remove_edit", "open", "fork", "share", "recall", "ask", "reveal")),
     {"do": "compare", "run": "x"},
+    {"do": "lesson_step", "step": 0},
+    {"do": "show"},
 ]
 # What anyone with a run's link may do, besides reading it. None of it changes the run.
 OPEN_TO_WATCHERS = {"post /forks", "post /predictions", "put /question/answer"}

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from chalknet import limits
 from chalknet.runs.run import Run
-from chalknet.runs.timeline import Timeline
+from chalknet.runs.snapshot import Snapshot
 from chalknet.runs.work import Halt, Work, never
 from chalknet.spec.setup import Setup
 
@@ -20,7 +20,7 @@ class _Lead(NamedTuple):
     """From update `since` to the head, no epoch's error was below the goal, except the last one if `converged`."""
 
     since: int
-    timeline: Timeline
+    run: Snapshot
     converged: bool
 
 
@@ -38,9 +38,11 @@ def _can_join(run: Run) -> bool:
 def catch_up(run: Run, end: int, goal: float) -> bool:
     """Takes the foremost run's timeline, if training up to `end` would pass there. Says whether the goal is met."""
     lead = _leads.get((run.timeline.setup, goal))
-    if not (lead and _can_join(run) and lead.since <= run.updates < lead.timeline.head.updates <= end):
+    if not (lead and _can_join(run) and lead.since <= run.updates < lead.run.head.updates <= end):
         return False
-    run.timeline = lead.timeline.copy()
+    about = run.about
+    run.take_content(lead.run)
+    run.about = about
     run.beat, run.kept, run.goal = 0, True, goal or run.goal
     run.status = "converged" if lead.converged else "limit"
     return lead.converged
@@ -55,11 +57,11 @@ def go(run: Run, end: int, goal: float, halt: Halt = never) -> Work[None]:
         with _lock:
             lead = _leads.get(key)
             since = began
-            if lead and not lead.converged and began <= lead.timeline.head.updates < run.updates:
+            if lead and not lead.converged and began <= lead.run.head.updates < run.updates:
                 since = min(began, lead.since)
             elif lead:
                 return
-            _leads[key] = _Lead(since, run.timeline.copy(), run.status == "converged")
+            _leads[key] = _Lead(since, run.snapshot(), run.status == "converged")
             if len(_leads) > _CONVOYS:
                 del _leads[next(iter(_leads))]
 

@@ -22,6 +22,7 @@ from chalknet.web.live.commit import commit
 from chalknet.web.live.live_run import Live
 from chalknet.web.live.player import Player
 from chalknet.web.live.run_memory import RunMemory
+from chalknet.web.live.watched import Shelves
 from chalknet.web.once import Once
 
 T = TypeVar("T")
@@ -53,6 +54,7 @@ class Hub:
         self.store = store
         self.pool = Pool()
         self.once = Once()
+        self.frames: Shelves = {}  # those that guests' runs share
         self.call_memory = Budget("memory", limits.CALL_BYTES, limits.GUEST_CALL_BYTES)
         self.sockets = Budget("sockets", limits.SOCKETS, limits.GUEST_SOCKETS)
         self._plays = Budget("plays", math.inf, limits.GUEST_PLAYS)

@@ -24,23 +24,32 @@ from chalknet.web.live import state
 from chalknet.web.live.hub import Hub
 from chalknet.web.live.live_desk import LiveDesk
 from chalknet.web.live.state import Source
+from chalknet.web.live.watched import Shelves
 
 _IN_FLIGHT = 2
 _KEPT_VARIANTS = 4
 _KEPT_BEAT_PAGES = 32
+_KEPT_FOR_A_CLASS = 128
+# These depend on nothing but the set-up and the moment, which guests' runs of one lesson share.
+_ALIKE_FOR_A_CLASS = ("scene", "figures", "beats", "insight", "output_map", "neuron_maps")
 # Ends a binary frame that no `state` will follow: beats sent ahead of the cursor.
 _AHEAD = parts.encode("ahead", True)
 Encoded = TypeVar("Encoded", str, bytes)
 
 
-async def _cached(source: Source, part: parts.Part, encode: Callable[[Any], Encoded]) -> Encoded:
+async def _cached(
+    source: Source, part: parts.Part, encode: Callable[[Any], Encoded], for_class: Shelves | None = None
+) -> Encoded:
     """The part, encoded. Watchers who need the same one share it, even while it is still being made."""
-    shelf = source.frames.setdefault(part.name.partition("/")[0], {})
+    kind = part.name.partition("/")[0]
+    if for_class is not None and kind in _ALIKE_FOR_A_CLASS:
+        shelf, kept = for_class.setdefault(kind, {}), _KEPT_FOR_A_CLASS
+    else:
+        shelf, kept = source.frames.setdefault(kind, {}), _KEPT_BEAT_PAGES if "/" in part.name else _KEPT_VARIANTS
     lane = "host" if current_caller.get().is_host else "guests"
     made = shelf.get(part.key)
     is_queued_by_guests = isinstance(made, asyncio.Task) and not made.done() and made.get_name() == "guests"
     if made is None or (is_queued_by_guests and lane == "host"):
-        kept = _KEPT_BEAT_PAGES if "/" in part.name else _KEPT_VARIANTS
         while len(shelf) >= kept:
             del shelf[next(iter(shelf))]
         if part.slow or not source.live.is_light:
@@ -108,7 +117,9 @@ class Sender:
 
     async def _packed(self, part: parts.Part, now: float) -> bytes:
         self._sent[part.name] = part.key, now
-        return await _cached(self._source.live, part, partial(parts.encode, part.name))
+        live, about = self._source.live, self._source.live.shown.about
+        is_like_others = about.lesson and not (about.altered or live.racing or live.payer.is_host)
+        return await _cached(live, part, partial(parts.encode, part.name), self._hub.frames if is_like_others else None)
 
     def _is_due(self, part: parts.Part, now: float, racing: bool) -> bool:
         key, at = self._sent.get(part.name, (None, 0.0))

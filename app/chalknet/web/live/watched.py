@@ -12,6 +12,7 @@ from chalknet.refusals import Refusal
 
 T = TypeVar("T")
 Saved = TypeVar("Saved")
+Shelves = dict[str, dict[object, Any]]  # parts of frames, by kind and key
 
 
 class Watcher(Protocol):
@@ -37,7 +38,7 @@ class Watched(ABC, Generic[T, Saved]):
         self.lock = asyncio.Lock()  # held while anything changes it; readers use `shown`
         self.watchers: set[Watcher] = set()
         self.followers = 0
-        self.frames: dict[str, dict[object, Any]] = {}  # encoded once, for all watchers
+        self.frames: Shelves = {}  # encoded once, for all watchers
         self.trouble: Refusal | None = None  # why what is shown is not stored
         self.closed = False
         self.payer = _payer(is_hosts)  # whose budgets it counts against
