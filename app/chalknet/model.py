@@ -1,7 +1,7 @@
 """The base of every JSON shape that users send: immutable, finite numbers only, no unknown keys."""
 
 from collections.abc import Iterable
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, GetPydanticSchema, PlainSerializer
 from pydantic_core import core_schema
@@ -9,14 +9,9 @@ from pydantic_core import core_schema
 T = TypeVar("T")
 # A list that may be long. It is refused at its first bad item, since an error for each of millions would fill memory.
 Many = Annotated[list[T], Field(fail_fast=True)]
-
-
-def _itself(row: T) -> T:
-    return row
-
-
-# One of a table's many rows. A call into Python for each lets other threads run while the table is read or written.
-Row = Annotated[Many[T], AfterValidator(_itself), PlainSerializer(_itself, return_type=list[Any])]
+# Marks one of many rows. A call into Python for each lets other threads run while all of them are read or written.
+GivingWay = Annotated[T, AfterValidator(lambda row: row), PlainSerializer(lambda row: row)]
+Row = GivingWay[Many[T]]
 
 
 class Model(BaseModel):

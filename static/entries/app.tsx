@@ -13,7 +13,9 @@ import "../styles/dialogs.css";
 import "../page/lesson/lesson.css";
 import "../styles/sizes.css";
 import "../styles/phone.css";
+import "../styles/embed.css";
 import { App } from "../page/App.tsx";
+import { embedded } from "../page/base.ts";
 import { importTable } from "../page/dialogs/import/choices.ts";
 import { openRunFile } from "../page/dialogs/Runs.tsx";
 import { listenToKeys } from "../page/keyboard.ts";
@@ -51,7 +53,7 @@ loadMessages().then(() => {
   render(<App />, document.body);
   loadLessons();
   listenToKeys();
-  listenForData();
+  if (!embedded) listenForData();
   ignoreSecondClicks();
   clearStaleComplaints();
   addEventListener("popstate", openAddress);

@@ -1,5 +1,6 @@
 // The page, put together.
 import { computed } from "@preact/signals";
+import { embedded } from "./base.ts";
 import { Announcer } from "./board/Board.tsx";
 import { Exports, Worksheet } from "./dialogs/Handouts.tsx";
 import { Import } from "./dialogs/Import.tsx";
@@ -10,6 +11,7 @@ import { Share } from "./dialogs/Share.tsx";
 import { Bookmarks } from "./dialogs/Bookmarks.tsx";
 import { Keys } from "./dialogs/Keys.tsx";
 import { Menu } from "./dialogs/Menu.tsx";
+import { EmbeddedHeader } from "./EmbeddedHeader.tsx";
 import { Header } from "./Header.tsx";
 import { IconButton } from "./Icon.tsx";
 import { toggleProjector } from "./keyboard.ts";
@@ -89,8 +91,8 @@ const Run = () => (
 export function App() {
   const Open = dialog.value && DIALOGS[dialog.value];
   return (
-    <div id="app" class={projector.value ? "projector" : ""}>
-      <Header />
+    <div id="app" class={embedded ? "embedded" : projector.value ? "projector" : ""}>
+      {embedded ? <EmbeddedHeader /> : <Header />}
       {ready.value ? <Run /> : failed.value ? <Lost /> : (
         <main class="lost">
           <progress aria-label={t("wait.starting")} />

@@ -76,6 +76,22 @@ function Strip(
   );
 }
 
+function FreeSeats({ set: { id, key }, count }: { set: PracticeSet; count: number }) {
+  // The next poll shows the result, or why the server cannot be reached.
+  const free = () => api(`/api/practice/${id}/unused-seats`, { method: "DELETE", key }).catch(() => {});
+  if (!count) return null;
+  return (
+    <button
+      type="button"
+      id="free-seats"
+      class="quiet"
+      onClick={() => confirm(t("guests.discard_hint")) && free()}
+    >
+      {t("guests.discard", { count })}
+    </button>
+  );
+}
+
 export function Class({ set, origin, sheets }: { set: PracticeSet; origin: string; sheets: string }) {
   const { progress: { students, steps }, problem } = useProgress(set);
   const names = Object.keys(set.symbols), done = students.filter(({ marks }) => /^r+$/.test(marks)).length;
@@ -87,6 +103,7 @@ export function Class({ set, origin, sheets }: { set: PracticeSet; origin: strin
         <div class="row">
           <h2>{t("practice.teacher.progress")}</h2>
           <p class="hint">{t("practice.teacher.summary", { working: students.length - done, done })}</p>
+          <FreeSeats set={set} count={students.filter(({ marks }) => /^-+$/.test(marks)).length} />
         </div>
         <p class="legend hint">
           {[..."rfwo"].map((mark) => (

@@ -34,6 +34,7 @@ from chalknet.teach.outline import parameter_groups
 _DRAWN_POINTS = 1_500
 _LISTED_COLUMNS = 70
 _cached_plane = lru_cache(maxsize=256)(maps.plane_of)
+_cached_large_plane = lru_cache(maxsize=8)(maps.plane_of)  # a plane holds on to its data
 
 
 @dataclass(frozen=True)
@@ -149,7 +150,9 @@ class Scene:
 
 def plane_of(data: Dataset) -> maps.Plane | None:
     """A plane keeps its grids from frame to frame. Wide data has none, and so is not held here."""
-    return None if data.points is None else _cached_plane(data)
+    if data.points is None:
+        return None
+    return _cached_plane(data) if len(data.points) <= 2_000 else _cached_large_plane(data)
 
 
 def is_listed(data: Dataset) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
-from pydantic import BaseModel, Field, SerializerFunctionWrapHandler, field_serializer
+from pydantic import BaseModel, Field, SerializationInfo, SerializerFunctionWrapHandler, field_serializer
 
 from chalknet import limits
 from chalknet.core import differences
@@ -63,11 +63,15 @@ class HasNetwork(BaseModel):
     network: NetworkSpec
 
     @field_serializer("network", mode="wrap")
-    def _without_absent_biases(self, network: Layered | Recurrent, dump: SerializerFunctionWrapHandler):  # type: ignore[no-untyped-def]
+    def _without_absent_biases(  # type: ignore[no-untyped-def]
+        self, network: Layered | Recurrent, dump: SerializerFunctionWrapHandler, info: SerializationInfo
+    ):
         dumped = dump(network)
         for layer in dumped.get("layers", ()):
             if layer["biases"] is None:
                 del layer["biases"]
+            if info.mode_is_json() and layer["weights"]:  # so that other threads can run between the rows
+                layer["weights"] = (row for row in layer["weights"])
         return dumped
 
 

@@ -101,6 +101,7 @@ class Timeline:
         self._opened_at: dict[int, State] = {}  # the cursor and the head that were read from the store
         self._foreign_until = 0  # the past up to here may have been trained on another CPU or by another version
         self._verdicts: dict[int, bool] = {}  # by update: whether a replay meets what is stored there
+        self._current: tuple[State, object, State] = start, self.edits, start  # a cursor, its edits, and the result
         self._problems: dict[int, tuple[Training, Problem]] = {}
 
     def copy(self) -> "Timeline":
@@ -158,7 +159,9 @@ class Timeline:
 
     @property
     def current(self) -> State:
-        return self._edited(self.cursor)
+        if self._current[0] is not self.cursor or self._current[1] is not self.edits:
+            self._current = self.cursor, self.edits, self._edited(self.cursor)
+        return self._current[2]
 
     def travel(self, end: int, goal: float = 0.0, halt: Halt = never) -> Work[Status]:
         """Moves the cursor to update `end`, replaying what is known and training past the head.

@@ -8,7 +8,7 @@ from pydantic import Discriminator, Field, Tag, model_validator
 from chalknet import limits
 from chalknet.core import network as core
 from chalknet.core.activations import ACTIVATIONS, ELEMENTWISE
-from chalknet.model import Model, one_of
+from chalknet.model import GivingWay, Model, one_of
 from chalknet.refusals import Refusal
 
 Activation = Annotated[str, one_of(ACTIVATIONS)]
@@ -19,7 +19,7 @@ Slope = Annotated[Number, Field(gt=0, le=1e6, description="The activation is app
 Vector = Annotated[list[Number], Field(max_length=limits.NEURONS, fail_fast=True)]
 WeightRow = Annotated[list[Number | None], Field(max_length=limits.NEURONS, fail_fast=True)]
 Weights = Annotated[
-    list[WeightRow],
+    list[GivingWay[WeightRow]],
     Field(max_length=limits.NEURONS, fail_fast=True, description="Rows are [to][from]; null is a link that is absent."),
 ]
 Paths = Annotated[

@@ -57,7 +57,10 @@ def nest(network: Network, parameters: Floats) -> dict[str, Any]:
     nested: dict[str, Any] = {} if network.recurrent else {"layers": layers}
     for tensor in network.tensors:
         if tensor.name != "biases" or network.bias != "none":
-            (nested if tensor.layer is None else layers[tensor.layer])[tensor.name] = tensor.of(parameters).tolist()
+            values = tensor.of(parameters)
+            is_large = values.ndim == 2 and values.size > 10_000  # other threads can then run between its rows
+            listed = [row.tolist() for row in values] if is_large else values.tolist()
+            (nested if tensor.layer is None else layers[tensor.layer])[tensor.name] = listed
     return nested
 
 

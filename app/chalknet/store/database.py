@@ -10,7 +10,7 @@ import shutil
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -70,6 +70,7 @@ class Database:
             try:
                 connection.executescript(
                     "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;"
+                    "PRAGMA wal_autocheckpoint = 25000; PRAGMA journal_size_limit = 8000000;"  # see `empty_log`
                 )
                 if version < VERSION:
                     _upgrade(connection, version)
@@ -142,6 +143,9 @@ class Database:
     def empty_log(self) -> None:
         """Moves the write-ahead log's commits into the file itself, so that a copy of the file alone has them."""
         if self._connection:
+            # The bulk goes through a connection of its own, so that no save waits for it.
+            with suppress(sqlite3.Error), closing(sqlite3.connect(self.path)) as beside:
+                beside.execute("PRAGMA wal_checkpoint(PASSIVE)")
             self.read("PRAGMA wal_checkpoint(PASSIVE)")
 
     def copy_to(self, folder: Path) -> None:

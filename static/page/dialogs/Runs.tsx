@@ -15,6 +15,7 @@ import { act, open, send } from "../run/session.ts";
 import { desk, isOwner, state } from "../run/shown.ts";
 import { PracticeSets } from "./Practice.tsx";
 import { closeDialog, Dialog } from "./Dialog.tsx";
+import { Guests } from "./Guests.tsx";
 import type { Listed, RunState } from "../generated.ts";
 
 export const openRunFile = (body: Blob) =>
@@ -157,6 +158,7 @@ export function Runs() {
         </div>
       )}
       <PracticeSets />
+      {reach.value?.local && <Guests />}
     </Dialog>
   );
 }
