@@ -11,6 +11,12 @@ from start import PYTHON, install  # noqa: E402
 
 if __name__ == "__main__":
     install("test,bench")
-    for script, *arguments in (["training.py"], ["interaction.py"], ["load.py", *sys.argv[1:]], ["breadth.py"]):
+    for script, *arguments in (
+        ["training.py"],
+        ["interaction.py"],
+        ["load.py", *sys.argv[1:]],
+        ["crowd.py"],
+        ["breadth.py"],
+    ):
         subprocess.run([PYTHON, HERE / script, *arguments], check=True)
         print(flush=True)

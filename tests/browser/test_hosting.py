@@ -123,6 +123,7 @@ def test_an_embedded_run_can_be_stepped_and_has_none_of_its_owner_s_powers(visit
     copy, live = (course.frame_locator("iframe").nth(n) for n in range(2))
     for frame in (copy, live):
         expect(frame.locator('#board[data-beat="1"]')).to_be_visible()
+        expect(frame.locator("#open-menu, #open-share, #open-setup")).to_have_count(0)
         frame.locator("#next").click()
         expect(frame.locator('#board[data-beat="2"]')).to_be_visible()
     lecturer.press("ArrowLeft").at(0, 0)
@@ -130,7 +131,7 @@ def test_an_embedded_run_can_be_stepped_and_has_none_of_its_owner_s_powers(visit
     assert not any(key in value for key in keys for value in sent)
 
 
-def test_share_lets_phones_in_without_a_restart_and_they_are_guests(visit, home):
+def test_share_lets_phones_in_without_a_restart_as_guests_whose_work_can_be_cleared(visit, home):
     # Another loopback address stands for the Wi-Fi.
     script = "from chalknet import cli; from chalknet.web import lan; lan.lan_addresses = lambda: ['127.0.0.2']"
     with Server(home, command=(sys.executable, "-c", f"{script}; cli.main()")) as server:
@@ -150,3 +151,12 @@ def test_share_lets_phones_in_without_a_restart_and_they_are_guests(visit, home)
         assert server.http.get("/api/own-lessons").status_code == 403
         you.open()("#open-menu").click()
         expect(you("#menu-lessons")).to_be_visible()
+
+        phone.press("KeyT")  # she wanders off, and trains a copy
+        expect(phone("#rejoin")).to_be_visible()
+        you("#menu-runs").click()
+        you.page.on("dialog", lambda question: question.accept())
+        expect(you("#guests")).to_contain_text("1 run, 0 tables")
+        you("#clear-guests").click()
+        expect(you("#guests")).to_contain_text("nothing")
+        expect(phone("#lost")).to_be_visible()

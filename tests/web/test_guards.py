@@ -101,7 +101,10 @@ def test_nobody_lists_runs_or_opens_them_without_their_keys(server):
 def test_guessing_short_links_is_rate_limited(own_server):
     code = own_server.desk().do("share")["code"]
     assert {own_server.http.get(f"/{code}").status_code for _ in range(100)} == {307}
-    guesses = [own_server.http.get(f"/{n}").status_code for n in range(1000, 1050)]
+    guesses = [
+        own_server.http.get(f"/{n}", headers={"x-forwarded-for": f"192.0.2.{n - 1000}"}).status_code
+        for n in range(1000, 1050)
+    ]
     assert (guesses[0], guesses[-1], own_server.http.get(f"/{code}").status_code) == (404, 429, 429)
 
 

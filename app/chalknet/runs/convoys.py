@@ -59,7 +59,7 @@ def go(run: Run, end: int, goal: float, halt: Halt = never) -> Work[None]:
             since = began
             if lead and not lead.converged and began <= lead.run.head.updates < run.updates:
                 since = min(began, lead.since)
-            elif lead:
+            elif lead and lead.since <= began:
                 return
             _leads[key] = _Lead(since, run.snapshot(), run.status == "converged")
             if len(_leads) > _CONVOYS:

@@ -13,7 +13,7 @@ function Embed({ base, live }: { base: string; live: string }) {
   const [isLive, setLive] = useState(false);
   const url = isLive ? live : base + address.value;
   const source = `${url}${url.includes("?") ? "&" : "?"}embed`;
-  const code = `<iframe src="${source}" title="Chalknet" width="100%" height="560" style="border: 0"></iframe>`;
+  const code = `<iframe src="${source}" title="Chalknet" width="100%" height="600" style="border: 0"></iframe>`;
   return (
     <details id="embed">
       <summary>{t("share.embed")}</summary>

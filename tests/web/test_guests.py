@@ -1,0 +1,270 @@
+"""A careless guest is refused, while another student and the host go on. The budgets are made small."""
+
+import contextlib
+import json
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+import numpy as np
+import pytest
+
+from chalknet import limits
+from chalknet.core.problem import Problem
+from chalknet.store.runs import Store
+from chalknet.teach.handouts import worksheet
+from chalknet.web.api import bodies, calls
+from chalknet.web.site import Site
+from servers import Server, ServerInThread
+
+KEY = "the-host's-key"
+SMALL = {
+    "GUEST_STORED_BYTES": 2_000_000,
+    "GUEST_CALL_BYTES": 20_000_000,
+    "GUEST_RUN_BYTES": 20_000_000,
+    "GUEST_SOCKETS": 8,
+    "GUEST_PLAYS": 8,
+    "PRACTICE_SEATS": 8,
+    "SOCKETS": 12,
+}
+
+
+class Person(Server):
+    """The server as one visitor sees it."""
+
+    def __init__(self, server, headers):
+        self.port, self.headers = server.port, headers
+        self.http = httpx.Client(base_url=server.url, headers=headers, timeout=90, trust_env=False, verify=False)
+
+
+@pytest.fixture
+def room(home, monkeypatch):
+    for name, value in SMALL.items():
+        monkeypatch.setattr(limits, name, value)
+    with ServerInThread(home, Site(is_open=True, host_key=KEY)) as server:
+        server.host = Person(server, {"x-host-key": KEY})
+        server.careless, server.student = (Person(server, {"x-visitor": name}) for name in ("careless", "student"))
+        with server.host.http, server.careless.http, server.student.http:
+            yield server
+
+
+def layered(*sizes, inputs=2):
+    return {"inputs": inputs, "layers": [{"size": size} for size in sizes]}
+
+
+def spec(*sizes, seed=0):
+    return {"network": layered(*sizes), "data": {"set": "or"}, "training": {"seed": seed}}
+
+
+def table(seed):
+    rows = np.random.default_rng(seed).random((2000, 5))
+    return "\n".join(",".join(f"{value:.6f}" for value in row) for row in rows)
+
+
+def cause(answer):
+    return answer.status_code, answer.json()["detail"][0]["type"]
+
+
+def until_refused(call):
+    """How many calls succeeded, and why the next did not."""
+    for count in range(200):
+        if not (answer := call(count)).is_success:
+            return count, cause(answer)
+    raise AssertionError("never refused")
+
+
+def counting(monkeypatch, holder, name):
+    made, real = [], getattr(holder, name)
+    monkeypatch.setattr(holder, name, lambda *args, **more: made.append(args) or real(*args, **more))
+    return made
+
+
+def test_a_guest_who_fills_the_store_is_refused_and_the_host_clears_what_guests_hold(room):
+    host, careless = room.host, room.careless
+    hers, her_table = host.desk(), host.http.post("/api/tables", content=table(0)).json()["id"]
+    her_run = host.run()
+    her_set = host.http.post(f"{her_run.path}/practice", json={"count": 1}, headers=her_run.auth).json()
+    borrowed, theirs = room.student.run(), careless.run()
+    host.desk(run=borrowed.id, run_key=borrowed.key)
+    careless.http.post(f"{theirs.path}/practice", json={"count": 1}, headers=theirs.auth).raise_for_status()
+
+    count, why = until_refused(lambda n: careless.http.post("/api/tables", content=table(n)))
+    assert why == (429, "stored_share")
+    student = room.student.desk()
+    for desk in (student, hers):
+        desk.do("train", updates=5)
+    held = host.http.get("/api/host/guests").json()
+    assert (held["runs"], held["tables"], held["practice_sets"]) == (2, count - 1, 1)
+    assert 1_300_000 < held["stored_bytes"] < 1_600_000
+
+    room.restart()
+    assert until_refused(lambda n: careless.http.post("/api/tables", content=table(100 + n)))[0] < count / 3
+    assert student.run["updates"] == 5
+    assert host.http.delete("/api/host/guests").json()["stored_bytes"] == 0
+    assert [each.get().status_code for each in (student, theirs, borrowed, hers, her_run)] == [404, 404, 200, 200, 200]
+    assert host.http.post("/api/tables/columns", json={"table": her_table}).is_success
+    assert host.http.get(f"{her_run.path}/practice", headers=her_run.auth).json() == [her_set]
+    assert careless.http.post("/api/tables", content=table(1000)).is_success
+
+
+def test_a_call_is_admitted_by_the_memory_that_it_will_need(room):
+    wide = {"network": layered(1999, inputs=1), "data": {"inputs": [[0]], "targets": [[0] * 1999]}}
+    for person, why in ((room.careless, "guest_needs_too_much"), (room.host, "needs_too_much")):
+        answer = person.http.post(f"{person.run(wide).path}/predictions", json={"inputs": [[0.5]] * 20_000})
+        assert cause(answer) == (413, why)
+    batch = {**spec(2, 1), "data": {"set": "spiral", "samples": 9000, "test": 0}, "training": {"batch": "all"}}
+    assert cause(room.careless.http.post("/api/trace", json=batch)) == (413, "guest_needs_too_much")
+    assert [each["index"] for each in room.host.http.post("/api/trace", json=batch).json()["samples"]] == [*range(9000)]
+    assert cause(room.careless.desk().send("change", network=layered(700, 700, 1))) == (413, "guest_needs_too_much")
+
+
+def test_runs_are_admitted_by_their_size_and_what_they_share_counts_once(room, monkeypatch):
+    monkeypatch.setattr(room.app.state.hub.store.database.for_guests, "for_guests", 10**9)
+    monkeypatch.setattr("chalknet.web.live.hub._IN_USE_SECONDS", 1000)
+    digits = room.host.run("digits")  # its data alone is 1 MB
+    assert all(room.student.http.post(f"{digits.path}/forks").is_success for _ in range(20))
+    first = room.careless.run(spec(120, 120, 1))
+    count, why = until_refused(lambda n: room.careless.http.post("/api/runs", json=spec(120, 120, 1, seed=n)))
+    assert (count in range(2, 5), why) == (True, (429, "memory_share"))
+    assert room.student.desk().do("train", updates=3)["run"]["updates"] == 3
+    assert room.host.run(spec(300, 300, 1)).do("step")["beat"] == 1
+
+    monkeypatch.setattr("chalknet.web.live.hub._IN_USE_SECONDS", 0)  # idle runs now give way, and come back when asked
+    assert all(room.careless.run(spec(120, 120, 1)) for _ in range(8))
+    assert first.id not in room.app.state.hub.lives
+    assert (first.do("step")["beat"], digits.id in room.app.state.hub.lives) == (1, True)
+
+
+def test_sockets_and_plays_are_shared_out(room):
+    desk = room.host.desk()
+    with contextlib.ExitStack() as opened:
+
+        def first_word(person):
+            return json.loads(opened.enter_context(desk.socket(additional_headers=person.headers)).recv(20))
+
+        assert [first_word(room.careless)["status"] for _ in range(7)] == ["ready"] * 6 + [429]
+        assert [first_word(person)["type"] for person in (room.student, *[room.host] * 4)] == ["state"] * 5
+    play = {"by": "update", "per_second": 1}
+    assert until_refused(lambda _: room.careless.run().send("play", **play)) == (6, (429, "plays_share"))
+    assert all(person.run().do("play", **play)["playing"] for person in (room.student, room.host))
+
+
+def test_seats_answers_and_sweeps_are_shared_out_and_unused_seats_can_be_freed(room):
+    run, desk = room.host.run(), room.host.desk()
+    practice = room.host.http.post(f"{run.path}/practice", json={"count": 2}, headers=run.auth).json()
+    path, teacher = f"/api/practice/{practice['id']}", {"authorization": f"Bearer {practice['key']}"}
+    question = desk.do("ask")["question"]["id"]
+    sweep = {**spec(2, 1), "data": {"set": "xor"}, "stop": {"updates": 10**11}}
+
+    def seat(person, n):
+        return person.http.post(f"{path}/seats", json={"browser": f"{n:032}"})
+
+    def answer(person, n):
+        given = {"question": question, "token": f"{n:016}", "value": 1}
+        return person.http.put(f"{desk.path}/question/answer", json=given)
+
+    assert until_refused(lambda n: seat(room.careless, n)) == (6, (429, "seats_share"))
+    assert until_refused(lambda n: answer(room.careless, n)) == (9, (429, "answers_share"))
+    assert answer(room.student, 99).is_success
+    own = f"/api/seats/{seat(room.student, 99).json()['token']}"
+    blank = room.student.http.get(own).json()["blanks"][0]["name"]
+    room.student.http.post(f"{own}/answers", json={"answers": {blank: 0.5}}).raise_for_status()
+    assert room.host.http.delete(f"{path}/unused-seats", headers=teacher).status_code == 204
+    assert len(room.host.http.get(f"{path}/progress", headers=teacher).json()["students"]) == 1
+    assert (seat(room.careless, 50).is_success, blank in room.student.http.get(own).json()["answers"]) == (True, True)
+
+    assert until_refused(lambda _: room.careless.http.post("/api/sweeps", json=sweep)) == (6, (429, "sweeps_share"))
+    assert all(person.http.post("/api/sweeps", json=sweep).is_success for person in (room.student, room.host))
+
+
+def test_nothing_of_the_host_s_waits_while_guests_hold_all_of_their_threads(room, monkeypatch):
+    held, release = threading.Semaphore(0), threading.Event()
+
+    def stuck(real):
+        def work(*args):
+            if "guests" in threading.current_thread().name:
+                held.release()
+                release.wait(60)
+            return real(*args)
+
+        return work
+
+    run, others = room.student.run(), [Person(room, {"x-visitor": name}) for name in "ab"]
+    monkeypatch.setattr(calls, "read_table", stuck(calls.read_table))
+    monkeypatch.setattr(Store, "writer", stuck(Store.writer))
+    with others[0].http, others[1].http, ThreadPoolExecutor(3) as guests:
+        waiting = [guests.submit(each.http.post, "/api/tables", content=table(n)) for n, each in enumerate(others)]
+        waiting.append(guests.submit(run.send, "train", updates=1))
+        try:
+            assert all(held.acquire(timeout=30) for _ in waiting)
+            assert room.host.desk().do("train", updates=9)["run"]["kept"]
+            assert room.host.http.post("/api/tables", content=table(0)).is_success
+            assert room.careless.http.get("/static/app.js").is_success
+            assert not any(each.done() for each in waiting)
+        finally:
+            release.set()
+    assert all(each.result().is_success for each in waiting)
+
+
+def test_a_table_and_a_worksheet_are_made_once_for_a_class(room, monkeypatch):
+    read, written = counting(monkeypatch, calls, "read_table"), counting(monkeypatch, worksheet, "worksheet")
+    with ThreadPoolExecutor(8) as pool:
+        imports = list(pool.map(lambda _: room.student.http.post("/api/tables", content=table(0)).text, range(8)))
+    assert (len(read), len(set(imports))) == (1, 1)
+    runs = [room.student.run("mazur") for _ in range(3)]
+    assert (len({run.get("/worksheet.html").text for run in runs}), len(written)) == (1, 1)
+    runs[1].do("edit", weights={"layers.0.weights.0.0": 0.9})
+    runs[2].do("describe", name="Mine")
+    queries = [(runs[0], {"language": "ru"}), (runs[0], {"digits": 5}), *((run, {}) for run in runs)]
+    assert len({run.get("/worksheet.html", **query).text for run, query in queries}) == 5
+
+
+@pytest.mark.parametrize("lesson", ["or", "xor-stall"])
+def test_guests_who_train_one_lesson_share_the_work_and_each_get_what_they_would_alone(room, monkeypatch, lesson):
+    def trained(person, stops):
+        run = person.run(lesson)
+        for stop in stops:
+            state = run.do("train", **stop)
+        seen = [state[name] for name in ("updates", "status", "error", "network")]
+        return seen, run.get("/history").json(), run.do("seek", updates=7)["network"]
+
+    goal = {"error": 0.01, "epochs": 3000}
+    for stops in (
+        [{"epochs": 2000}, goal],  # it may pass the goal before it is set
+        [{**goal, "epochs": 100}],
+        [goal],
+        [{**goal, "epochs": 50}],
+        [{"updates": 11}, goal],
+        [goal, goal],
+        [{**goal, "error": 0.05}],
+    ):
+        assert trained(room.student, stops) == trained(room.host, stops), stops
+    stop = {"error": 0.02, "epochs": 3000}
+    first, second = room.student.run(lesson).do("train", **stop), room.careless.run(lesson)
+    trainings = counting(monkeypatch, Problem, "advance")
+    assert (second.do("train", **stop)["network"], trainings) == (first["network"], [])
+
+
+@pytest.mark.parametrize(
+    ("path", "body"),
+    [
+        ("/api/trace", json.dumps({**spec(1), "data": {"inputs": [[0, 1e-3]], "targets": [[1]]}})),
+        ("/api/train", json.dumps({"data": {"set": "or"}, "stop": {"updates": 3}})),
+        ("/api/train", json.dumps({**spec(1), "stop": {"updates": 3}})),
+        ("/api/trace", "\ufeff" + json.dumps(spec(1))),
+        ("/api/trace", json.dumps({**spec(1), "data": {"inputs": [[0, float("nan")]], "targets": [[1]]}})),
+        ("/api/trace", json.dumps({**spec(0), "extra": 1})),
+        ("/api/trace", '{"network": ?}'),
+    ],
+)
+def test_a_large_body_is_read_as_a_small_one_is(server, path, body):
+    small, large = (server.http.post(path, content=body + padding) for padding in ("", " " * bodies.LARGE_BYTES))
+    assert (large.status_code, large.json()) == (small.status_code, small.json())
+
+
+@pytest.mark.parametrize(
+    "body", ['{"\\ud800": 1}', '{"data": {"table": "\\ud800"}}', "[" * 900 + "]" * 900, "1" * 5000]
+)
+def test_what_only_a_large_body_s_parser_lets_through_is_still_refused(server, body):
+    for path in ("/api/train", "/api/runs/mine"):
+        assert server.http.post(path, content=body + " " * bodies.LARGE_BYTES).status_code == 422
