@@ -75,6 +75,7 @@ def test_a_lecture_and_a_practice_set_work_over_https_under_a_sub_path(visit, ho
     link = lecturer("#short-link").get_attribute("href")
     assert re.fullmatch(rf"{hosted.url}/\d+", link)
     lecturer.page.wait_for_function("() => document.querySelector('#qr').naturalWidth > 0")
+    lecturer.press("Escape")("#open-practice").click()
     lecturer.type("#variants", "2")
     lecturer("#make-practice").click()
     practice = lecturer(".practice-link").get_attribute("href")
