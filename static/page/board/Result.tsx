@@ -39,7 +39,7 @@ function progress() {
 
 function onTestRows() {
   const { data } = parts.scene.value!, score = parts.insight.value?.test, best = overfitted.value;
-  if (racing.value || !state.value!.updates) return "";
+  if (racing.value || !state.value!.updates || state.value!.status === "diverged") return "";
   const right = score &&
     t("result.right", { right: Math.round(score.accuracy * data.test_rows), rows: data.test_rows });
   const isPast = best && state.value!.epochs > best[0] && state.value!.test_error! > 2 * best[1];
@@ -69,7 +69,7 @@ function Score() {
     <Figure
       id={`${rows}-${data.levels ? "accuracy" : "r2"}`}
       label={t(data.levels ? `result.${rows}_accuracy` : `result.${rows}_r2`)}
-      value={score == null ? "—" : data.levels ? percent(score) : showR2(score)}
+      value={score == null || score < -1e4 ? "—" : data.levels ? percent(score) : showR2(score)}
     />
   );
 }
@@ -79,7 +79,7 @@ function Grounds() {
   const { data } = parts.scene.value!, { baseline, levels } = data;
   if (data.few && !data.imported && !data.test_rows) return null;
   return (
-    <p class="hint">
+    <p id="grounds" class="hint">
       {t("score.rows", { rows: data.rows, test: data.test_rows })}{" "}
       {data.left_out > 0 && <span id="left-out">{t("score.left_out", { rows: data.left_out })}</span>}{" "}
       {baseline !== null && (
@@ -107,12 +107,8 @@ export function Result() {
         )}
         <Score />
       </dl>
-      {trouble.value ? <Trouble /> : (
-        <div class="words">
-          <p id="outcome">{outcome()}</p>
-          <Grounds />
-        </div>
-      )}
+      {trouble.value ? <Trouble /> : <p id="outcome">{outcome()}</p>}
+      <Grounds />
     </div>
   );
 }

@@ -64,7 +64,7 @@ function LastEdit() {
 /** The test error's lowest point, once it has clearly risen from there: that is where overfitting began. */
 export const overfitted = computed(() => {
   const test = curves.value[1], best = test.reduce((low, point) => point[1] < low[1] ? point : low, test[0]);
-  return best && test.at(-1)![1] > 1.1 * best[1] ? best : null;
+  return best?.[0] > 0 && test.at(-1)![1] > 1.1 * best[1] ? best : null;
 });
 
 function Best() {
@@ -76,10 +76,13 @@ function Best() {
   );
 }
 
-/** Left to itself, the scale is logarithmic where a straight one would hide the story: an overflow, or a fall and a rise. */
+/** Left to itself, the scale is logarithmic where a straight one would hide the story. */
 const isLog = computed(() => {
-  const best = overfitted.value, hasRisenFar = best !== null && curves.value[1].at(-1)![1] > 2 * best[1];
-  return state.value?.status === "diverged" || (logScale.value ?? hasRisenFar);
+  const [errors, test] = curves.value, best = overfitted.value;
+  const hasRisenFar = best !== null && test.at(-1)![1] > 2 * best[1];
+  const early = errors.find(([epoch]) => epoch >= errors.at(-1)![0] / 20);
+  const hasFallenAtOnce = errors.length > 20 && early![1] < errors[0][1] / 20;
+  return state.value?.status === "diverged" || (logScale.value ?? (hasRisenFar || hasFallenAtOnce));
 });
 
 export const CurveTools = () => (

@@ -12,9 +12,9 @@ from chalknet.teach.figures.labels import label_all
 from chalknet.teach.formulas.markup import letter
 from chalknet.teach.formulas.notation import Notation, Symbols
 
-_TOP, _MARGIN = 28, 6
+_TOP, _MARGIN = 32, 4
 _LARGEST_MAP, _LARGEST_DISC, _SMALLEST = 150, 54, 6
-_RAIL_PITCH, _WIDEST_STEP, _LOOSEST_PITCH = 44, 330, 120
+_RAIL_PITCH, _WIDEST_STEP, _LOOSEST_PITCH = 44, 330, 150
 _NAMED_PITCH = 44
 _LABELLED_LINKS, _LABELLED_FONT, _BIAS_LINE = 10, 16, 56
 
