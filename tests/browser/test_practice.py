@@ -61,7 +61,7 @@ def test_a_phone_student_is_told_the_slip_and_the_teacher_sees_it(server, arrive
     expect(student("#verdict")).to_contain_text("перепутан знак δ")
     student('[name="delta:4"]').tap()
     tap_in(student, slipped["delta:4"])
-    expect(student("#verdict")).to_contain_text("Этот шаг верен")
+    expect(student("#verdict")).to_contain_text("Само действие верно")
     assert_accessible(student.page)
 
     expect(teacher(".trips li")).to_have_count(1)
