@@ -44,6 +44,9 @@ def test_a_step_outlasts_its_change_undo_and_a_restart_and_a_wanderer_takes_it_a
     assert place(desk.do("lesson_step", step=2, move="stay")) == (2, "ready")
     one = desk.do("lesson_step", step=2)
     assert (place(one), one["run"]["network"]["ticks"], one["compared"]) == ((2, "done"), 1, [three["id"]])
+    assert [[each["what"] for each in run["differences"]] for run in desk.listed() if run["id"] != three["id"]] == [
+        ["shape"]
+    ]
     quick_server.restart()
     assert place(desk.get().json()) == (2, "done")
     undone = desk.do("undo")

@@ -61,6 +61,8 @@ def traits(spec: Spec) -> Traits:
     shape = wired(network, network.shape())
     found |= {"absent": len(shape.absent), "frozen": len(shape.frozen)}
     options = network.model_dump(include={"bias", "init", "decay", "fed"})
+    if not isinstance(network, Layered) and network.fed == network.neurons:
+        options["fed"] = None  # the same, whether it is left out or written out
     found["options"] = _digest(repr([options, {layer.slope for layer in layers}]))
     return found
 
