@@ -85,7 +85,7 @@ def serve(
         _allow_many_sockets()
         sys.setswitchinterval(0.001)  # so that a thread that reads a table gives way to the event loop promptly
         threadpool_limits(1)  # matrix products here are small and many: spread over busy cores, they take 50× longer
-        gc.set_threshold(20_000, 20, 50)  # frames make much short-lived garbage and few cycles
+        gc.set_threshold(10_000, 2, 100)  # few cycles are made, and a young collection, which stops all, stays short
         gc.freeze()  # what has been imported stays, and need not be walked by every collection
         server = _Server(config)
         site.lan = Listeners(listener, server.accept_on)

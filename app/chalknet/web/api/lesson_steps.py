@@ -10,6 +10,7 @@ from chalknet.classroom.desks.lesson_plan import Plan, plan_of
 from chalknet.classroom.desks.lesson_recording import recorded
 from chalknet.frames.thumbnail import Thumbnail, thumbnail
 from chalknet.refusals import Refusal
+from chalknet.runs.work import QUICK, SLOW
 from chalknet.teach.lessons import lessons, own
 from chalknet.teach.lessons.steps import LessonStep, StepAction
 from chalknet.web.api.routing import OwnRun, TheHub, api_router, only_host
@@ -23,7 +24,7 @@ _drawing: dict[str, asyncio.Task[Thumbnail]] = {}
 @router.get("/lessons/{name}/thumbnail")
 async def get_thumbnail(name: str, hub: TheHub) -> Thumbnail:
     """The picture on the lesson's card, made of its real weights or of a real training."""
-    plan = await asyncio.to_thread(plan_of, name)
+    plan = await QUICK.run(plan_of, name)
     if plan not in _thumbnails:
         _thumbnails[plan] = await load_once(_drawing, name, lambda: hub.pool.drive(thumbnail(plan)))
     return _thumbnails[plan]
@@ -35,7 +36,7 @@ async def record_step(live: OwnRun) -> StepAction:
     shown = live.shown
     if not (name := shown.about.lesson):
         raise Refusal("", "not_a_lesson")
-    return await asyncio.to_thread(lambda: recorded(plan_of(name), shown))
+    return await SLOW.run(lambda: recorded(plan_of(name), shown))
 
 
 @router.put("/lessons/{name}/steps", dependencies=[Depends(only_host)], response_model_exclude_none=True)
