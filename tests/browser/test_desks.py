@@ -40,7 +40,7 @@ def test_undo_and_redo_are_exact_across_training_and_a_restart_by_key_and_by_but
     expect(you("#figure .node.neuron")).to_have_count(3)
     you(".layers select").first.select_option("tanh")
     you("#train").click()
-    expect(you("#notice")).to_contain_text("The error is below")
+    expect(you("#outcome")).to_contain_text("The error is below")
     trained = network()
     assert trained[0] == ["tanh", "sigmoid"]
     restart(quick_server, you)
@@ -127,7 +127,7 @@ def test_phones_say_when_traffic_stops_and_catch_up_on_a_restart_and_a_recall(vi
         wifi.fail()
         expect(student("#following")).to_contain_text("No connection")
         expect(wanderer("#offline")).to_be_visible()
-        wanderer.choose("mazur")
+        wanderer.press("l")('#gallery-dialog [data-lesson="mazur"]').click()
         expect(wanderer("#notice")).to_be_visible()
         shows("or", wanderer)
         quick_server.restart()
