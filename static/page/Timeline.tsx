@@ -67,7 +67,7 @@ function Where({ words }: { words: string }) {
                 <>
                   {" · "}
                   <WholeError />
-                  {` = ${shownError(error)}`}
+                  {`\u00a0=\u00a0${shownError(error)}`}
                 </>
               )}
             </span>

@@ -44,7 +44,7 @@ export function Diagram() {
   // A column that is taller than the room scrolls to keep the active neuron in view.
   useLayoutEffect(() => {
     const box = room.current!, active = box.querySelector(".node.active, .label.active");
-    if (!active || box.scrollHeight <= box.clientHeight) return;
+    if (!active || !figures || figures.main.height <= figures.room[1] + 10) return;
     const [inner, outer] = [active, box].map((element) => element.getBoundingClientRect());
     box.scrollBy(0, inner.y + inner.height / 2 - outer.y - outer.height / 2);
   }, [beat.value, figures]);

@@ -1,7 +1,8 @@
 // One number on the figure, on a patch of paper so that no line runs through it.
-import type { Markup, Point } from "../generated.ts";
+import type { Figure, Markup, Point } from "../generated.ts";
 import { lights, lit } from "../run/view.ts";
 import { classes, useDrawing } from "./contents.ts";
+import { useKept } from "./kept.ts";
 import { Spans, widthOf } from "./text.tsx";
 
 interface Props {
@@ -19,8 +20,17 @@ interface Props {
   actions?: object;
 }
 
-export function Label({ at: [x, y], place, text, symbol, was, stacked, anchor, look, actions, ...size }: Props) {
-  const { figure, shown } = useDrawing(), font = size.font ?? figure.font;
+export function Label(props: Props) {
+  const { figure, shown } = useDrawing(), { place } = props;
+  const look = classes("label", props.look, shown.look?.(place), lit.value === place && "lit");
+  return useKept()(place, look + JSON.stringify(props), () => drawn(figure, { ...props, look }));
+}
+
+function drawn(
+  figure: Figure,
+  { at: [x, y], place, text, symbol, was, stacked, anchor, look, actions, ...size }: Props,
+) {
+  const font = size.font ?? figure.font;
   const old: Markup | null = was ? ["row", was, stacked === "tight" ? "" : " → "] : null;
   const above = stacked ? old : null, before = stacked ? null : old;
   const pieces: [Markup, string?][] = [[text, "value"]];
@@ -34,7 +44,7 @@ export function Label({ at: [x, y], place, text, symbol, was, stacked, anchor, l
   const line = 1.12 * font, height = above ? 2 * line : line, base = y + 0.33 * font;
   return (
     <g
-      class={classes("label", look, shown.look?.(place), lit.value === place && "lit")}
+      class={look}
       font-size={size.font}
       {...(actions ?? { ...lights(place), tabindex: -1 })}
     >

@@ -3,6 +3,7 @@ import type { Edge, Point } from "../generated.ts";
 import { spoken } from "../Math.tsx";
 import { lit } from "../run/view.ts";
 import { classes, type Drawing, isSmall, useDrawing } from "./contents.ts";
+import { useKept } from "./kept.ts";
 import { Label } from "./Label.tsx";
 
 /** A line with a head of this length, which may be 0. */
@@ -43,7 +44,7 @@ export function labelledEdges(drawing: Drawing): Edge[] {
 }
 
 export function Links() {
-  const drawing = useDrawing(), { figure, shown } = drawing;
+  const drawing = useDrawing(), { figure, shown } = drawing, kept = useKept();
   const travelling = shown.moment && shown.unit !== null ? figure.edges.filter((edge) => isActive(drawing, edge)) : [];
   const taps = new Map(figure.edges.filter((edge) => edge.tapped).map(({ start }) => [`${start}`, start]));
   return (
@@ -55,22 +56,23 @@ export function Links() {
         const [from, to] = shown.backward && !edge.tapped ? [edge.end, edge.start] : [edge.start, edge.end];
         // Between plates there is room for arrowheads on the active neuron's links only.
         const head = figure.round ? 0.5 * figure.font + 1.3 * width : active && shown.unit !== null && !small ? 9 : 0;
-        return (
+        const look = classes(
+          "link",
+          link.negative ? "minus" : "plus",
+          active && "active",
+          shown.selected === place && "selected",
+          lit.value === place && "lit",
+        );
+        return kept(n, `${look} ${width} ${head} ${shown.backward}`, () => (
           <g
             key={n}
-            class={classes(
-              "link",
-              link.negative ? "minus" : "plus",
-              active && "active",
-              shown.selected === place && "selected",
-              lit.value === place && "lit",
-            )}
+            class={look}
             {...shown.actions(place, edge.label, null)}
           >
             <path class="reach" d={`M${edge.start}L${edge.end}`} />
             <Arrow {...{ from, to, width, head }} />
           </g>
-        );
+        ));
       })}
       {figure.rails.map(([from, to], input) => (
         <path key={input} class={classes("rail", lit.value === `y${input}` && "lit")} d={`M${from}L${to}`} />

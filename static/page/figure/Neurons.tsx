@@ -4,6 +4,7 @@ import { spoken } from "../Math.tsx";
 import { t } from "../messages.ts";
 import { lit } from "../run/view.ts";
 import { classes, isSmall, useDrawing } from "./contents.ts";
+import { useKept } from "./kept.ts";
 import { Label } from "./Label.tsx";
 import { Arrow } from "./Links.tsx";
 import { Name, Spans, widthOf } from "./text.tsx";
@@ -135,23 +136,25 @@ function Body({ node, unit }: Props) {
     rx: node.role === "input" ? Math.min(5, dy / 2) : figure.round ? dy : 9,
   };
   const tint = node.role !== "neuron" || (!small && shown.moment) ? null : shown.level?.(unit);
-  return (
+  const actions = shown.actions(place, [x, y], `${spoken(node.symbol)} = ${text ?? "?"}`);
+  const look = classes(
+    "node",
+    node.role,
+    shown.look?.(place),
+    shown.unit === unit && "active",
+    /^[ysdc]/.test(lit.value ?? "") && lit.value!.slice(1) === `${unit}` && "lit",
+    shown.selected === place && "selected",
+    text === null && "pending",
+    delta !== null && "shows-delta",
+    node.hidden && "hidden",
+    node.unfed && "unfed",
+    trouble && "troubled",
+    small && "small",
+  );
+  return useKept()(unit, `${look} ${text} ${tint} ${trouble} ${JSON.stringify(actions)}`, () => (
     <g
-      class={classes(
-        "node",
-        node.role,
-        shown.look?.(place),
-        shown.unit === unit && "active",
-        /^[ysdc]/.test(lit.value ?? "") && lit.value!.slice(1) === `${unit}` && "lit",
-        shown.selected === place && "selected",
-        text === null && "pending",
-        delta !== null && "shows-delta",
-        node.hidden && "hidden",
-        node.unfed && "unfed",
-        trouble && "troubled",
-        small && "small",
-      )}
-      {...shown.actions(place, [x, y], `${spoken(node.symbol)} = ${text ?? "?"}`)}
+      class={look}
+      {...actions}
     >
       <rect class="body" {...outline} />
       {Boolean(tint) && <rect class={`tint ${tint! < 0 ? "minus" : "plus"}`} {...outline} opacity={Math.abs(tint!)} />}
@@ -166,7 +169,7 @@ function Body({ node, unit }: Props) {
       )}
       {trouble && !small && <Tag node={node} words={trouble} />}
     </g>
-  );
+  ));
 }
 
 /** The data's own name for the node, or else its symbol, unless that is inside. */

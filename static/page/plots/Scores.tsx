@@ -10,11 +10,11 @@ export function Confusion() {
   const { classes, levels } = parts.scene.value!.data, most = Math.max(...counts.flat());
   const names = counts.map((_, n) => classes[n] ?? (counts.length === 2 && levels ? show(levels[n], 2) : `${n + 1}`));
   // Long names would not fit over their columns, which then go by the rows' numbers.
-  const isNumbered = names.length * Math.max(...names.map((name) => name.length)) > 32;
+  const longest = Math.max(...names.map((name) => name.length)), isNumbered = names.length * longest > 32;
   const title = t(insight?.test ? "score.confusion_test" : "score.confusion");
   return (
     <div class="scroller" tabIndex={0} role="group" aria-label={title}>
-      <table class="confusion" style={`--classes:${names.length}`}>
+      <table class="confusion" style={`--classes:${names.length};--longest:${Math.min(longest, 16)}`}>
         <thead>
           <tr>
             <td />
