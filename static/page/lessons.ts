@@ -14,10 +14,10 @@ async function listOwn() {
   return (await loadReach()).local ? api<OwnLesson[]>("/api/own-lessons") : null;
 }
 
-export const loadLessons = () =>
+export const loadLessons = (onFailure: (error: unknown) => void = complain) =>
   Promise.all([api<LessonEntry[]>("/api/lessons"), listOwn()]).then(
     ([all, own]) => void batch(() => [lessons.value, ownLessons.value] = [all, own]),
-    complain,
+    onFailure,
   );
 
 export const lessonTitle = (name?: string | null) =>

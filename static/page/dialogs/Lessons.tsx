@@ -53,7 +53,8 @@ export function SaveLesson() {
 
 function Row({ name, title, problem }: OwnLesson) {
   const path = `/api/lessons/${encodeURIComponent(name)}`, label = problem ? `${name}.json` : inLanguage(title!);
-  const change = (method: string, json?: object) => api(path, { method, json }).catch(complain).then(loadLessons);
+  const change = (method: string, json?: object) =>
+    api(path, { method, json }).catch(complain).then(() => loadLessons());
   function rename(field: HTMLInputElement) {
     if (field.value.trim()) change("PATCH", { title: field.value, language: language.value });
     else field.value = label;

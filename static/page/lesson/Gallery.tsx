@@ -57,7 +57,7 @@ function Card({ name, group, title, summary }: LessonEntry) {
 
 export function Gallery() {
   useEffect(() => {
-    loadLessons();
+    loadLessons(() => {}); // the list on hand will do
     document.querySelector<HTMLElement>("#gallery-dialog [aria-current=true]")?.focus();
   }, []);
   const groups = [...new Set(lessons.value.map(({ group }) => group))];
