@@ -6,7 +6,7 @@ import { lessons, lessonTitle, loadLessons, ownLessons } from "../lessons.ts";
 import { inLanguage, t } from "../messages.ts";
 import { complain } from "../run/feedback.ts";
 import { startLesson } from "../run/session.ts";
-import { parts } from "../run/shown.ts";
+import { connected, parts } from "../run/shown.ts";
 import { dialog } from "../run/view.ts";
 import { leads } from "./steps.ts";
 import { Thumbnail } from "./Thumbnail.tsx";
@@ -57,7 +57,7 @@ function Card({ name, group, title, summary }: LessonEntry) {
 
 export function Gallery() {
   useEffect(() => {
-    loadLessons(() => {}); // the list on hand will do
+    if (connected.value) loadLessons(() => {}); // the list on hand will do
     document.querySelector<HTMLElement>("#gallery-dialog [aria-current=true]")?.focus();
   }, []);
   const groups = [...new Set(lessons.value.map(({ group }) => group))];

@@ -4,6 +4,7 @@ import { useEffect } from "preact/hooks";
 import { api } from "../api.ts";
 import { colour } from "../colours.ts";
 import { Picture } from "../Picture.tsx";
+import { connected } from "../run/shown.ts";
 import type { Thumbnail as Drawing } from "../generated.ts";
 
 const SIDE = 100;
@@ -42,11 +43,13 @@ function Drawn({ pixels, is_smooth, by_class, strokes, dots, neurons }: Drawing)
 
 export function Thumbnail({ name, mayChange }: { name: string; mayChange: boolean }) {
   useEffect(() => {
-    if (drawings.value[name] && !mayChange) return;
-    // A card does its job without its picture.
-    api<Drawing>(`/api/lessons/${encodeURIComponent(name)}/thumbnail`)
+    if (!connected.value || (drawings.value[name] && !mayChange)) return;
+    // A card does its job without its picture. Requests left waiting would hold all of the browser's connections.
+    const request = new AbortController();
+    api<Drawing>(`/api/lessons/${encodeURIComponent(name)}/thumbnail`, { signal: request.signal })
       .then((drawing) => drawings.value = { ...drawings.value, [name]: drawing }, () => {});
-  }, [name]);
+    return () => request.abort();
+  }, [name, connected.value]);
   const drawing = drawings.value[name];
   return <span class="thumbnail" aria-hidden="true">{drawing && <Drawn {...drawing} />}</span>;
 }
