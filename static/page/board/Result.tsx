@@ -93,9 +93,16 @@ function Grounds() {
 
 export function Result() {
   const { epochs, error, test_error } = state.value!;
+  if (!parts.scene.value!.data.has_targets) {
+    return (
+      <div id="result">
+        <p id="outcome">{outcome()}</p>
+      </div>
+    );
+  }
   return (
     <div id="result">
-      <dl class="figures" hidden={!parts.scene.value!.data.has_targets}>
+      <dl class="figures">
         <Figure id="epochs" label={t("result.epoch")} value={count(epochs).replaceAll(".", "\u202f")} />
         <Figure
           id="train-error"

@@ -46,11 +46,14 @@ export function fitted(figure: Figure, width: number, focus: number): Fitted {
   function movedNode(node: Node): Node {
     const { box, bias, name, target, symbol_at } = node;
     const footed = target?.at?.[1] === figure.footer[1];
-    if (isSmall(lens, node.column)) {
+    // A tick's own input stands over the column before it, and is small whenever either of the two is.
+    const feedsNext = node.role === "input" && figure.unrolled && !figure.rails.length;
+    const column = feedsNext && node.column === last ? last + 1 : node.column;
+    if (isSmall(lens, column)) {
       const radius = Math.min(SMALL_RADIUS, 0.38 * pitch, box[3]);
       const dot: Box = [middles[node.column], box[1], radius, radius];
       const bare = { bias: null, name: null, symbol_at: null, below: [], named: false };
-      return { ...node, ...bare, box: dot, target: footed ? target : null };
+      return { ...node, ...bare, column, box: dot, target: footed ? target : null };
     }
     return {
       ...node,

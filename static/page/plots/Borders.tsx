@@ -18,10 +18,14 @@ function Line({ border: { angle, distance }, look }: { border: Border; look: str
   );
 }
 
+/** Whether one line is the whole network's answer, so that its two sides stand for the map. */
+export const isHalved = () =>
+  parts.scene.value!.columns.length === 1 && parts.borders.value?.old.length === 1 && parts.borders.value.old[0] !== null;
+
 export function Borders() {
   const found = parts.borders.value, isPast = !watching.value && beat.value?.phase === "check";
   if (!found) return null;
-  const look = parts.scene.value!.columns.length === 1 && found.old.length === 1 ? "border alone" : "border";
+  const look = isHalved() ? "border alone" : "border";
   return (
     <svg id="borders" viewBox="0 0 100 100" aria-hidden="true">
       {isPast && found.old.map((border, n) => border && <Line key={`was ${n}`} border={border} look="border was" />)}

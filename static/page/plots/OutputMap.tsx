@@ -14,7 +14,7 @@ import { parts } from "../run/shown.ts";
 import { rem, useSize } from "../useSize.ts";
 import type { Plane, Point } from "../generated.ts";
 import { AxisNames } from "./AxisNames.tsx";
-import { Borders } from "./Borders.tsx";
+import { Borders, isHalved } from "./Borders.tsx";
 import { addPoint, isDrawing, pointsOf, showsAnswers, tidy, workedPoint } from "./points.ts";
 
 const brush = signal("high");
@@ -35,7 +35,7 @@ const Cloud = memo(({ plane, r }: { plane: Plane; r: number }) => (
         const shade = points.shades[n], ink = colour(shade, plane.by_class), [x, y] = placeOn(plane, point);
         const isSquare = plane.by_class ? shade % 2 === 0 : shade < 128, half = isSquare ? 0.92 * r : r;
         const paint = points === plane.train
-          ? { fill: ink, stroke: "var(--sheet)", "stroke-width": r / 3.5 }
+          ? { fill: ink, stroke: parts.scene.value!.data.has_targets ? "var(--sheet)" : "var(--ink)", "stroke-width": r / 3.5 }
           : { fill: "var(--sheet)", stroke: ink, "stroke-width": r / 2.2 };
         const box = { x: x - half, y: y - half, width: 2 * half, height: 2 * half };
         return <rect key={n} {...box} rx={isSquare ? r / 4 : r} {...paint} />;
@@ -114,9 +114,7 @@ function Axis({ plane, n, side }: { plane: Plane; n: number; side: number }) {
 
 export function OutputMap() {
   const plane = parts.scene.value!.data.plane!, [[x0, x1], [y0, y1]] = plane.bounds, drawing = isDrawing();
-  const { has_borders, columns } = parts.scene.value!,
-    isHalved = has_borders && columns.length === 1 && columns[0].size === 1;
-  const bytes = showsAnswers() && !isHalved ? parts.output_map.value as Uint8Array | null : null,
+  const bytes = showsAnswers() && !isHalved() ? parts.output_map.value as Uint8Array | null : null,
     worked = workedPoint();
   const [side, setSide] = useState(140);
   const room = useSize<HTMLDivElement>((width, height) => setSide(Math.min(width - AXES[0], height - AXES[1])));

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from chalknet.teach.figures.figure import NAME_LINE, Bias, Box, Constant, NameRoom, Node, Target, value_width
+from chalknet.teach.figures.figure import NAME_LINE, Bias, Box, Constant, NameRoom, Node, Point, Target, value_width
 from chalknet.teach.figures.grid import Grid, Room
 from chalknet.teach.formulas.markup import letter
 from chalknet.teach.formulas.notation import Symbols
@@ -22,6 +22,14 @@ def _bias(grid: Grid, node: Node, parameter: int, has_room: bool, symbols: Symbo
     else:
         constant = Constant(Box(x - dx + half, y - dy - 1.05 * grid.line, half, half), (x - dx + half + 4, y - dy))
     return Bias(parameter, (constant.end[0] + 0.4 * grid.font, y - dy - 0.7 * grid.line), True, None, "start", constant)
+
+
+def _lock_of(bias: Bias, node: Node, grid: Grid) -> Point:
+    """Beside the bias's arrow; where it has none, at the neuron's corner."""
+    x, y, dx, dy = node.box
+    if grid.round and not bias.constant:
+        return x + 1.1 * grid.font, y - dy - 0.25 * grid.line
+    return x + dx + 0.5 * grid.font, y - dy
 
 
 def column_of(
@@ -48,7 +56,7 @@ def column_of(
             if network.bias != "none":
                 node.bias = _bias(grid, node, network.columns[c].biases + i, above, symbols)
                 if node.bias.always and node.bias.parameter in network.frozen:
-                    node.bias = replace(node.bias, lock=(x + 0.72 * grid.dx + 6, y - 0.72 * grid.dy - 4))
+                    node.bias = replace(node.bias, lock=_lock_of(node.bias, node, grid))
         if network.recurrent and node.role != "input":
             i = (unit - network.inputs) % network.columns[0].size
             node.hidden, node.unfed = i >= network.outputs, i >= network.columns[0].blocks[0].rows
