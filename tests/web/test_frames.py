@@ -1,6 +1,7 @@
 """The page's types are generated from the frames' models, so the frames must be just what the models say."""
 
 import json
+import time
 from typing import get_type_hints
 
 import msgpack
@@ -27,15 +28,25 @@ def check_state(text):
     assert PageState(**fields).model_dump(mode="json") == fields
 
 
-@pytest.mark.parametrize(("lesson", "place"), [("or", "y2"), ("recurrent-xor", "p0")])
-def test_every_part_that_a_page_is_sent_is_exactly_of_its_declared_type(server, lesson, place):
-    run, unseen = server.desk(lesson=lesson), set(TYPES)
+@pytest.mark.parametrize(
+    ("lesson", "place", "lacks"),
+    [
+        ("perceptron", "y2", {"forecast"}),
+        ("recurrent-xor", "p0", {"forecast", "borders"}),
+        ("forecast", "p0", {"borders", "answers", "output_map", "neuron_maps"}),
+    ],
+)
+def test_every_part_that_a_page_is_sent_is_exactly_of_its_declared_type(server, lesson, place, lacks):
+    run, unseen = server.desk(lesson=lesson), set(TYPES) - lacks
     run.do("fork")
     run.do("ask")
     with run.socket() as socket:
-        socket.send(json.dumps({"type": "view", "sketch": False, "plots": ["map"], "selected": place}))
+        plots = ["map", "epochs", "forecast"]
+        socket.send(json.dumps({"type": "view", "sketch": False, "plots": plots, "selected": place}))
+        deadline = time.monotonic() + 30  # heartbeats would keep a part that never comes from timing out
         while unseen:
-            if unseen == {"signals", "neuron_maps"}:
+            assert time.monotonic() < deadline, unseen
+            if unseen == {"signals", "neuron_maps"} - lacks:
                 socket.send(json.dumps({"type": "view", "sketch": True}))
                 run.do("play", by="update", per_second=20)
             frame = socket.recv(timeout=20)
