@@ -301,10 +301,12 @@ async def measure(rows):
 
 
 async def soak(minutes):
-    """Nothing is cleared, so every budget fills and stays full."""
-    end = time.monotonic() + 60 * minutes
+    """The store is filled first, and nothing is cleared."""
     print("| Round | Server, at most | Guests' storage | Refusals | Host's step, p99 |\n|--:|--:|--:|--:|--:|")
     with open_server() as server:
+        while (await under(large, server))[0].answers[200]:
+            await asyncio.sleep(2)  # its runs can then leave memory
+        end = time.monotonic() + 60 * minutes
         for number in itertools.takewhile(lambda _: time.monotonic() < end, itertools.count(1)):
             rounds = [await under(row, server) for row in (spirals, tables, large, forks, traces, sockets, bodies)]
             memory, steps = ([each for _, seen, _ in rounds for each in seen[name]] for name in ("memory", "steps"))

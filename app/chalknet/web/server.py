@@ -1,6 +1,7 @@
 """Listens on a port and serves the application until interrupted."""
 
 import asyncio
+import ctypes
 import gc
 import signal
 import socket
@@ -12,14 +13,24 @@ import uvicorn
 from threadpoolctl import threadpool_limits
 
 from chalknet import folders, limits
+from chalknet.runs.work import QUICK
 from chalknet.store.database import Database
 from chalknet.web import host
 from chalknet.web.app import create_app
 from chalknet.web.lan import LOOPBACK, Listeners, listen
 from chalknet.web.site import BaseUrl, Site
 
+_TICKS_BETWEEN_TRIMS = 20  # of a tenth of a second
+# glibc keeps what each thread has freed for that thread, so a burst in every lane would add up and stay.
+_trim = getattr(ctypes.CDLL(None), "malloc_trim", None) if sys.platform == "linux" else None
+
 
 class _Server(uvicorn.Server):
+    async def on_tick(self, counter: int) -> bool:
+        if _trim and counter % _TICKS_BETWEEN_TRIMS == 0:
+            await QUICK.run(_trim, 0)
+        return await super().on_tick(counter)
+
     async def accept_on(self, listener: socket.socket) -> None:
         """Takes connections from one more socket, as uvicorn does from those that it starts with."""
         protocol: Any = self.config.http_protocol_class
