@@ -24,10 +24,13 @@ def test_the_latest_windows_are_the_test_and_no_scale_is_learnt_from_them():
     assert Dataset.from_json(data.to_json()).encoding == data.encoding
 
 
-@pytest.mark.parametrize("date", ["2024-{:02}", "2024-03-{:02}", "{:02}.03.2024", "{}/28/2024", "20{:02}"])
+@pytest.mark.parametrize(
+    "date",
+    ["2024-{:02}", "2024-03-{:02}", "{:02}.03.2024", "{}/28/2024", "20{:02}", "{:02}.03.24", "450{:02}", "202403{:02}"],
+)
 def test_a_file_that_lists_the_newest_first_gives_the_same_series(date):
     lines = [f"{date.format(n)};{value}" for n, value in enumerate(SALES, 1)]
-    for data in windows(lines), windows(lines[::-1]):
+    for data in windows(lines, "date;sales"), windows(lines[::-1], "date;sales"):
         assert (data.inputs[0].tolist(), data.test_targets.tolist()) == ([3, 1, 4], [[3], [5]])
 
 

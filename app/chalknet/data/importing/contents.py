@@ -8,10 +8,13 @@ import numpy as np
 
 from chalknet import limits
 from chalknet.data.importing.columns import Column
+from chalknet.data.importing.times import are_written_dates, dates_in_numbers
 from chalknet.data.sources import Kind
 
 FEW_CLASSES = 10
-Reason = Literal["empty", "row_number", "id", "split", "many_values", "meta", "remarks", "restates_target", "too_wide"]
+Reason = Literal[
+    "empty", "row_number", "id", "date", "split", "many_values", "meta", "remarks", "restates_target", "too_wide"
+]
 
 INPUT_LETTER = re.compile(r"[xх][._ ]?\d*", re.I)
 _ID_WORDS = {"id", "index", "idx", "rownames", "unnamed", "obs", "no", "№", "#", "номер", "п"}
@@ -72,7 +75,10 @@ def why_unusable(columns: Sequence[Column], index: int) -> Reason | None:
     if kind_of(column) == "text":
         if column.name.lower() in _REMARK_WORDS and "class" not in column.marks:
             return "remarks"
-        return _why_not_categories(column, is_last=index == len(columns) - 1)
+        reason = _why_not_categories(column, is_last=index == len(columns) - 1)
+        return "date" if reason and are_written_dates(column) else reason
+    if dates_in_numbers(column) is not None:
+        return "date"
     if not _are_whole(column) or INPUT_LETTER.fullmatch(column.name):
         return None
     if len(columns) > 2 and _counts_rows(column, is_first=index == 0):
@@ -91,6 +97,13 @@ def _is_saved_index(columns: Sequence[Column], index: int) -> bool:
     if index == 0:
         return len(column.values) > FEW_CLASSES or len(column.values) == len(column.cells)
     return bool(re.fullmatch(r"X(\.\d)?", column.name)) and column.cells == columns[0].cells
+
+
+def is_saved_by_r(columns: Sequence[Column]) -> bool:
+    """R's row names are words or count from 1, where pandas counts from 0."""
+    first = columns[0]
+    is_index = first.name == "rownames" or (not first.name and any(column.name for column in columns))
+    return is_index and 0 not in first.counts and len(first.values) == len(first.cells)
 
 
 def _marks_split(column: Column) -> bool:

@@ -9,6 +9,7 @@ from chalknet.data.importing.columns import Column
 from chalknet.data.importing.contents import INPUT_LETTER, kind_of, words_of
 
 _SAMPLED_ROWS = 2_000
+_COMPARED_ROWS = 500
 _WIDEST = 300
 # In a table as small as a truth table, an input may well equal the target.
 _FEW_ROWS = 8
@@ -46,6 +47,19 @@ def explained(columns: Sequence[Column]) -> list[float] | None:
         shares.append(1 - left * (count - 1) / (count - 1 - sum(freedom) + own))
         start += width
     return shares
+
+
+def told_by_neighbours(column: Column, others: Sequence[Column]) -> float:
+    """How far the most alike row has the same class, from 0 for chance to 1. It sees borders that are not straight."""
+    rows = slice(None, None, -(-len(column.cells) // _COMPARED_ROWS))
+    x = np.hstack([_standardised(other, rows) for other in others])
+    lengths = (x**2).sum(axis=1)
+    distances = lengths[:, None] + lengths - 2 * x @ x.T
+    np.fill_diagonal(distances, np.inf)
+    classes = np.array(column.cells[rows], object)
+    same = classes[:, None] == classes
+    agreed, chance = same[np.arange(len(x)), distances.argmin(axis=1)].mean(), same.mean()
+    return float((agreed - chance) / (1 - chance)) if chance < 1 else 0.0
 
 
 def restates(column: Column, target: Column) -> bool:

@@ -95,8 +95,8 @@ def _inputs(
     if len(copies) < len(inputs):
         unused |= dict.fromkeys(copies, "restates_target")
         inputs = [j for j in inputs if j not in copies]
-    if not inputs:  # then what looked like row numbers is the argument of a function
-        inputs = [j for j in others if unused[j] == "row_number"][-1:]
+    if not inputs:  # then what looked like row numbers, or counts days, is the argument of a function
+        inputs = [j for j in others if unused[j] in ("row_number", "date") and kinds[j] == "number"][-1:]
         for j in inputs:
             del unused[j]
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from chalknet.data.importing.columns import Column
-from chalknet.data.importing.contents import INPUT_LETTER, filled, has_class_codes, kind_of, words_of
-from chalknet.data.importing.relations import explained, restates
+from chalknet.data.importing.contents import INPUT_LETTER, filled, has_class_codes, is_saved_by_r, kind_of, words_of
+from chalknet.data.importing.relations import explained, restates, told_by_neighbours
 from chalknet.data.sources import SMALL_TABLE
 
 CANDIDATES = 5
@@ -19,6 +19,8 @@ _OUTCOME_WORDS = {
     *("цена", "стоимость", "аренда", "продажи", "зарплата", "прибыль", "качество", "результат", "итог", "оценка"),
 }
 _LAST_WORDS = {"final", "total", "overall", "exam", "итоговая", "итоговый", "общая"}
+_YES_WORDS = {"yes", "y", "true", "да"}
+_SEX_WORDS = {"sex", "gender", "пол"}
 _WELL_EXPLAINED = 0.5
 _CLEAR_MARGIN = 0.1
 
@@ -39,7 +41,8 @@ def guess_target(columns: Sequence[Column], usable: list[int]) -> tuple[list[int
     classes = [j for j in varied if _holds_classes(columns[j])]
     last = varied[-1]
     yes_or_no = [last] if columns[last].values == [0, 1] else []
-    likely = [*targets, *(j for j in named if j in varied), *yes_or_no, *outcomes[:-3:-1], last, varied[0], *classes]
+    ends = [varied[0], last] if is_saved_by_r(columns) else [last, varied[0]]
+    likely = [*targets, *(j for j in named if j in varied), *yes_or_no, *outcomes[:-3:-1], *ends, *classes]
     return targets, list(dict.fromkeys(likely))[: max(CANDIDATES, len(targets))]
 
 
@@ -109,6 +112,34 @@ def _shares(columns: Sequence[Column], varied: list[int]) -> dict[int, float]:
     return dict(zip(varied, explained([columns[j] for j in varied]) or (), strict=False))
 
 
+def _is_yes_or_no(column: Column) -> bool:
+    values = column.values
+    return values == [0, 1] or (len(values) == 2 and any(str(value).lower() in _YES_WORDS for value in values))
+
+
+def _last_classes_are_plain(columns: Sequence[Column], varied: list[int], classes: list[int]) -> bool:
+    """Classes at the end may be the answer, or only the group that each row was measured in."""
+    first, last = varied[0], varied[-1]
+    column = columns[last]
+    if is_saved_by_r(columns) and not _is_yes_or_no(column):
+        return False  # its tables tend to begin with the response, and end with the factors of the experiment
+    if len(column.cells) <= SMALL_TABLE and last == len(columns) - 1:
+        return True  # typed by hand
+    if _is_outcome(columns[first]) or set(words_of(column.name)) & _SEX_WORDS:
+        return False
+    words = [j for j in varied if kind_of(columns[j]) == "text"]
+    two_valued = [j for j in varied if len(columns[j].values) == 2]
+    shares = _shares(columns, varied)
+    margin = 0 if last in words else _CLEAR_MARGIN  # small whole numbers may be counts
+    if shares and shares[last] > max(shares[first] + margin, _CLEAR_MARGIN):
+        return True
+    if [last] not in (classes, words, two_valued):
+        return False
+    if not column.name or last in two_valued or len(varied) == 2:
+        return True
+    return told_by_neighbours(column, [columns[j] for j in varied[:-1]]) > _WELL_EXPLAINED
+
+
 def _by_place(columns: Sequence[Column], varied: list[int]) -> list[int]:
     """Tables put the target at one end. It is taken if it stands out from the other columns, and nothing disagrees."""
     first, last = varied[0], varied[-1]
@@ -126,15 +157,10 @@ def _by_place(columns: Sequence[Column], varied: list[int]) -> list[int]:
     if outcomes and len(columns[last].values) > 2:
         return []
     classes = [j for j in varied if _holds_classes(columns[j])]
+    if last in classes:
+        return [last] if _last_classes_are_plain(columns, varied, classes) else []
     words = [j for j in varied if kind_of(columns[j]) == "text"]
     shares = _shares(columns, varied)
-    if last in classes:
-        is_typed_by_hand = len(columns[last].cells) <= SMALL_TABLE and last == len(columns) - 1
-        margin = 0 if last in words else _CLEAR_MARGIN  # small whole numbers may be counts
-        two_valued = [j for j in varied if len(columns[j].values) == 2]
-        is_explained = bool(shares) and shares[last] > max(shares[first] + margin, _CLEAR_MARGIN)
-        stands_out = [last] in (classes, words, two_valued) or is_explained
-        return [last] if is_typed_by_hand or (stands_out and first not in outcomes) else []
     follows_from_rest = bool(shares) and shares[last] >= max(_WELL_EXPLAINED, max(shares.values()) - 1e-6)
     if classes != [first]:
         follows_from_rest &= not (np.diff(columns[last].numbers) == 1).all()  # as years do from any growing series
