@@ -201,7 +201,7 @@ def runs(context: click.Context, /, port: int | None, **options: Any) -> None:
 @click.option("--tables", is_flag=True, help="Delete every imported table. Runs keep their own copy of their rows.")
 @_language
 def delete(**options: Any) -> None:
-    """Delete stored runs, by the ids in their links."""
+    """Delete stored runs and practice sets, by the ids in their links."""
     _run("runs.delete", **options)
 
 

@@ -1,14 +1,13 @@
 // The teacher's page: the link for the class, the printouts, and how the class is doing.
 import { useRef, useState } from "preact/hooks";
-import { api, holds, reasonOf } from "../page/api.ts";
+import { holds, reasonOf } from "../page/api.ts";
 import { urlOf } from "../page/base.ts";
 import { inLanguage, t } from "../page/messages.ts";
-import { unlistSet } from "../page/practiceSets.ts";
 import { once } from "../page/presses.ts";
 import { LetPhonesIn, publicAddresses } from "../page/reach.tsx";
 import { Class } from "./Class.tsx";
 import { Notice, slipWords, Top } from "./Frame.tsx";
-import { download, type PracticeSet } from "./teaching.ts";
+import { deleteSet, download, type PracticeSet } from "./teaching.ts";
 
 function ClassLink({ link }: { link: string }) {
   const dialog = useRef<HTMLDialogElement>(null), text = useRef<HTMLParagraphElement>(null);
@@ -38,6 +37,30 @@ function ClassLink({ link }: { link: string }) {
   );
 }
 
+function Delete({ id, onDone, onProblem }: { id: string; onDone(): void; onProblem(error: unknown): void }) {
+  const remove = () => confirm(t("practice.teacher.confirm")) && deleteSet(id).then(onDone, onProblem);
+  return <button type="button" class="quiet problem" onClick={remove}>{t("practice.teacher.delete")}</button>;
+}
+
+const Deleted = () => (
+  <Notice>
+    <p role="status">{t("practice.teacher.deleted")}</p>
+    <a href={urlOf("/")}>Chalknet</a>
+  </Notice>
+);
+
+/** All that its teacher can do with a set that cannot be read is to delete it. */
+export function DamagedSet({ id, error }: { id: string; error: unknown }) {
+  const [problem, setProblem] = useState(error), [deleted, setDeleted] = useState(false);
+  if (deleted) return <Deleted />;
+  return (
+    <Notice>
+      <p role="alert">{reasonOf(problem)}</p>
+      <Delete id={id} onDone={() => setDeleted(true)} onProblem={setProblem} />
+    </Notice>
+  );
+}
+
 export function Teacher({ set }: { set: PracticeSet }) {
   const origins = publicAddresses(), [chosen, setOrigin] = useState<string>();
   const origin = chosen ?? origins[0] ?? urlOf("");
@@ -51,20 +74,7 @@ export function Teacher({ set }: { set: PracticeSet }) {
       () => (setProblem(null), setExported(name === "moodle.xml")),
       setProblem,
     );
-  const remove = () =>
-    confirm(t("practice.teacher.confirm")) &&
-    api(`/api${page}`, { method: "DELETE", key: set.key }).then(
-      () => (unlistSet(set.id), setDeleted(true)),
-      setProblem,
-    );
-  if (deleted) {
-    return (
-      <Notice>
-        <p role="status">{t("practice.teacher.deleted")}</p>
-        <a href={urlOf("/")}>Chalknet</a>
-      </Notice>
-    );
-  }
+  if (deleted) return <Deleted />;
   return (
     <>
       <Top heading={t("practice.name")} title={inLanguage(set.title)} />
@@ -90,7 +100,7 @@ export function Teacher({ set }: { set: PracticeSet }) {
               <a class="button" href={urlOf(`${page}/key`)} target="_blank">{t("practice.teacher.key")}</a>
               <button type="button" onClick={() => save("moodle.xml")}>{t("practice.teacher.moodle")}</button>
               <button type="button" onClick={() => save("results.csv")}>{t("practice.teacher.csv")}</button>
-              <button type="button" class="quiet problem" onClick={remove}>{t("practice.teacher.delete")}</button>
+              <Delete id={set.id} onDone={() => setDeleted(true)} onProblem={setProblem} />
             </div>
             {holds(problem) && <p class="problem" role="alert">{reasonOf(problem)}</p>}
             {exported && <p role="status">{t("practice.teacher.moodle_hint")}</p>}

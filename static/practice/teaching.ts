@@ -1,9 +1,10 @@
 // The teacher's side of the server. The key travels in a header, never in an address.
-import { api, request } from "../page/api.ts";
+import { api, Refused, request } from "../page/api.ts";
 import { fileFrom, saveFile } from "../page/files.ts";
 import type { Overview } from "../page/generated.ts";
 import { recall, remember } from "../page/memory.ts";
 import { language, t } from "../page/messages.ts";
+import { unlistSet } from "../page/practiceSets.ts";
 import { loadReach } from "../page/reach.tsx";
 
 export interface PracticeSet extends Overview {
@@ -13,14 +14,25 @@ export interface PracticeSet extends Overview {
 
 const keptKey = (id: string) => recall(`practice.key.${id}`, "");
 
+export const isDamage = (error: unknown) => error instanceof Refused && error.faults[0].type === "practice_damaged";
+
 export async function openSet(id: string): Promise<PracticeSet> {
   const given = new URLSearchParams(location.hash.slice(1)).get("key"), key = given ?? keptKey(id);
   history.replaceState(null, "", location.pathname);
   addEventListener("hashchange", () => location.reload());
-  const [overview] = await Promise.all([api<Overview>(`/api/practice/${id}`, { key }), loadReach()]);
-  remember(`practice.key.${id}`, key);
-  return { ...overview, id, key };
+  const keepKey = () => remember(`practice.key.${id}`, key);
+  try {
+    const [overview] = await Promise.all([api<Overview>(`/api/practice/${id}`, { key }), loadReach()]);
+    keepKey();
+    return { ...overview, id, key };
+  } catch (error) {
+    if (isDamage(error)) keepKey(); // only the right key is told of damage
+    throw error;
+  }
 }
+
+export const deleteSet = (id: string) =>
+  api(`/api/practice/${id}`, { method: "DELETE", key: keptKey(id) }).then(() => unlistSet(id));
 
 const fetchFile = (id: string, key: string, name: string, query = "") =>
   request(`/api/practice/${id}/${name}?language=${language.value}&${query}`, { key }).then(fileFrom);

@@ -189,6 +189,42 @@ def test_branches_are_told_apart_compared_and_found_without_keys(visit, quick_se
     expect(forgetful("#undo")).to_be_enabled()
 
 
+def test_a_compared_run_that_is_renamed_and_trained_elsewhere_is_drawn_anew(visit, server):
+    other, you = server.run("mazur"), visit().press("KeyT").at(2612, 0)
+    other.do("train", updates=5)
+    you.page.evaluate("(held) => localStorage['chalknet.runs'] = held", json.dumps({other.id: other.key}))
+    you.menu("runs")
+    you(f'[data-run="{other.id}"] input[type=checkbox]').click()
+    line = you.press("Escape")("#curve .plot .line-2")
+    before = line.get_attribute("d")
+    other.do("describe", name="Tuesday")
+    expect(you("#curve .legend")).to_contain_text("Tuesday")
+    other.do("train", updates=50)
+    expect(line).not_to_have_attribute("d", before)
+
+
+def test_a_lesson_that_is_still_on_its_way_borrows_nothing_from_the_last(visit):
+    you = visit("/?lesson=mazur")
+    expect(you.place("p0")).to_have_text("0.15")
+    you.page.route("**/api/lessons/or", lambda route: route.abort())
+    you.choose("or").press("KeyQ").at(0, 1).press("KeyQ")
+    expect(you("#question")).to_contain_text("0.591")
+    expect(you("#question")).not_to_contain_text("0.5914")
+
+
+def test_a_damaged_practice_set_is_deleted_from_its_page(visit, quick_server):
+    run = quick_server.run()
+    made = quick_server.http.post(f"{run.path}/practice", json={"count": 1}, headers=run.auth).json()
+    with closing(sqlite3.connect(quick_server.home / "chalknet.sqlite3")) as database, database:
+        database.execute("UPDATE practice_variants SET content = '{'")
+    you = visit(None, at=quick_server)
+    you.page.goto(f"{quick_server.url}/practice/{made['id']}#key={made['key']}")
+    expect(you("[role=alert]")).to_contain_text("damaged")
+    you.page.once("dialog", lambda asked: asked.accept())
+    you.page.get_by_role("button", name="Delete").click()
+    expect(you("[role=status]")).to_contain_text("deleted")
+
+
 def test_a_class_shared_in_format_1_follows_its_lecturer_from_her_old_list_of_runs(visit, home):
     home.mkdir()
     shutil.copy(Path(__file__).parent.parent / "runs/formats/store-1.sqlite3", home / "chalknet.sqlite3")

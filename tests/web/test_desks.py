@@ -116,6 +116,24 @@ def test_without_the_original_each_branch_says_what_it_has_and_like_branches_are
     assert labels == [[("batch", 2)], [("batch", 4)], [("batch", 4), ("copy", 1)]]
 
 
+def test_a_setting_that_was_overruled_before_any_training_is_no_part_of_a_label(server):
+    desk = server.desk()
+    desk.do("train", updates=4)
+    desk.do("change", training={"batch": 2, "rate": 50})
+    desk.do("edit", training={"rate": 0.05})
+    assert [each["value"] for each in desk.listed()[0]["differences"] if each["what"] == "rate"] == [0.05]
+
+
+def test_runs_on_tables_are_listed_by_what_they_predict_and_not_as_branches_of_a_lesson(server):
+    desk = server.desk()
+    for target in ("price", "score"):
+        desk.do("train", updates=4)
+        table = server.http.post("/api/tables", content=f"a,{target}\n1,2.5\n3,5.5\n4,7.5\n").json()["id"]
+        desk.do("change", data={"table": table})
+    listed = [(run["predicts"], run["differences"]) for run in sorted(desk.listed(), key=lambda run: run["made"])]
+    assert listed == [(None, []), (["price"], []), (["score"], [])]
+
+
 def test_a_typed_goal_outlasts_an_undo_but_goes_with_its_data(server):
     desk = server.desk()
     desk.do("edit", training={"rate": 0.3})
@@ -224,8 +242,8 @@ def test_the_command_line_names_a_damaged_run_and_deletes_it(quick_server):
         assert sorted((sound.id in line, "damaged" in line) for line in lines) == [(False, True)] * 2 + [(True, False)]
         path, auth = f"/api/practice/{practice['id']}", {"authorization": f"Bearer {practice['key']}"}
         assert cause(quick_server.http.get(path, headers=auth)) == (410, "practice_damaged")
-        assert quick_server.http.delete(path, headers=auth).status_code == 204
-        assert chalknet("delete", bad.id).returncode == 0
+        assert chalknet("delete", bad.id, practice["id"]).returncode == 0
+        assert quick_server.http.get(path, headers=auth).status_code == 404
         assert database.read("SELECT id FROM runs") == [(sound.id,)]
 
 

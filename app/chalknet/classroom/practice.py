@@ -4,7 +4,7 @@ import secrets
 import time
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Literal, TypeVar
 
 from pydantic import BaseModel, Field
 
@@ -25,6 +25,7 @@ from chalknet.teach.exercises.variants import draw_variants
 
 # Links get typed from a screen or a sheet, so they have no two characters that look alike.
 _ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"
+Stored = TypeVar("Stored", bound=BaseModel)
 
 
 class NewSet(Model):
@@ -45,6 +46,13 @@ class Content(Model):
     blurred: list[str]
 
 
+def read_stored(model: type[Stored], text: str) -> Stored:
+    try:
+        return model.model_validate_json(text)
+    except ValueError:
+        raise Damaged("id", "practice_damaged") from None
+
+
 @dataclass(frozen=True)
 class PracticeSet:
     id: str
@@ -54,10 +62,7 @@ class PracticeSet:
     @cached_property
     def content(self) -> Content:
         """Read on demand, so that a damaged set can still be deleted."""
-        try:
-            return Content.model_validate_json(self.stored)
-        except ValueError:
-            raise Damaged("id", "practice_damaged") from None
+        return read_stored(Content, self.stored)
 
     def title(self, language: Language) -> str:
         return in_language(self.content.title, language)
@@ -125,6 +130,10 @@ def open_set(database: Database, set_id: str) -> PracticeSet:
     raise NotFound("id", "no_such_practice")
 
 
+def exists(database: Database, set_id: str) -> bool:
+    return bool(database.read("SELECT 1 FROM practice_sets WHERE id = ?", set_id))
+
+
 def variants_of(database: Database, set_id: str) -> dict[int, tuple[Variant, str]]:
     """Each variant and the path of its own link, by number."""
     query = (
@@ -135,7 +144,7 @@ def variants_of(database: Database, set_id: str) -> dict[int, tuple[Variant, str
     rows = database.read(query, set_id)
     if not rows:
         raise NotFound("id", "no_such_practice")
-    return {number: (Variant.model_validate_json(content), f"/v/{token}") for number, content, token in rows}
+    return {number: (read_stored(Variant, content), f"/v/{token}") for number, content, token in rows}
 
 
 def sets_of(database: Database, run_id: str) -> list[OwnedSet]:
@@ -144,18 +153,18 @@ def sets_of(database: Database, run_id: str) -> list[OwnedSet]:
     return [OwnedSet(id=set_id, key=key, count=count) for set_id, key, count in database.read(query, run_id)]
 
 
-def _listed(found: PracticeSet) -> str:
+def _listed(found: PracticeSet, language: Language) -> str:
     try:
-        return say("en", "practice.listed", title=found.title("en"), count=found.content.count)
-    except Damaged as damage:
-        return damage.reason()
+        return say(language, "practice.listed", title=found.title(language), count=found.content.count)
+    except Damaged:
+        return say(language, "cli.damaged_run")
 
 
-def owner_links(database: Database) -> list[tuple[str, str]]:
+def owner_links(database: Database, language: Language = "en") -> list[tuple[str, str]]:
     """(title, the path of the teacher's page with its key) for every set, the newest first."""
     rows = database.read("SELECT id, key, content FROM practice_sets ORDER BY made DESC")
     sets = [PracticeSet(*row) for row in rows]
-    return [(_listed(each), f"/practice/{each.id}#key={each.key}") for each in sets]
+    return [(_listed(each, language), f"/practice/{each.id}#key={each.key}") for each in sets]
 
 
 def delete(database: Database, set_id: str) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from chalknet import budgets, limits
-from chalknet.classroom.practice import PracticeSet, new_token, open_set
+from chalknet.classroom.practice import PracticeSet, new_token, open_set, read_stored
 from chalknet.refusals import NotFound, Refusal
 from chalknet.store.database import Database
 from chalknet.teach.exercises.checker import Judgement, judge
@@ -73,7 +73,7 @@ def open_seat(database: Database, token: str) -> Seat:
         " ON variants.practice = seats.practice AND number = variant WHERE token = ?"
     )
     for seat_id, set_id, number, content in database.read(query, token):
-        return Seat(seat_id, open_set(database, set_id), number, Variant.model_validate_json(content))
+        return Seat(seat_id, open_set(database, set_id), number, read_stored(Variant, content))
     raise NotFound("token", "no_such_variant")
 
 

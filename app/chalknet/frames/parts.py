@@ -96,7 +96,8 @@ def needed(screen: Screen) -> Iterator[Part]:
     yield part("settings", (_ByIdentity(shown.about), edits, shown.moment.training))
     yield part("weights", (now, notation, racing, wide), interval=min(seconds_to_send, 3.0))
     yield part("curve", (setup, shown.head.updates, edits, racing), interval=0.5)
-    yield part("comparison", screen.compared and (screen.compared, shown.id, setup, edits), slow=bool(screen.compared))
+    others = tuple((o.id, o.about.name, o.setup, o.head.updates, _ByIdentity(o.edits)) for o in screen.compared)
+    yield part("comparison", others and (others, shown.id, setup, edits), interval=0.5, slow=bool(others))
     yield part("insight", (now, shown.status == "diverged", shown.goal), interval=1.0)
     if racing:
         yield part("signals", (now, notation, wide), interval=min(max(seconds_to_send, 0.05), 0.25))

@@ -99,10 +99,12 @@ def _label(branch: Branch, family: Sequence[Branch]) -> list[Difference]:
     }
     if "set" in differing:
         differing.pop("rows", None)
-    label = [Difference(what, value) for what, value in differing.items()]
+    edited = _made_by(_own_edits(branch, family))
+    overruled = {each.what for each in _made_by(branch.edits) if not each.updates}  # before they were ever used
+    label = [Difference(what, value) for what, value in differing.items() if what not in overruled]
     if any(branch.identity.started_from != each.identity.started_from for each in others):
         label.append(Difference("start", branch.identity.started_from))
-    return label + _made_by(_own_edits(branch, family))
+    return label + edited
 
 
 def _as_worded(label: Sequence[Difference]) -> tuple[Difference, ...]:

@@ -1,12 +1,15 @@
 """The list of kept runs. A damaged run is listed as such, and hides no other."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
 from pydantic import BaseModel, Field
 from pydantic_core import to_json
 
+from chalknet.data.dataset import StoredDataset
+from chalknet.data.sources import TableData
 from chalknet.refusals import Damaged
 from chalknet.runs import branches
 from chalknet.runs.branches import Branch, Difference, Traits
@@ -15,9 +18,11 @@ from chalknet.spec.model import Spec
 from chalknet.store.record import Progress
 from chalknet.store.runs import IDENTITY_COLUMNS, Store, identity_of
 
+_OWN_COLUMNS = 6  # those of the query that follow the identity
 _QUERY = f"""
     SELECT {IDENTITY_COLUMNS}, made, changed, progress,
         (SELECT content FROM run_parts WHERE run = runs.id AND part = 'spec'),
+        (SELECT content FROM run_parts WHERE run = runs.id AND part = 'dataset'),
         (SELECT code FROM desks WHERE run = runs.id AND code IS NOT NULL ORDER BY changed DESC)
     FROM runs WHERE kept AND ({{which}}) ORDER BY made, rowid
 """
@@ -35,24 +40,30 @@ class Listed(BaseModel):
     shape: str = ""
     lesson: str | None = Field(None, description="The lesson whose set-up it still has.")
     began_as: str | None = Field(None, description="The lesson that it began as.")
+    predicts: list[str] | None = Field(None, description="The target columns, if its data is an imported table.")
     head: int = 0
     differences: list[Difference] = Field([], description="What tells it from the other listed runs of its family.")
     damaged: bool = False
 
 
 @lru_cache(maxsize=4096)
-def _traits(store: Store, spec_id: str) -> Traits:
-    return branches.traits(Spec.model_validate_json(store.content(spec_id)))
+def _traits(store: Store, spec_id: str, dataset_id: str) -> tuple[Traits, list[str] | None]:
+    """With the names of a table's targets."""
+    spec = Spec.model_validate_json(store.content(spec_id))
+    if not isinstance(spec.data, TableData):
+        return branches.traits(spec), None
+    encoding = StoredDataset.model_validate_json(store.content(dataset_id)).encoding
+    return branches.traits(spec), [target.name for target in encoding.targets]
 
 
 def _read(store: Store, who: Identity, row: list[Any]) -> tuple[Listed, Branch | None]:
-    made, changed, progress_text, spec_id, code = row
+    made, changed, progress_text, spec_id, dataset_id, code = row
     entry = Listed(id=who.id, key=who.key, family=who.family, parent=who.parent, made=made, changed=changed, code=code)
     try:
         with store.naming_damage(who.id):
             progress = Progress.model_validate_json(progress_text)
             entry.name = progress.about.name
-            traits = _traits(store, spec_id)
+            traits, entry.predicts = _traits(store, spec_id, dataset_id)
     except Damaged:
         entry.damaged = True
         return entry, None
@@ -61,12 +72,13 @@ def _read(store: Store, who: Identity, row: list[Any]) -> tuple[Listed, Branch |
     entry.began_as = progress.about.lesson
     entry.lesson = None if progress.about.altered else progress.about.lesson
     entry.head = progress.head
-    return entry, Branch(who, traits, progress.edits)
+    # A run on a table has nothing in common with the lesson or the other table that happened to be on screen before.
+    return entry, Branch(replace(who, family=f"{who.family} {entry.predicts}"), traits, progress.edits)
 
 
 def _listed(store: Store, rows: list[Any]) -> list[Listed]:
     """Takes rows oldest first, and gives the last changed first."""
-    read = [_read(store, identity_of(row[:-5]), row[-5:]) for row in rows]
+    read = [_read(store, identity_of(row[:-_OWN_COLUMNS]), row[-_OWN_COLUMNS:]) for row in rows]
     sound = [(entry, branch) for entry, branch in read if branch]
     for (entry, _), label in zip(sound, branches.labels([branch for _, branch in sound]), strict=True):
         entry.differences = label
@@ -85,4 +97,4 @@ def runs_of(store: Store, held: Mapping[str, str], owner_key: str | None, host: 
     def is_mine(who: Identity) -> bool:
         return (host and who.owner.is_host) or who.is_opened_by(owner_key) or who.is_opened_by(held.get(who.id))
 
-    return _listed(store, [row for row in rows if is_mine(identity_of(row[:-5]))])
+    return _listed(store, [row for row in rows if is_mine(identity_of(row[:-_OWN_COLUMNS]))])

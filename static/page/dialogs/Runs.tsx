@@ -35,7 +35,10 @@ async function openRun({ id, key }: Listed) {
   closeDialog();
 }
 
-const titleOf = (run: Listed) => lessonTitle(run.began_as) || t("runs.unnamed");
+function titleOf({ predicts, began_as }: Listed) {
+  if (!predicts) return lessonTitle(began_as) || t("runs.unnamed");
+  return [t("runs.table"), predicts.filter(Boolean).join(", ")].filter(Boolean).join(": ");
+}
 
 function Branch({ run, alone, reload }: { run: Listed; alone: boolean; reload(): unknown }) {
   const { id, key } = run, current = id === state.value?.id, when = moment(run.changed);
@@ -111,7 +114,7 @@ function Family({ runs, reload }: { runs: Listed[]; reload(): unknown }) {
 function byFamily(runs: Listed[]) {
   const families = new Map<string, Listed[]>();
   for (const run of runs) {
-    const name = `${run.family} ${run.name}`;
+    const name = JSON.stringify([run.family, run.name, run.predicts]);
     families.set(name, [...families.get(name) ?? [], run]);
   }
   return [...families.values()];

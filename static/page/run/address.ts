@@ -5,14 +5,17 @@ import { embedded, pagePath, urlOf } from "../base.ts";
 import { complain } from "./feedback.ts";
 import { holdKey, keyOf } from "./keys.ts";
 import { here, open, openAtTabDesk, setTabDesk, watch } from "./session.ts";
-import { isOwner, lesson, parts, state } from "./shown.ts";
+import { connected, isOwner, lesson, parts, state } from "./shown.ts";
 import type { Lesson } from "../generated.ts";
 
 const lessonName = computed(() => parts.settings.value?.about.lesson);
 effect(() => {
   const name = lessonName.value;
   if (!name) return void (parts.settings.value && (lesson.value = null));
-  // Asked for each time, since an own lesson may have been deleted and saved again.
+  // The last lesson's digits, goal and notes must not pass for this one's while it is on its way.
+  if (lesson.peek()?.name !== name) lesson.value = null;
+  if (!connected.value) return;
+  // Asked for each time, since an own lesson may have been deleted and saved again, and a request may have been lost.
   api<Lesson>(`/api/lessons/${encodeURIComponent(name)}`).catch(() => null)
     .then((found) => lessonName.value === name && (lesson.value = found && { ...found, name }));
 });

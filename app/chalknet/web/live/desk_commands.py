@@ -37,7 +37,7 @@ async def command_desk(
     async with at.lock:
         if at.closed:
             raise Conflict("id", "changed_elsewhere")
-        if at.live.closed:
+        if at.has_closed_runs:
             await desks.mend(at)
         await _Turn(desks, at, command, caller, deadline(halt), on_show).take()
 

@@ -12,7 +12,6 @@ from chalknet.refusals import Damaged, NotFound, Refusal
 from chalknet.runs import keys
 from chalknet.runs.identity import Owner
 from chalknet.runs.lesson_runs import FIRST_LESSON, run_of_lesson
-from chalknet.runs.snapshot import Snapshot
 from chalknet.runs.work import QUICK, STORING, Halt, never
 from chalknet.store import guests
 from chalknet.web.live.commit import commit, store_or_warn
@@ -49,12 +48,12 @@ class Desks:
 
     async def laid(self, desk: Desk, live: Live) -> Laid:
         """A compared run that is gone or damaged drops out."""
-        compared: list[Snapshot] = []
+        compared: list[Live] = []
         for run_id in desk.compared:
             with contextlib.suppress(NotFound, Damaged):
-                compared.append((await self.hub.open(run_id)).shown)
-        desk = desk.but(run=live.run.id, compared=tuple(each.id for each in compared))
-        return Laid(desk, live, tuple(each for each in compared if each.id != desk.run))
+                compared.append(await self.hub.open(run_id))
+        desk = desk.but(run=live.run.id, compared=tuple(each.run.id for each in compared))
+        return Laid(desk, live, tuple(each for each in compared if each.run.id != desk.run))
 
     async def _put(self, at: LiveDesk, laid: Laid) -> None:
         """Stores the desk, with its run if that is new, and makes both reachable."""
@@ -96,10 +95,12 @@ class Desks:
         at = self._desks.get(desk_id)
         if at is None or at.closed:
             at = await load_once(self._loading, desk_id, lambda: self._load(desk_id))
-        elif at.live.closed:
+        elif at.has_closed_runs:
             async with at.lock:
                 await self.mend(at)
-        at.used = at.live.used = time.monotonic()
+        at.used = time.monotonic()
+        for live in (at.live, *at.shown.compared):
+            live.used = at.used
         return at
 
     async def _load(self, desk_id: str) -> LiveDesk:

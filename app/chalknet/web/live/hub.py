@@ -217,8 +217,9 @@ class Hub:
         """The runs that have been unused for so long and can leave memory, the longest unused first."""
 
         def is_needed(live: Live) -> bool:
-            is_busy = live.playing or live.lock.locked() or any(desk.lock.locked() for desk in live.desks)
-            return bool(live.is_watched or is_busy or (live.unsaved and live.shown.kept))
+            is_busy = live.playing or live.lock.locked() or any(desk.lock.locked() for desk in live.all_desks)
+            is_on_a_chart = any(desk.watchers for desk in live.compared_at)
+            return bool(live.is_watched or is_on_a_chart or is_busy or (live.unsaved and live.shown.kept))
 
         since = time.monotonic() - seconds
         idle = (live for live in self.lives.values() if live.used <= since and not is_needed(live))

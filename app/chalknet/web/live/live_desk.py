@@ -8,7 +8,6 @@ from chalknet.classroom import questions
 from chalknet.classroom.desks import stored
 from chalknet.classroom.desks.desk import Asked, Desk, Subject
 from chalknet.classroom.desks.stored import SavedDesk
-from chalknet.runs.snapshot import Snapshot
 from chalknet.web.live.live_run import Live
 from chalknet.web.live.watched import Watched
 
@@ -18,7 +17,7 @@ class Laid(NamedTuple):
 
     desk: Desk
     live: Live
-    compared: tuple[Snapshot, ...] = ()
+    compared: tuple[Live, ...] = ()
 
 
 class LiveDesk(Watched[Laid, SavedDesk]):
@@ -35,6 +34,10 @@ class LiveDesk(Watched[Laid, SavedDesk]):
     def live(self) -> Live:
         return self.shown.live
 
+    @property
+    def has_closed_runs(self) -> bool:
+        return any(live.closed for live in (self.live, *self.shown.compared))
+
     def check_key(self, key: str | None) -> None:
         self.desk.check_key(key)
 
@@ -49,17 +52,25 @@ class LiveDesk(Watched[Laid, SavedDesk]):
         if not (before and after and before.id == after.id):
             self.answers = {}
         if self not in value.live.desks:
-            self.leave_run()
+            self._leave_run()
             value.live.desks.append(self)
             value.live.wake(pages_only=True)  # pages that watch the run itself come over to the desk
+        self._leave_compared()
+        for other in value.compared:
+            other.compared_at.add(self)
         super().show(value)
 
-    def leave_run(self) -> None:
+    def _leave_run(self) -> None:
         if self in self.live.desks:
             self.live.desks.remove(self)
 
+    def _leave_compared(self) -> None:
+        for other in self.shown.compared:
+            other.compared_at.discard(self)
+
     def close(self) -> None:
-        self.leave_run()
+        self._leave_run()
+        self._leave_compared()
         super().close()
 
     @property

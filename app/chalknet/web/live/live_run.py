@@ -29,6 +29,7 @@ class Live(Watched[Snapshot, Saved]):
         super().__init__(saved.snapshot if saved else run.snapshot(), saved, run.identity.owner.is_host)
         self.run = run
         self.desks: list[LiveDesk] = []  # those in memory that show it
+        self.compared_at: set[LiveDesk] = set()  # and those that lay its error over their chart
         self.playing: commands.Play | None = None
         self.interrupts = 0  # training in progress halts when this changes
         self.training = False
@@ -50,6 +51,10 @@ class Live(Watched[Snapshot, Saved]):
         return self._store.writer(value, self.saved)
 
     @property
+    def all_desks(self) -> "list[LiveDesk]":
+        return [*self.desks, *self.compared_at]
+
+    @property
     def is_watched(self) -> bool:
         return bool(self.watchers) or any(desk.watchers for desk in self.desks)
 
@@ -57,6 +62,8 @@ class Live(Watched[Snapshot, Saved]):
         super().wake(pages_only)
         for desk in self.desks:
             desk.wake(pages_only)
+        for desk in () if self.racing else self.compared_at:
+            desk.wake(pages_only=True)
 
     @asynccontextmanager
     async def changing(self) -> AsyncIterator[Snapshot]:
@@ -90,7 +97,7 @@ class Live(Watched[Snapshot, Saved]):
         self.interrupts += 1
 
     def outdate(self) -> None:
-        for desk in list(self.desks):
+        for desk in self.all_desks:
             desk.close()
         self.close()
 

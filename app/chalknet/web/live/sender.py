@@ -135,7 +135,8 @@ class Sender:
                 plans.clear()
             shown, racing = live.shown, live.racing
             explained = hash((shown.id, shown.moment.serial, shown.about.notation, view.digits, racing)) % 2**31
-            screen = Screen(shown, view, racing, source.shown.compared if isinstance(source, LiveDesk) else ())
+            compared = source.shown.compared if isinstance(source, LiveDesk) else ()
+            screen = Screen(shown, view, racing, tuple(other.shown for other in compared))
             needed = [] if view.away else list(parts.needed(screen))
             ahead = [] if view.away else parts.ahead(screen)
             plans[self._view_key] = _Plan(explained, racing, needed, ahead)
