@@ -1,4 +1,4 @@
-"""Makes the README's screenshot: `.venv/bin/python docs/screenshot.py`, once the test command has been run."""
+"""Makes the screenshots of the README and of page.md: `.venv/bin/python docs/screenshot.py`, once the test command has been run."""
 
 import shutil
 import sys
@@ -16,3 +16,7 @@ from servers import Server  # noqa: E402
 with tempfile.TemporaryDirectory() as home, Server(home) as server, sync_playwright() as playwright:
     you = Visitor(playwright.chromium.launch(executable_path=shutil.which("chromium")), server).open()
     you.press("ArrowRight", 11).at(0, 11).settle().page.screenshot(path=DOCS / "screenshot.png")
+    you.page.emulate_media(color_scheme="dark")
+    you.open("/?lesson=spiral").press("KeyT")('#lesson-strip[data-status="done"]').wait_for()
+    you("#board[data-beat]").wait_for()
+    you.settle().page.screenshot(path=DOCS / "learning.png")

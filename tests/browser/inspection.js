@@ -29,7 +29,7 @@ async (blemishes, { shown, watch }) => {
     const from = innerWidth < 1000 ? one("#lesson-place").getBoundingClientRect().top : 0;
     const to = innerWidth < 1000 ? from + innerHeight - 56 : one("#rail").getBoundingClientRect().bottom;
     const isWhole = top >= from && bottom <= to + 1 && left >= 0 && right <= innerWidth;
-    return isWhole && height >= 80 ? [] : [`not on the screen: ${watch}`];
+    return isWhole && height >= 80 && right - left >= 260 ? [] : [`not on the screen: ${watch}`];
   }
 
   await until(() => shown.every(one), shown);

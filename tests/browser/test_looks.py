@@ -101,8 +101,8 @@ def test_planted_blemishes_are_found(visit):
     assert kinds >= {"squeezed", "clipped", "tiny", "overlap", "untranslated"}
 
 
-@pytest.mark.parametrize(("size", "language"), [(DESKTOP, "en"), (PHONE, "ru")], ids=str)
-def test_every_panel_and_dialog_is_clean_and_passes_axe(visit, size, language):
+@pytest.mark.parametrize(("size", "language", "theme"), [(DESKTOP, "en", "light"), (PHONE, "ru", "dark")], ids=str)
+def test_every_panel_and_dialog_is_clean_and_passes_axe(visit, size, language, theme):
     def check(name):
         violations = (
             Axe()
@@ -112,7 +112,7 @@ def test_every_panel_and_dialog_is_clean_and_passes_axe(visit, size, language):
         found[name] = [f"{each['id']}: {each['nodes'][0]['html'][:150]}" for each in violations]
         found[name] += you.page.evaluate(BLEMISHES, language)
 
-    you, found = visit("/", size, language), {}
+    you, found = visit("/", size, language, color_scheme=theme), {}
     check("opening")
     you.press("ArrowRight", 3).place("p4").click()
     expect(you("#detail")).to_be_visible()
@@ -137,6 +137,9 @@ def test_every_panel_and_dialog_is_clean_and_passes_axe(visit, size, language):
     for lesson in ("recurrent-xor", "spiral", "digits"):
         you.open(f"/?lesson={lesson}&at=1.4")
         check(lesson)
+    you("#view-learn").click()
+    expect(you("#image-network")).to_be_visible()
+    check("learning")
     assert {name: each for name, each in found.items() if each} == {}
 
 

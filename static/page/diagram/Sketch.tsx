@@ -15,13 +15,17 @@ const TITLED_STEP = 56, NUMBERED_STEP = 18, VALUED_RADIUS = 19;
 /** Links that carry their weights are straight, as in the figure. */
 function curve({ start: [x0, y0], end: [x1, y1], tapped }: Edge, isLabelled: boolean) {
   if (isLabelled) return `M${x0} ${y0}L${x1} ${y1}`;
-  const middle = (x0 + x1) / 2;
+  const middle = (x0 + x1) / 2, bulge = Math.min(34, 8 + (y1 - y0) / 8);
+  // A sequence's input stands right over the neurons that it feeds.
+  if (x0 >= x1 - 1) return `M${x0} ${y0}C${x1 - bulge} ${y0} ${x1 - bulge} ${y1} ${x1} ${y1}`;
   return tapped ? `M${x0} ${y0}Q${x0} ${y1} ${x1} ${y1}` : `M${x0} ${y0}C${middle} ${y0} ${middle} ${y1} ${x1} ${y1}`;
 }
 
 function Neuron({ node }: { node: Node }) {
   const shown = contents.value, { unit, map, box: [x, y, dx, dy] } = node, place = `y${unit}`;
-  const text = shown.text(place), level = map ? 0 : shown.level!(unit)!, name = node.name && shown.name!(node);
+  const level = map ? 0 : shown.level!(unit)!,
+    text = level && Math.abs(level) < 0.005 ? "≈ 0" : shown.text(place),
+    name = node.name && shown.name!(node);
   const trouble = shown.trouble!(unit);
   const outline = { x: x - dx, y: y - dy, width: 2 * dx, height: 2 * dy, rx: map || node.role === "input" ? 5 : dy };
   return (
@@ -58,7 +62,7 @@ function Neuron({ node }: { node: Node }) {
 
 export function Sketch({ figure }: { figure: Figure }) {
   const { width, height, headings, nodes, edges } = figure, shown = contents.value;
-  const step = headings[1].at[0] - headings[0].at[0], pointed = lit.value;
+  const step = headings.length > 1 ? headings[1].at[0] - headings[0].at[0] : width, pointed = lit.value;
   const touches = (edge: Edge) =>
     pointed === `y${nodes[edge.source].unit}` || pointed === `y${nodes[edge.target].unit}`;
   return (

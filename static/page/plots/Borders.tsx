@@ -20,7 +20,8 @@ function Line({ border: { angle, distance }, look }: { border: Border; look: str
 
 /** Whether one line is the whole network's answer, so that its two sides stand for the map. */
 export const isHalved = () =>
-  parts.scene.value!.columns.length === 1 && parts.borders.value?.old.length === 1 && parts.borders.value.old[0] !== null;
+  parts.scene.value!.columns.length === 1 && parts.borders.value?.old.length === 1 &&
+  parts.borders.value.old[0] !== null;
 
 export function Borders() {
   const found = parts.borders.value, isPast = !watching.value && beat.value?.phase === "check";

@@ -9,7 +9,7 @@ WIRE_GAP = 7
 FOOTER = 26
 _HEADING, _DECAY, _SHARED_BIAS = 26, 16, 20
 _NARROW = 560
-_LEAST_PITCH = 26
+_LEAST_PITCH = 22
 _CIRCLES = ((22, 52), (20, 46), (18, 40), (16, 35), (15, 30), (14, 26))  # (font, radius)
 
 

@@ -44,8 +44,9 @@ def _sizes(network: Network, room: Room) -> _Sizes:
         gap = 0.9 if columns < 6 else 0.65
     largest = _LARGEST_MAP if room.maps else _LARGEST_DISC
     side = max(_SMALLEST, min(largest, pitch - between, room.width / (columns + gap * (columns - 1))))
-    step = min(_WIDEST_STEP, (room.width - 2 * _MARGIN - max(side, 36)) / (columns - 1))
-    xs = [round(room.width / 2 + (n - (columns - 1) / 2) * step, 1) for n in range(columns)]
+    steps = columns - (1.7 if network.inputs_by_tick else 1)  # a sequence needs no column for its inputs
+    step = min(_WIDEST_STEP, (room.width - 2 * _MARGIN - max(side, 36)) / steps)
+    xs = [round(room.width / 2 + (steps / 2 - n) * step, 1) for n in reversed(range(columns))]
     return _Sizes(side, xs, [_TOP + (n + 0.5) * rail_pitch for n in range(rails)], top, span)
 
 
@@ -73,9 +74,12 @@ def _inputs(sizes: _Sizes, room: Room, symbols: Symbols) -> list[Node]:
     network = symbols.network
     if sizes.rails:
         half = min(sizes.side, (sizes.top - _TOP) / len(sizes.rails) - 4) / 2
-        xs = sizes.xs[:-1] if network.inputs_by_tick else sizes.xs[:1]
+        xs = sizes.xs[1:] if network.inputs_by_tick else sizes.xs[:1]
         boxes = [Box(x, y, half, half) for x in xs for y in sizes.rails]
-        nodes = [Node(j, "input", j // len(sizes.rails), box, symbols.output(j)) for j, box in enumerate(boxes)]
+        nodes = [
+            Node(j, "input", j // len(sizes.rails) + network.inputs_by_tick, box, symbols.output(j))
+            for j, box in enumerate(boxes)
+        ]
         for node in nodes if half >= NAME_LINE and not network.inputs_by_tick else ():
             node.symbol_at = (node.box.x + half + 12, node.box.y - 12)
         return nodes
@@ -111,7 +115,9 @@ def _edges(network: Network, nodes: list[Node], sizes: _Sizes) -> list[Edge]:
                 continue
             box, tapped = nodes[index[link.source]].box, bool(sizes.rails) and link.source < network.inputs
             start = (box.x + box.dx, box.y)
-            if tapped and not network.inputs_by_tick:
+            if tapped and network.inputs_by_tick:
+                start = (box.x - box.dx, box.y)
+            elif tapped:
                 start = (end[0] - gap * (0.55 + 0.3 * link.source / len(sizes.rails)), box.y)
             middle = ((start[0] + end[0]) / 2, (start[1] + end[1]) / 2)
             edges.append(Edge(link.parameter, index[link.source], index[node.unit], start, end, tapped, label=middle))
@@ -140,7 +146,9 @@ def sketch(network: Network, notation: Notation, room: Room) -> Figure:
     edges = _edges(network, nodes, sizes)
     key = "figure.tick" if network.recurrent else "figure.layer"
     headings = [Heading((x, 12), key if n else "figure.inputs", n) for n, x in enumerate(sizes.xs)]
-    pen = 0.75 if len(edges) > 60 else 1.0 if len(edges) > 24 else 1.25
+    headings = headings[network.inputs_by_tick :]
+    links_to_a_pixel = len(edges) / len(network.columns) / (sizes.xs[1] - sizes.xs[0] - sizes.side + _LARGEST_DISC)
+    pen = 0.6 if links_to_a_pixel > 0.16 else 0.9 if links_to_a_pixel > 0.06 else 1.25
     figure = Figure(room.width, room.height, 14, pen, False, nodes, edges, headings, (0, 0), False, sketch=True)
     for node in () if network.inputs_by_tick else nodes[: len(sizes.rails)]:
         start = (node.box.x + node.box.dx, node.box.y)
