@@ -1,4 +1,4 @@
-"""Makes the screenshots of the README and of page.md: `.venv/bin/python docs/screenshot.py`, once the test command has been run."""
+"""Makes the docs' screenshots: `.venv/bin/python docs/screenshot.py`, once the test command has been run."""
 
 import shutil
 import sys

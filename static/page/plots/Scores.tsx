@@ -69,7 +69,7 @@ export function Gradients() {
   const logs = sizes.filter((size) => size > 0 && size < Infinity).map(Math.log10);
   const top = Math.max(...logs), span = Math.max(2, top - Math.min(...logs) + 0.5);
   return (
-    <div class="scroller">
+    <div class="scroller" tabIndex={0} role="group" aria-label={t("plots.gradients")}>
       <table class="bars">
         <tbody>
           {sizes.map((size, n) => (
