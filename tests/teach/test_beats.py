@@ -1,7 +1,7 @@
 import itertools
 import math
 import re
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import Decimal
 
 import pytest
 
@@ -14,9 +14,7 @@ from cases import (
     random_rule,
     random_sequence,
     random_wiring,
-    set_up,
 )
-from chalknet.core.trace import trace
 from chalknet.messages import catalogue
 from chalknet.teach import detail
 from chalknet.teach.beats import beat_at, lines_at
@@ -24,58 +22,15 @@ from chalknet.teach.formulas import markup
 from chalknet.teach.formulas.expression import evaluate
 from chalknet.teach.formulas.notation import Notation
 from chalknet.teach.formulas.numbers import rounds_to
-from chalknet.teach.formulas.quantities import Update
 from chalknet.teach.lessons import lessons
 from chalknet.teach.outline import outline
-
-PLAIN, OTHER = Notation(), Notation(delta="minus", bias="threshold", indices="from_to", letters="z,a,t")
-WEIGHT = Notation(bias="weight")
-
-
-def update_of(spec, notation=PLAIN, after=0):
-    setup = set_up(spec)
-    state, _ = setup.problem.advance(setup.start, after)
-    return Update(trace(setup.problem, state), notation, getattr(setup.spec.network, "decay", None))
+from reading import OTHER, PLAIN, WEIGHT, as_python, assert_comes_out, update_of
 
 
 def beats_of(update, digits=3):
     return [
         beat_at(update, n, digits) for n in range(outline(update.network, update.batch, update.notation.route).beats)
     ]
-
-
-def as_python(piece):
-    """Printed numbers as a Python expression, read as a student reads them: from the markup, not from the tree."""
-    if isinstance(piece, str):
-        return piece.replace("−", "-").replace("·", "*").replace("½", "0.5").replace(";", ",")
-    tag, *children = piece
-    if tag == "row" and children[0] == "|":
-        return f"abs({as_python(children[1])})"
-    if tag == "row" and children[0] == ("i", "e"):
-        return f"exp({as_python(children[1][1])})"
-    parts = [as_python(child) for child in children]
-    forms = {"at": "{1}", "sup": "**({0})", "frac": "(({0})/({1}))", "root": "sqrt({0})"}
-    return forms[tag].format(*parts) if tag in forms else "".join(parts)
-
-
-CALCULATOR = {
-    "exp": lambda z: math.exp(min(z, 709)),
-    "ln": math.log,
-    "tanh": math.tanh,
-    "sqrt": math.sqrt,
-    "sign": lambda z: (z > 0) - (z < 0),
-    "step": lambda z: int(z >= 0),
-    "sgn": lambda z: 1 if z >= 0 else -1,
-}
-
-
-def assert_comes_out(printed, digits):
-    if printed.numbers is None:
-        return
-    assert not printed.approximate, printed.text()
-    got, shown = eval(as_python(printed.numbers), dict(CALCULATOR)), Decimal(as_python(printed.result))
-    last = shown.as_tuple().exponent if "e" in as_python(printed.result) else min(shown.as_tuple().exponent, -digits)
-    assert Decimal(f"{got:.13g}").quantize(Decimal(1).scaleb(last), ROUND_HALF_UP) == shown, printed.text()
 
 
 def assert_right(update, digits=3):

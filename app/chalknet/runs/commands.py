@@ -15,9 +15,9 @@ from chalknet.spec.model import Count, Stop
 from chalknet.spec.network import NetworkSpec, Number, Vector, WeightRow, Weights
 from chalknet.spec.wiring import LinkState
 from chalknet.teach.formulas.notation import Notation
+from chalknet.teach.why.derivation import Place as Place
 
 Name = Annotated[str, Field(max_length=limits.NAME_LENGTH)]
-Place = Annotated[str, Field(pattern=r"^[yp][0-9]{1,7}$", description="y and a unit's number, or p and a parameter's.")]
 
 
 class Train(Stop):

@@ -11,6 +11,8 @@ from chalknet.teach.formulas.expression import Leaf
 from chalknet.teach.formulas.line import Line, Printed, print_line
 from chalknet.teach.formulas.markup import letter, row
 from chalknet.teach.formulas.quantities import Sample, Update, derived
+from chalknet.teach.matrices.equations import matrix_form
+from chalknet.teach.matrices.printing import PrintedForm, print_form
 from chalknet.teach.outline import STRIDES, Kind, Phase, Spot, Stride, outline
 
 _LISTED_VALUES = 10
@@ -39,6 +41,7 @@ class Beat:
     sentence: str  # a key in the message catalogues, to be filled with `values`
     values: dict[str, int]
     lines: list[Printed]
+    matrices: PrintedForm | None  # the same for the whole layer, if the notation asks for that
     known: Known  # in the check phase, `sums`, `outputs` and `error` speak of the values after the update
     carried: list[float]  # on the forward route, ∂s/∂p of the neurons that it has reached, from the first on
     steps: dict[Stride, tuple[int | None, int | None]]  # where a step back and forward lands; None leaves the update
@@ -220,6 +223,7 @@ def beat_at(update: Update, index: int, digits: int) -> Beat:
         sentence=sentence,
         values=values,
         lines=[print_line(line, digits) for line in lines],
+        matrices=print_form(matrix_form(update, spot), digits) if update.notation.form == "matrices" else None,
         known=_known(update, spot),
         carried=_carried_by(update, spot),
         steps={stride: (order.before(index, stride), order.after(index, stride)) for stride in STRIDES},

@@ -16,7 +16,19 @@ from chalknet.store.database import Database
 from chalknet.store.runs import Store
 from chalknet.web import errors, pages
 from chalknet.web.admission import Admission
-from chalknet.web.api import calls, desks, exports, host, lesson_steps, lessons, practice, readings, runs, sweeps
+from chalknet.web.api import (
+    calls,
+    derivations,
+    desks,
+    exports,
+    host,
+    lesson_steps,
+    lessons,
+    practice,
+    readings,
+    runs,
+    sweeps,
+)
 from chalknet.web.guards import Guards
 from chalknet.web.live import socket
 from chalknet.web.live.desks import Desks
@@ -54,7 +66,21 @@ def create_app(home: Path, site: Site | None = None) -> FastAPI:
     )
     app.state.site = site or Site()
     errors.install(app)
-    for module in (calls, lessons, lesson_steps, runs, readings, exports, sweeps, desks, practice, host, socket, pages):
+    for module in (
+        calls,
+        lessons,
+        lesson_steps,
+        runs,
+        readings,
+        derivations,
+        exports,
+        sweeps,
+        desks,
+        practice,
+        host,
+        socket,
+        pages,
+    ):
         app.include_router(module.router)
     app.mount("/static", StaticFiles(directory=folders.STATIC))
     app.add_middleware(Admission)

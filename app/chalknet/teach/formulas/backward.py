@@ -35,7 +35,7 @@ def _miss(sample: Sample, m: int) -> Expression:
     return y - d if sample.update.notation.delta == "plus" else d - y
 
 
-def _loss_derivative(sample: Sample, m: int) -> Expression:
+def loss_derivative(sample: Sample, m: int) -> Expression:
     outputs = Leaf(sample.update.network.outputs, given=True) if sample.update.network.outputs > 1 else 1
     return LOSSES[sample.update.rule.loss].derivative(_miss(sample, m), outputs)  # type: ignore[no-any-return]
 
@@ -62,8 +62,8 @@ def error_by_output(sample: Sample, unit: int) -> Expression:
     if m is None:
         return _sent_back(sample, unit)
     if unit >= network.columns[-1].first:
-        return _loss_derivative(sample, m)
-    return total([_loss_derivative(sample, m), _sent_back(sample, unit)])
+        return loss_derivative(sample, m)
+    return total([loss_derivative(sample, m), _sent_back(sample, unit)])
 
 
 def own_delta_line(sample: Sample, unit: int) -> Line:
@@ -73,7 +73,7 @@ def own_delta_line(sample: Sample, unit: int) -> Line:
     factor = update.slope(column) if update.rule.cancels_derivative else activation_slope(sample, unit)
     symbol = derivative(update.tick_error_symbol(column), update.symbols.sum(unit))
     symbol = symbol if update.notation.delta == "plus" else row("(−", symbol, ")")
-    return derived(symbol, product(factor, _loss_derivative(sample, m)), f"own:{unit}", f"d{unit}")
+    return derived(symbol, product(factor, loss_derivative(sample, m)), f"own:{unit}", f"d{unit}")
 
 
 def delta_line(sample: Sample, unit: int) -> Line:
@@ -84,10 +84,10 @@ def delta_line(sample: Sample, unit: int) -> Line:
     if not is_direct(update, unit):
         return Line(sample.delta(unit), product(activation_slope(sample, unit), error_by_output(sample, unit)))
     if update.rule.cancels_derivative:
-        own = product(slope, _loss_derivative(sample, network.answer_units.index(unit)))
+        own = product(slope, loss_derivative(sample, network.answer_units.index(unit)))
         later = [product(activation_slope(sample, unit), _sent_back(sample, unit))] if m < 0 else []
         return Line(sample.delta(unit), total([own, *later]))
-    by_output = [_loss_derivative(sample, j) for j in range(network.outputs)]
+    by_output = [loss_derivative(sample, j) for j in range(network.outputs)]
     shared = total(folded([sample.output(unit - m + j) * each for j, each in enumerate(by_output)]))
     return Line(sample.delta(unit), product(slope, sample.output(unit), by_output[m] - shared))
 

@@ -5,6 +5,8 @@ A piece is a string, or a tuple of a tag and its children:
     ("row", …)             pieces side by side        ("i", letter)          a variable, in italics
     ("sub", a) ("sup", a)  an index, a power          ("both", sub, sup)     one above the other
     ("frac", top, bottom)  a stacked fraction         ("root", a)            a square root
+    ("matrix", row, …)     each row's pieces are its cells
+    ("under", a, note)     a matrix's symbol over its shape
     ("at", place, a)       `a` stands for a place on the diagram: y3, s3, d3, c3 (a unit's output, sum, delta and
                            ∂s/∂p), p7 (a parameter), g7 (its gradient or step), t0 (a target), E
 
@@ -47,8 +49,12 @@ def plain(piece: Markup) -> str:
     if isinstance(piece, str):
         return piece
     tag, *children = piece
+    if tag == "matrix":
+        return "[" + "; ".join(" ".join(map(plain, cells[1:])) for cells in children) + "]"
     parts = [plain(child) for child in children]
     match tag:
+        case "under":
+            return parts[0]
         case "at":
             return parts[1]
         case "sub":

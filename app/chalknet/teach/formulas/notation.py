@@ -14,6 +14,7 @@ from chalknet.teach.formulas.markup import Markup, letter, row
 _LETTERS = {"s,y,d": ("s", "y", "d", "a"), "z,a,t": ("z", "a", "t", "c"), "net,out": ("net", "out", "target", "a")}
 _BIAS_LETTERS = {"bias": "b", "threshold": "θ", "weight": "w"}
 Route = Literal["backward", "forward"]
+Form = Literal["numbers", "matrices"]
 
 
 class Notation(Model):
@@ -24,6 +25,7 @@ class Notation(Model):
     indices: Literal["to_from", "from_to"] = "to_from"
     letters: Literal["s,y,d", "z,a,t", "net,out"] = "s,y,d"
     route: Route = Field("backward", description="Whether a recurrent gradient is worked back or forward in time.")
+    form: Form = Field("numbers", description="A line for each neuron and weight, or an equation for each layer.")
 
     @property
     def delta_sign(self) -> int:

@@ -14,6 +14,7 @@ _FORMS = {
     "sup": "<sup>{}</sup>",
     "both": '<span class="both"><sup>{1}</sup><sub>{0}</sub></span>',
     "frac": '<span class="frac"><span>{}</span><span class="over">/</span><span>{}</span></span>',
+    "under": '<span class="under"><span>{}</span><small>{}</small></span>',
     "root": '√<span class="root">{}</span>',
 }
 
@@ -23,13 +24,18 @@ def _text(text: str) -> str:
     return escape(text).replace(" +", "\xa0+").replace(" −", "\xa0−").replace("·", '<span class="dot">·</span>')
 
 
+def _piece(piece: Markup, language: Language) -> str:
+    if isinstance(piece, str):
+        return _text(piece)
+    tag, *children = piece
+    if tag != "matrix":
+        return _FORMS[tag].format(*(_html(child, language) for child in children))
+    cells = "".join(f"<span>{_html(cell, language)}</span>" for _, *row in children for cell in row)
+    return f'<span class="brackets" style="--columns: {len(children[0]) - 1}">{cells}</span>'
+
+
 def _html(markup: Markup, language: Language) -> str:
-    return "".join(
-        _text(piece)
-        if isinstance(piece, str)
-        else _FORMS[piece[0]].format(*(_html(child, language) for child in piece[1:]))
-        for piece in pieces(markup, language)
-    )
+    return "".join(_piece(piece, language) for piece in pieces(markup, language))
 
 
 def to_html(markup: Markup, language: Language) -> markupsafe.Markup:

@@ -16,6 +16,7 @@ _SIGNS = {
     sign: f"\\{name} "
     for sign, name in zip("αβγδεζηθικλμνξπρςστυφχψωΓΔΘΛΞΠΣΥΦΨΩ∂·…∞≈×≤≥≠±→←", _NAMES.split(), strict=True)
 } | {"−": "-", "½": r"\tfrac12 ", "°": r"{}^\circ ", "²": "{}^2", "³": "{}^3", "µ": r"\mu "}
+_SIGNS |= {"⊙": r"\odot ", "⋮": r"\vdots ", "⋯": r"\cdots ", "⋱": r"\ddots "}
 _IN_MATHS = str.maketrans(_SIGNS | {"′": "'", "·": r"\Times ", ",": "{,}", "—": r"\text{---}"})
 _FUNCTION = re.compile(r"[a-z]{2,}(?=\()")
 # A stacked fraction cannot break across lines, so a longer one is written with a slash.
@@ -60,8 +61,13 @@ def _piece(piece: Markup, before: str, language: Language) -> str:
     tag, *children = piece
     if tag == "blank":
         return f"\\fbox{{\\phantom{{$-0.{'0' * children[0]}$}}}}"
+    if tag == "matrix":
+        rows = r" \\ ".join(" & ".join(to_tex(cell, language) for cell in cells) for _, *cells in children)
+        return f"\\begin{{bmatrix}}{rows}\\end{{bmatrix}}"
     parts = [to_tex(child, language) for child in children]
     match tag:
+        case "under":
+            return f"\\underset{{{parts[1]}}}{{{parts[0]}}}"
         case "i":
             return f"\\mathit{{{parts[0]}}}" if len(children[0]) > 1 else parts[0]
         case "sub":

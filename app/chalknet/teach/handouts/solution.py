@@ -1,6 +1,7 @@
 """The worked solution of one update, in the order of a textbook's section, as blocks."""
 
 from collections import Counter
+from dataclasses import replace
 from itertools import groupby
 
 from chalknet.messages import say
@@ -8,6 +9,7 @@ from chalknet.teach.beats import Beat
 from chalknet.teach.epochs import has_epochs
 from chalknet.teach.figures.layout import is_drawn
 from chalknet.teach.handouts import given, tables
+from chalknet.teach.handouts.derivations import derivations
 from chalknet.teach.handouts.document import Block, Grid, Heading, Paragraph, Picture, Table, Working, phrase
 from chalknet.teach.handouts.drawing import Which, draw, paper_figure
 from chalknet.teach.handouts.subject import Subject
@@ -16,6 +18,21 @@ from chalknet.teach.outline import Phase
 _ILLUSTRATED_SAMPLES = 4
 # Wider than this many of its own ems, a figure's numbers would print smaller than 5½ points.
 _WIDEST_FIGURE = 90
+
+
+def _solved_by(beat: Beat) -> object:
+    """The same for all the beats that one matrix equation covers."""
+    return beat.matrices and [equation.pieces[0].symbol for equation in beat.matrices.equations]
+
+
+def _together(subject: Subject, beats: list[Beat]) -> list[Beat]:
+    """The matrix equations, if there are any; and the beats that say more than they do."""
+    form = beats[-1].matrices
+    if form is None:
+        return beats
+    says_all = form.sentence != "matrix.update_steps" and all(equation.is_whole for equation in form.equations)
+    kept = [replace(beat, matrices=None) for beat in beats if not says_all or subject.note(beat)]
+    return [replace(beats[-1], sentence=form.sentence, lines=form.lines), *kept]
 
 
 class _Writer:
@@ -79,13 +96,16 @@ class _Writer:
 
     def steps(self, beats: list[Beat]) -> None:
         subject = self.subject
+        beats = [each for _, group in groupby(beats, _solved_by) for each in _together(subject, list(group))]
         for column, group in groupby(beats, self._column):
             for n, beat in enumerate(group):
                 label = tables.column_name(subject, column) if n == 0 and column is not None else ""
                 # The updates' sentences name no weight, so they stand together above all of them.
                 sentence = self._sentence(beats if beat is beats[0] and beat.phase == "update" else [beat])
-                paired = beat.kind == "sample" or (beat.unit is None and len(beat.lines) == 2)
-                self.blocks.append(Working(label, sentence, beat.lines, subject.note(beat), paired))
+                paired = beat.kind == "sample" or (beat.unit is None and len(beat.lines) == 2 and not beat.matrices)
+                self.blocks.append(
+                    Working(label, sentence, beat.lines, "" if beat.matrices else subject.note(beat), paired)
+                )
 
 
 def _given(writer: _Writer) -> None:
@@ -135,4 +155,7 @@ def solution(subject: Subject) -> list[Block]:
     if has_epochs(subject.update.trace.problem):
         writer.heading("epochs")
         writer.table("epochs", tables.epochs_table(subject))
+    if subject.why:
+        writer.blocks.append(Heading(writer.caption("section", writer.say("why.section"))))
+        writer.blocks += derivations(subject, *subject.why, writer.caption)
     return writer.blocks

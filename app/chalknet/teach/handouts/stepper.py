@@ -1,6 +1,7 @@
 """One HTML file that steps through an update with no server. Every beat is in it; its script shows and hides."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 
 import markupsafe
@@ -125,8 +126,13 @@ def _timed(subject: Subject, figure: Figure, beats: list[Beat]) -> list[tuple[st
     ]
 
 
+def _as_shown(beat: Beat) -> Beat:
+    form = beat.matrices
+    return replace(beat, sentence=form.sentence, lines=form.lines) if form else beat
+
+
 def stepper(subject: Subject) -> str:
-    beats, update = subject.beats(), subject.update
+    beats, update = [*map(_as_shown, subject.beats())], subject.update
     figures = {
         name: lay_out(update.network, update.notation, Room(*size, subject.digits))
         for name, size in _ROOMS.items()

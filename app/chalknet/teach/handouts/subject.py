@@ -32,6 +32,7 @@ class Subject:
     title: str = ""
     notes: Mapping[int, str] = field(default_factory=dict)  # a lesson's remarks, by beat
     credit: str = ""
+    why: tuple[str, int] | None = None  # a place to derive at the end, and the sample of the batch to do it for
 
     def __post_init__(self) -> None:
         if not 1 <= self.digits <= 9:

@@ -16,7 +16,6 @@ from chalknet.data.sets.builtin import SETS
 from chalknet.data.sources import BuiltinData
 from chalknet.messages import ENGLISH, Language, csv_separator, in_language, localise, say
 from chalknet.refusals import Refusal
-from chalknet.runs import calls
 from chalknet.runs.snapshot import Snapshot
 from chalknet.runs.work import SLOW
 from chalknet.spec.faults import Fault, fault
@@ -24,10 +23,11 @@ from chalknet.store.run_file import RunFile, to_file
 from chalknet.teach.exercises.exercise import exercise_from
 from chalknet.teach.handouts import figures, latex, script, stepper, worksheet
 from chalknet.teach.handouts.subject import Subject, of_lesson
+from chalknet.teach.why.derivation import Place
 from chalknet.web.api.bodies import WRITTEN_NUMBER_BYTES
 from chalknet.web.api.downloads import download
 from chalknet.web.api.lessons import unchanged_lesson
-from chalknet.web.api.readings import At, Digits, HistoryPoint, history
+from chalknet.web.api.readings import AskedForm, At, Digits, HistoryPoint, Slot, history, update_in
 from chalknet.web.api.routing import AnyRun, TheHub, api_router, in_lane
 
 router = api_router("reading a run")
@@ -42,9 +42,8 @@ def _title(shown: Snapshot, language: Language) -> str:
     return shown.about.name or (in_language(lesson.title, language) if lesson else "")
 
 
-def _subject(shown: At, language: Language = ENGLISH, digits: Digits = 3) -> Subject:
-    calls.finite(shown.moment.trace)
-    subject = Subject(shown.moment.update(shown.about.notation), shown.setup.data, digits, language, shown.about.name)
+def _subject(shown: At, language: Language = ENGLISH, digits: Digits = 3, form: AskedForm = None) -> Subject:
+    subject = Subject(update_in(shown, form), shown.setup.data, digits, language, shown.about.name)
     # A public data set keeps its credit, whatever has become of the lesson.
     data = shown.setup.spec.data
     credit = say(language, f"credit.{data.set}") if isinstance(data, BuiltinData) and SETS[data.set].credited else ""
@@ -74,6 +73,17 @@ async def _once(shown: At, request: Request, hub: TheHub) -> Making:
 
 
 Once = Annotated[Making, Depends(_once)]
+
+
+async def _solution(
+    subject: Handout,
+    slot: Slot,
+    why: Annotated[Place | None, Query(description="A place to derive at the end.")] = None,
+) -> Subject:
+    return replace(subject, why=(why, slot)) if why else subject
+
+
+Solution = Annotated[Subject, Depends(_solution)]
 
 
 class Offer(BaseModel):
@@ -129,7 +139,7 @@ async def run_file(live: AnyRun, language: Language = ENGLISH) -> Response:
 
 
 @router.get("/runs/{id}/worksheet.html", **_file_of("text/html"))
-async def worksheet_html(subject: Handout, once: Once) -> Response:
+async def worksheet_html(subject: Solution, once: Once) -> Response:
     """The update as a printable worked solution."""
     return await once(
         lambda: download(worksheet.worksheet(subject), "text/html", subject.title, "worksheet.html", inline=True)
@@ -137,7 +147,7 @@ async def worksheet_html(subject: Handout, once: Once) -> Response:
 
 
 @router.get("/runs/{id}/worksheet.tex", **_file_of("application/x-tex"))
-async def worksheet_latex(subject: Handout, once: Once) -> Response:
+async def worksheet_latex(subject: Solution, once: Once) -> Response:
     return await once(lambda: download(latex.latex(subject), "application/x-tex", subject.title, "worksheet.tex"))
 
 
@@ -147,19 +157,12 @@ async def steps_html(subject: Handout, once: Once) -> Response:
     return await once(lambda: download(stepper.stepper(subject), "text/html", subject.title, "steps.html"))
 
 
-async def _slot(
-    shown: At,
-    slot: Annotated[int | None, Query(description="The batch's sample, from 0; the cursor's, if left out.")] = None,
-) -> int:
-    return shown.outline.spot(shown.beat).slot if slot is None else slot
-
-
 @router.get("/runs/{id}/figures/{which}.svg", **_file_of("image/svg+xml"))
 async def figure_svg(
     subject: Handout,
     once: Once,
     which: Literal["forward", "backward", "after", "folded"],
-    slot: Annotated[int, Depends(_slot)],
+    slot: Slot,
 ) -> Response:
     subject.check_figure(which, slot)
     sample = f"-{subject.sample_number(slot)}" if subject.update.batch > 1 and which != "folded" else ""

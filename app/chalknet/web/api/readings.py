@@ -20,6 +20,8 @@ from chalknet.spec.setup import working_bytes
 from chalknet.teach import beats
 from chalknet.teach.epochs import EpochLine
 from chalknet.teach.formulas.markup import plain
+from chalknet.teach.formulas.notation import Form
+from chalknet.teach.formulas.quantities import Update
 from chalknet.web.api.bodies import WRITTEN_NUMBER_BYTES, json_answer, pieces, write_json
 from chalknet.web.api.calls import trace_json
 from chalknet.web.api.routing import AnyRun, CallerLeft, TheHub, api_router
@@ -47,6 +49,27 @@ async def run_at(
 At = Annotated[Snapshot, Depends(run_at)]
 
 
+async def _slot(
+    shown: At,
+    slot: Annotated[int | None, Query(description="The batch's sample, from 0; the cursor's, if left out.")] = None,
+) -> int:
+    batch = shown.moment.problem.batch_size(shown.cursor.updates)
+    if slot is not None and not 0 <= slot < batch:
+        raise Refusal("slot", "figure_slot", slot=slot, last=batch - 1)
+    return shown.outline.spot(shown.beat).slot if slot is None else slot
+
+
+Slot = Annotated[int, Depends(_slot)]
+AskedForm = Annotated[Form | None, Query(description="That of the run's notation, if left out.")]
+
+
+def update_in(shown: Snapshot, form: Form | None) -> Update:
+    """The update that comes next, if its numbers are finite."""
+    calls.finite(shown.moment.trace)
+    notation = shown.about.notation
+    return shown.moment.update(notation.model_copy(update={"form": form or notation.form}))
+
+
 @router.get("/runs/{id}/trace", response_model=calls.TraceAnswer)
 async def trace_at(shown: At) -> Response:
     """Every number of the update that follows `updates`."""
@@ -59,6 +82,7 @@ class ExplainedBeat(BaseModel):
     sentence: str
     lines: list[str]
     values: list[float]
+    matrices: list[str] | None = Field(description="In matrix form: the layer's equations, with ? for what is to come.")
 
 
 class Explanation(BaseModel):
@@ -72,12 +96,12 @@ def explain(
     shown: At,
     language: Language = "en",
     digits: Digits = 3,
+    form: AskedForm = None,
     first: Annotated[int, Query(ge=0)] = 0,
     count: Annotated[int, Query(ge=1, le=limits.HANDOUT_BEATS)] = 500,
 ) -> Explanation:
     """The beats of the update that follows `updates`, as lines of text, from beat `first` on."""
-    calls.finite(shown.moment.trace)
-    update, total = shown.moment.update(shown.about.notation), shown.outline.beats
+    update, total = update_in(shown, form), shown.outline.beats
     explained = [
         ExplainedBeat(
             beat=beat.index,
@@ -85,6 +109,7 @@ def explain(
             sentence=say(language, beat.sentence, **beat.values),
             lines=[localise(line.text(), language) for line in beat.lines],
             values=[line.value for line in beat.lines],
+            matrices=beat.matrices and [localise(line.text(), language) for line in beat.matrices.lines],
         )
         for beat in (beats.beat_at(update, n, digits) for n in range(first, min(total, first + count)))
     ]

@@ -1,0 +1,1 @@
+"""The matrix form of an update: a whole layer in each equation."""

@@ -1,0 +1,34 @@
+"""What every kind of derivation is made of: steps that are unfolded one at a time."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Literal
+
+from pydantic import Field
+from typing_extensions import TypeAliasType
+
+from chalknet.model import Model
+from chalknet.teach.formulas.line import Printed
+
+Way = TypeAliasType("Way", Literal["chain", "gates", "nudge"])
+Place = Annotated[str, Field(pattern=r"^[yp][0-9]{1,7}$", description="y and a unit's number, or p and a parameter's.")]
+
+
+class Topic(Model):
+    """What is derived, and in which way."""
+
+    place: Place
+    way: Way = Field("chain", description="`gates` is for a neuron, and `nudge` for a parameter.")
+
+
+class Unfolding(Topic):
+    step: int = Field(0, ge=0, le=100, description="How far it is unfolded. Past the last step, all of it is.")
+
+
+@dataclass(frozen=True)
+class DerivationStep:
+    """`trail` is what the diagram lights: units such as y3, and uses of parameters such as p7>3, into unit 3."""
+
+    sentence: str  # a key in the message catalogues, to be filled with `values`
+    lines: list[Printed] = field(default_factory=list)
+    trail: list[str] = field(default_factory=list)
+    values: dict[str, int] = field(default_factory=dict)
