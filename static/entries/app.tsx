@@ -13,6 +13,8 @@ import "../styles/dialogs.css";
 import "../page/lesson/lesson.css";
 import "../styles/sizes.css";
 import "../styles/phone.css";
+import "../styles/equations.css";
+import "../styles/why.css";
 import "../styles/embed.css";
 import { App } from "../page/App.tsx";
 import { embedded } from "../page/base.ts";

@@ -35,11 +35,16 @@ function Operand({ place, stop, children }: { place: string; stop: boolean; chil
   );
 }
 
+/** A formula whose quantities have their colours and light their places. */
+export const Quantities = ({ of, stop = false }: { of: Markup; stop?: boolean }) => (
+  <Formula of={of} at={(place, children) => <Operand place={place} stop={stop}>{children}</Operand>} />
+);
+
 /** Only the numbers are tab stops; their symbols would double the way. */
 const Stage = ({ of, sign, kind }: { of: Markup; sign?: string; kind: string }) => (
   <span class={`stage ${kind}`}>
     {sign && <span class="sign">{sign}</span>}
-    <Formula of={of} at={(place, children) => <Operand place={place} stop={kind === "numbers"}>{children}</Operand>} />
+    <Quantities of={of} stop={kind === "numbers"} />
   </span>
 );
 

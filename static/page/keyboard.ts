@@ -18,6 +18,8 @@ import {
 } from "./run/moves.ts";
 import { isOwner, resultHidden, selected, state } from "./run/shown.ts";
 import { dialog, notice, projector, settingUp } from "./run/view.ts";
+import { toggleDerivation } from "./why/moves.ts";
+import { derivation } from "./why/unfolding.ts";
 
 export function toggleProjector() {
   projector.value = !projector.value;
@@ -29,7 +31,7 @@ export function toggleProjector() {
 
 function escape() {
   if (notice.value) notice.value = null;
-  else if (selected.value) select(null);
+  else if (selected.value || derivation.value) select(null);
   else if (projector.value) toggleProjector();
   else settingUp.value = false;
 }
@@ -63,6 +65,7 @@ export const SHORTCUTS: { name: string; caps: string[]; codes: string[]; run(eve
   { name: "undo", caps: ["Z", "Ctrl+Z"], codes: ["KeyZ"], run: ({ shiftKey }) => retrace(shiftKey ? "redo" : "undo") },
   { name: "redo", caps: ["Shift+Z", "Ctrl+Y"], codes: ["KeyY"], run: () => retrace("redo") },
   { name: "ask", caps: ["Q"], codes: ["KeyQ"], run: () => isOwner.value && (resultHidden.value ? reveal() : ask()) },
+  { name: "why", caps: ["D"], codes: ["KeyD"], run: toggleDerivation },
   { name: "worksheet", caps: ["W"], codes: ["KeyW"], run: () => !resultHidden.value && (dialog.value = "worksheet") },
   { name: "setup", caps: ["S"], codes: ["KeyS"], run: () => settingUp.value = !settingUp.value },
   { name: "projector", caps: ["F"], codes: ["KeyF"], run: toggleProjector },

@@ -27,7 +27,7 @@ PRESS = """() => new Promise((resolve) => {
             const drawing = performance.now();
             setTimeout(() => resolve([board.dataset.beat === "0", ready + performance.now() - drawing]));
         });
-    }).observe(board, { attributeFilter: ["data-beat"] });
+    }).observe(board, { attributeFilter: ["data-beat", "data-step"], subtree: true });
     document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowRight", bubbles: true }));
 })"""
 FRAMES = """(seconds) => new Promise((resolve) => {
@@ -75,6 +75,20 @@ def presses(browser, server, lesson, count):
         times[crossed].append(milliseconds)
     you.context.close()
     return spread(times[False]) + (f"; into the next update {max(times[True]):.0f} ms at most" if times[True] else "")
+
+
+def unfolding(browser, server):
+    """Through the twelve steps of a first-layer weight's chain rule, several times."""
+    you, times = Visitor(browser, server, reduced_motion="no-preference").open("/?lesson=or"), []
+    you.press("ArrowRight", 22).at(0, 22).press("d")
+    you("#chain").wait_for()
+    for _ in range(5):
+        you.press("ArrowLeft", int(you("#derived").get_attribute("data-step")))
+        for _ in range(11):
+            you.page.wait_for_timeout(40)
+            times.append(you.page.evaluate(PRESS)[1])
+    you.context.close()
+    return spread(times)
 
 
 def play(browser, server):
@@ -134,6 +148,8 @@ def report():
                     (f"Key press to painted beat, `{name}`", presses(browser, server, name, count))
                     for name, count in [("or", 140), ("recurrent-xor", 190), ("fading", 80), ("digits", 60)]
                 ),
+                ("The same in matrix form, `matrix-form`", presses(browser, server, "matrix-form", 70)),
+                ("Key press to the next factor of a chain rule, `or`", unfolding(browser, server)),
                 ("Play flat out, 2-8-8-1, 250 samples, all maps", play(browser, server)),
                 ("Seek anywhere in 10⁷ updates of 2-8-8-1, over REST", seeks(server)),
                 ("A follower says that traffic has stopped; catches up once it is back", outages(browser, server)),

@@ -79,7 +79,7 @@ def test_an_operand_and_its_place_light_each_other(visit):
 def test_a_link_opens_its_chain_rule_and_a_neuron_its_curve(visit):
     you = visit()
     you.place("p8").click()
-    expect(you("#detail .line .result")).to_have_text(["=−0.388", "=0.237", "=0.468", "=−0.043"])
+    expect(you("#detail .line .result")).to_have_text("=−0.043")
     you('#figure .node[data-place="y6"]').click()
     expect(you("#detail")).to_have_attribute("data-selected", "y6")
     expect(you("#detail .tangent")).to_be_attached()

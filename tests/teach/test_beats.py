@@ -57,9 +57,6 @@ def test_every_formula_gives_the_kernels_value(activation, loss):
     for n, (optimiser, notation) in enumerate(choices, 100 * OUTPUTS_AND_LOSSES.index((activation, loss))):
         update = update_of(random_layered(n, activation, loss, **optimiser), notation, after=2)
         assert_right(update)
-        for p in range(update.network.trained):
-            *_, last = detail.chain_lines(update.sample(0), next(update.network.copies(p)))
-            assert evaluate(last.formula) == pytest.approx(last.result.value, rel=1e-9, abs=1e-12)
 
 
 @pytest.mark.parametrize("seed", range(20))

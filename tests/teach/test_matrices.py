@@ -62,7 +62,7 @@ def assert_right(update, digits=3):
             cells = list(itertools.product(*map(range, equation.result.shape)))
             assert equation.formula.shape == equation.result.shape
             for i, j in cells:
-                assert equation.is_found(i, j)
+                assert equation.result.is_found(i, j)
                 kernel = equation.result.entry(i, j).value
                 assert evaluate(equation.formula.entry(i, j)) == pytest.approx(kernel, rel=1e-9, abs=1e-12)
             printed = print_equation(equation, digits)
@@ -96,7 +96,7 @@ def test_the_textbooks_step_reads_as_a_book_has_it():
         "s^(1) = W^(1)·x + b^(1) = [0.12 0.35; −0.5 0.24]·[0; 1] + [0.02; −0.015] = [0.37; 0.225]",
         "y^(1) = f(s^(1)) = f([0.37; 0.225]) = [0.591; 0.556]",
     ]
-    assert texts(update, 1)[1].endswith("= [0.591; ?]")
+    assert texts(update, 1)[1].endswith("= f([0.37; ?]) = [0.591; ?]")
     assert texts(update, 11)[0].startswith("δ^(1) = ((W^(2))^T·δ^(2)) ⊙ f′(s^(1)) = ([−0.33 −0.08; 0.27 0.79]·[")
     assert texts(update, 14)[0].startswith("W′^(3) = W^(3) − η·δ^(3)·(y^(2))^T = [0.062 0.64] − 0.8·[−0.092]·[")
 

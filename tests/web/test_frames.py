@@ -42,7 +42,8 @@ def test_every_part_that_a_page_is_sent_is_exactly_of_its_declared_type(server, 
     run.do("ask")
     with run.socket() as socket:
         plots = ["map", "epochs", "forecast"]
-        socket.send(json.dumps({"type": "view", "sketch": False, "plots": plots, "selected": place}))
+        topic = {"place": place, "way": "gates" if place[0] == "y" else "chain"}
+        socket.send(json.dumps({"type": "view", "sketch": False, "plots": plots, "selected": place, "topic": topic}))
         deadline = time.monotonic() + 30  # heartbeats would keep a part that never comes from timing out
         while unseen:
             assert time.monotonic() < deadline, unseen

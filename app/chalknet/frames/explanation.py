@@ -60,11 +60,11 @@ class Selection(NamedTuple):
 
 def selection(screen: Screen) -> Selection | None:
     shown = screen.shown
-    place = screen.view.selected or shown.about.selected
+    place = screen.topic.place if screen.topic else screen.view.selected or shown.about.selected
     if not place or not is_place(screen.network, place):
         return None
     spot = shown.outline.spot(shown.beat)
-    return Selection(place, spot.slot, after=spot.phase == "check" and place[0] == "y")
+    return Selection(place, spot.slot, after=spot.phase == "check" and place[0] == "y" and not screen.topic)
 
 
 def detail(screen: Screen) -> Detail | None:

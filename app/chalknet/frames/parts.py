@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import msgpack
 from pydantic import BaseModel
 
-from chalknet.frames import comparison, course, explanation, figures, numbers, results, scene, state
+from chalknet.frames import comparison, course, derivation, explanation, figures, numbers, results, scene, state
 from chalknet.frames.view import Screen
 from chalknet.teach.figures.borders import has_borders
 from chalknet.teach.figures.layout import is_drawn
@@ -34,6 +34,7 @@ MAKERS: dict[str, Callable[[Screen], object]] = {
     "epochs": course.epochs,
     "borders": course.borders,
     "forecast": course.forecast,
+    "derivation": derivation.derivation,
 }
 
 
@@ -115,5 +116,7 @@ def needed(screen: Screen) -> Iterator[Part]:
         yield part("epochs", (now, notation), interval=0.2, slow=True)
     if "forecast" in view.plots and setup.data.encoding.is_series:
         yield part("forecast", now, interval=0.1, slow=True)
+    slot = screen.topic and shown.outline.spot(shown.beat).slot
+    yield part("derivation", screen.topic and (now, notation, view.digits, screen.topic, slot))
     if selected := explanation.selection(screen):
         yield part("detail", (now, notation, view.digits, selected), interval=0.25, slow=network.recurrent)

@@ -23,6 +23,7 @@ from chalknet.spec.setup import Setup
 from chalknet.teach.formulas.line import Printed
 from chalknet.teach.formulas.markup import Markup
 from chalknet.teach.plots import PlotName, ViewName
+from chalknet.teach.why.derivation import Unfolding
 
 _LISTED_WEIGHTS = 20
 
@@ -96,6 +97,7 @@ class DeskState(BaseModel):
     left: Left | None
     view: ViewName | None = Field(description="Null until a command has decided it.")
     large: PlotName | None
+    unfolded: Unfolding | None
     question: Question | None
 
 

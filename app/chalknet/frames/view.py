@@ -11,6 +11,8 @@ from chalknet.runs.commands import Place
 from chalknet.runs.snapshot import Snapshot
 from chalknet.teach.formulas.notation import Notation
 from chalknet.teach.plots import PlotName
+from chalknet.teach.why.derivation import Topic
+from chalknet.teach.why.ways import ways_of
 
 Pixels = Annotated[int, Field(ge=120, le=4000)]
 
@@ -25,6 +27,7 @@ class View(Model):
     sketch: bool = Field(False, description="The network is drawn without its numbers, as it is watched learning.")
     plots: frozenset[PlotName] = Field(frozenset(), description="Those on the screen, whose parts must be sent.")
     selected: Place | None = Field(None, description="A follower's own selection, which overrules the owner's.")
+    topic: Topic | None = Field(None, description="Likewise, a derivation that the follower has unfolded.")
     away: bool = Field(False, description="The page is at a desk of its own, and only listens for a recall.")
 
 
@@ -36,6 +39,14 @@ class Screen:
     view: View
     racing: bool  # the run moves too fast for beats
     compared: tuple[Snapshot, ...] = ()
+    unfolded: Topic | None = None  # at the desk
+
+    @property
+    def topic(self) -> Topic | None:
+        """What is derived on the board, unless a change of the network has taken it away."""
+        topic = self.view.topic or self.unfolded
+        is_there = topic and not self.racing and topic.way in ways_of(self.network, topic.place)
+        return Topic(place=topic.place, way=topic.way) if topic and is_there else None
 
     @property
     def network(self) -> Network:

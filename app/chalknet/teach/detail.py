@@ -1,16 +1,16 @@
-"""What a click explains: the chain rule behind a parameter's gradient, and a neuron's activation curve."""
+"""What a click explains: a parameter's gradient and the error along it, or a neuron's activation curve."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from chalknet.core.activations import ACTIVATIONS
 from chalknet.core.differences import error_along
-from chalknet.core.network import Link, Network
+from chalknet.core.network import Network
 from chalknet.spec.wiring import LinkState, state_of
 from chalknet.teach.formulas import backward, correction, forward
 from chalknet.teach.formulas.carried import FORMULA_NUMBERS, Carried
-from chalknet.teach.formulas.expression import Expression, Leaf, product
+from chalknet.teach.formulas.expression import Leaf
 from chalknet.teach.formulas.line import Line, Printed, print_line, print_steps
 from chalknet.teach.formulas.markup import Markup, derivative, letter
 from chalknet.teach.formulas.quantities import Sample, Update, derived
@@ -55,30 +55,7 @@ class Detail:
     value: float  # the weight, or the neuron's output
     curve: Curve | None  # None for a link that has no gradient
     routes: Routes | None = None
-    totals: list[Printed] = field(default_factory=list)
     state: LinkState | None = None  # of a parameter that can be frozen by itself
-
-
-def chain_lines(sample: Sample, link: Link) -> list[Line]:
-    """∂E/∂w = ∂E/∂y · ∂y/∂s · ∂s/∂w, each factor first."""
-    update, unit, p = sample.update, link.target, link.parameter
-    error, w = update.error_symbol(sample.slot), update.symbols.parameter(p)
-    s, y = update.symbols.sum(unit), update.symbols.output(unit)
-
-    def signed(formula: Expression) -> Expression:
-        return formula if update.notation.delta == "plus" else -formula
-
-    if backward.is_direct(update, unit):
-        factors = [derived(derivative(error, s, True), signed(sample.delta(unit)), place=f"d{unit}")]
-    else:
-        slope = backward.activation_slope(sample, unit) or Leaf(1.0, given=True)
-        factors = [
-            derived(derivative(error, y, True), signed(backward.error_by_output(sample, unit))),
-            derived(derivative(y, s, True), slope, place=f"y{unit}"),
-        ]
-    factors.append(derived(derivative(s, w, True), sample.link_input(link), place=f"s{unit}"))
-    result = Leaf(update.contributions(p).item(sample.slot), derivative(error, w, True), place=f"g{p}")
-    return [*factors, Line(result, product(*(line.result for line in factors)))]
 
 
 def _routes(sample: Sample, p: int, digits: int) -> Routes:
@@ -115,33 +92,16 @@ def _error_curve(update: Update, p: int) -> Curve:
 
 
 def parameter_detail(sample: Sample, p: int, digits: int) -> Detail:
-    update, routes, lines = sample.update, None, []
-    index = update.trace.samples.item(sample.slot)
-    if not update.network.backpropagates or p in update.network.absent:
-        worked = correction.step_lines(update, p) if update.network.moves(p) else []
-        return Detail(
-            f"p{p}",
-            update.symbols.parameter(p),
-            index,
-            [print_line(line, digits) for line in worked],
-            update.weight(p).value,
-            None,
-        )
-    if update.network.recurrent:
-        routes = _routes(sample, p, digits)
+    update, network, weight = sample.update, sample.update.network, sample.update.weight(p)
+    curve = routes = None
+    if not network.backpropagates or p in network.absent:
+        lines = correction.step_lines(update, p) if network.moves(p) else []
     else:
-        lines = [print_line(line, digits) for line in chain_lines(sample, next(update.network.copies(p)))]
-    totals = [print_line(backward.total_line(update, p), digits)] if update.batch > 1 else []
-    return Detail(
-        f"p{p}",
-        update.symbols.parameter(p),
-        index,
-        lines,
-        update.weight(p).value,
-        _error_curve(update, p),
-        routes,
-        totals,
-    )
+        curve, routes = _error_curve(update, p), _routes(sample, p, digits) if network.recurrent else None
+        lines = [] if routes else backward.gradient_lines(sample, p)
+        lines += [backward.total_line(update, p)] if update.batch > 1 else []
+    index, printed = update.trace.samples.item(sample.slot), [print_line(line, digits) for line in lines]
+    return Detail(f"p{p}", update.symbols.parameter(p), index, printed, weight.value, curve, routes)
 
 
 def neuron_detail(sample: Sample, unit: int, digits: int) -> Detail:

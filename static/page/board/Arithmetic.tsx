@@ -1,33 +1,19 @@
 // The current beat's formula with its numbers, its sentence, and the lesson's note on it.
-import { useLayoutEffect, useRef } from "preact/hooks";
 import { SourceNote, sourceNote } from "../lesson/Note.tsx";
 import { Lines } from "../Lines.tsx";
-import { language, t } from "../messages.ts";
+import { t } from "../messages.ts";
 import { beat, question, resultHidden } from "../run/shown.ts";
-import { diagramRoom, projector } from "../run/view.ts";
-import { rem } from "../useSize.ts";
-
-const SMALLEST_TYPE = 14;
+import { WhyButton } from "../why/Derivation.tsx";
+import { Equations } from "./Equations.tsx";
+import { useFittedType } from "./fitting.ts";
 
 export function Arithmetic() {
-  const now = beat.value, slate = useRef<HTMLDivElement>(null), note = sourceNote.value;
-
-  // The type is as large as fits; a very long sum scrolls, from its first line.
-  useLayoutEffect(() => {
-    const element = slate.current!;
-    let size = diagramRoom.value.size[0] < 560 ? 20 : projector.value ? 30 : 26;
-    for (;;) {
-      element.style.fontSize = rem(size);
-      const excess = (element.scrollHeight - 1) / element.clientHeight;
-      if (excess <= 1 || size <= SMALLEST_TYPE) break;
-      size = Math.max(SMALLEST_TYPE, Math.min(size - 1, Math.round(size / Math.sqrt(excess))));
-    }
-    element.scrollTop = 0;
-  }, [now, note, language.value, projector.value, diagramRoom.value, question.value]);
+  const now = beat.value, matrices = !resultHidden.value && now?.matrices;
+  const slate = useFittedType<HTMLDivElement>([now, sourceNote.value, question.value], matrices ? 16 : 20);
 
   return (
     <div id="arithmetic" ref={slate} tabIndex={0} role="group" aria-label={t("board.label")}>
-      {now && (
+      {matrices ? <Equations of={matrices.equations} /> : now && (
         <div class="lines">
           <Lines of={resultHidden.value ? question.value!.formulas : now.lines} />
         </div>
@@ -37,7 +23,12 @@ export function Arithmetic() {
           <Lines of={question.value!.givens} />
         </div>
       )}
-      {now && !resultHidden.value && <p class="sentence">{t(now.sentence, now.values)}</p>}
+      {now && !resultHidden.value && (
+        <div class="said">
+          <p class="sentence">{t((matrices || now).sentence, now.values)}</p>
+          <WhyButton />
+        </div>
+      )}
       <SourceNote />
     </div>
   );

@@ -3,26 +3,39 @@ import { computed } from "@preact/signals";
 import { RouteSwitch } from "../diagram/Tools.tsx";
 import { spokenLine } from "../Lines.tsx";
 import { t } from "../messages.ts";
-import { beat, parts, resultHidden, state, updates } from "../run/shown.ts";
+import { beat, cursor, parts, resultHidden, state, updates } from "../run/shown.ts";
 import { watching } from "../run/watching.ts";
+import { Deriving, roomFor, spokenStep } from "../why/Derivation.tsx";
+import { derivation } from "../why/unfolding.ts";
 import { Arithmetic } from "./Arithmetic.tsx";
+import { FormToggle } from "./Equations.tsx";
 import { Phases } from "./Phases.tsx";
 import { outcome, Result } from "./Result.tsx";
 
 const runId = computed(() => state.value?.id);
+const isInMatrices = () => parts.settings.value!.about.notation.form === "matrices";
 
 /** Formulas with an optimiser's memories, or with two kinds of link, need more lines. */
 function depth() {
+  if (derivation.value) return roomFor(derivation.value);
+  if (isInMatrices() && !resultHidden.value) {
+    const { inputs, columns } = parts.scene.value!;
+    return Math.max(inputs, ...columns.map(({ size }) => size)) > 3 ? "in-matrices tall" : "in-matrices";
+  }
   const { optimizer } = parts.settings.value!.training;
   return optimizer !== "sgd" ? "deepest" : parts.scene.value!.network.kind === "recurrent" ? "deeper" : "";
 }
 
 function Working() {
+  if (derivation.value) return <Deriving of={derivation.value} />;
   return (
     <>
       <div id="board-head">
         <Phases />
-        <div id="board-tools">{parts.scene.value!.network.kind === "recurrent" && <RouteSwitch />}</div>
+        <div id="board-tools">
+          {(cursor.value > 0 || isInMatrices()) && !resultHidden.value && <FormToggle />}
+          {parts.scene.value!.network.kind === "recurrent" && <RouteSwitch />}
+        </div>
       </div>
       <Arithmetic />
     </>
@@ -52,6 +65,8 @@ export function Announcer() {
     ? t("question.open")
     : watching.value
     ? now && outcome()
+    : derivation.value
+    ? spokenStep(derivation.value)
     : now && [t(now.sentence, now.values), ...now.lines.map(spokenLine)].join("; ");
   return <div id="announcer" class="unseen" role="status">{text}</div>;
 }

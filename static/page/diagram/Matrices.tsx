@@ -10,6 +10,7 @@ import { locate } from "../run/edits.ts";
 import { select } from "../run/moves.ts";
 import { diagnoses, digits, parts, racing, selected } from "../run/shown.ts";
 import { lit } from "../run/view.ts";
+import { derivation } from "../why/unfolding.ts";
 import type { Tensor } from "../generated.ts";
 import { reading } from "./reading.ts";
 
@@ -38,7 +39,7 @@ const ARROWS: Record<string, number[]> = {
 function Grid({ title, kind, first, rows, columns, rowStep, columnStep, activeRow, grow }: GridProps) {
   const now = reading.value,
     place = (row: number, column: number) => `${kind}${first + row * rowStep + column * columnStep}`;
-  const marked = [selected.value, lit.value, `p${now.parameter}`].flatMap((name) => {
+  const marked = [derivation.value?.place ?? selected.value, lit.value, `p${now.parameter}`].flatMap((name) => {
     const n = name?.[0] === kind ? Number(name.slice(1)) - first : NaN,
       [major, minor] = [rowStep, columnStep].toSorted((a, b) => b - a);
     const cell = [Math.floor(n / major), n % major / minor],

@@ -5,6 +5,7 @@ import { pressable } from "../figure/contents.ts";
 import { select } from "../run/moves.ts";
 import { numbers, parts, selected } from "../run/shown.ts";
 import { lights, settingUp } from "../run/view.ts";
+import { derivation } from "../why/unfolding.ts";
 
 /** The number being typed in place, and where. */
 export const typing = signal<{ place: string; at: Point; opener: Element | null } | null>(null);
@@ -19,7 +20,8 @@ export function actions(place: string, at: Point, name: string | null) {
     if (editable) typing.value = { place, at, opener: document.querySelector("#figure :focus-visible") };
   }
   function press() {
-    if (editable && (settingUp.value || !selectable)) edit();
+    if (derivation.value && !settingUp.value && place[0] !== "t") select(place);
+    else if (editable && (settingUp.value || !selectable)) edit();
     else if (selectable) select(selected.value === place ? null : place);
   }
   return { ...lights(place), ...pressable(editable || selectable ? name : null, press, edit) };

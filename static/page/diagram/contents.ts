@@ -6,6 +6,7 @@ import { t } from "../messages.ts";
 import { inputName, outputName } from "../names.ts";
 import { beat, diagnoses, parts, resultHidden, selected, updates } from "../run/shown.ts";
 import { watching } from "../run/watching.ts";
+import { derivation, nudge, trail } from "../why/unfolding.ts";
 import { actions } from "./actions.ts";
 import { reading } from "./reading.ts";
 
@@ -27,18 +28,20 @@ export const contents = computed((): Contents => {
     p: (n) => now.updated(n) === null ? null : now.weights[n],
     E: () => now.errors.at(-2),
   };
+  const valueAt = (place: string) => values[place[0]](Number(place.slice(1))), moved = nudge.value?.moved;
   return {
     digits,
     letters,
     actions,
-    backward: now.backward,
+    backward: now.backward || derivation.value?.way === "chain",
+    trail: trail.value,
     unit: now.unit,
     parameter: now.parameter,
     deltasFirst: now.deltasFirst,
-    selected: selected.value,
+    selected: derivation.value?.place ?? selected.value,
     moment: watching.value ? undefined : `${updates.value} ${beat.value?.index}`,
-    text: (place) => printed(values[place[0]](Number(place.slice(1)))),
-    was: (place) => printed(before[place[0]](Number(place.slice(1)))),
+    text: (place) => moved && place[0] === "d" ? null : printed(moved?.[place] ?? valueAt(place)),
+    was: (place) => printed(moved && place in moved ? valueAt(place) : before[place[0]](Number(place.slice(1)))),
     link: (parameter) => ({ negative: now.weight(parameter) < 0, width: now.width(parameter) }),
     symbol: (parameter) => symbols[parameter],
     level: (unit) => Math.max(-1, Math.min(1, now.output(unit) || 0)),

@@ -2,12 +2,14 @@
 import { computed } from "@preact/signals";
 import { beat, EVERYTHING, known, numbers, parts, resultHidden, weights } from "../run/shown.ts";
 import { watching } from "../run/watching.ts";
+import { derivation } from "../why/unfolding.ts";
 
 export const reading = computed(() => {
+  const isWhole = watching.value || Boolean(derivation.value);
   const { columns, ranks, learning } = parts.scene.value!,
-    now = watching.value ? null : beat.value,
+    now = isWhole ? null : beat.value,
     values = numbers.value;
-  const reached = watching.value ? EVERYTHING : known.value;
+  const reached = isWhole ? EVERYTHING : known.value;
   const upTo = learning === "backprop" ? reached : { ...reached, error: false, deltas: 0 },
     { widths } = parts.weights.value!;
   const after = now?.phase === "check", { old, new: changed } = weights.value;

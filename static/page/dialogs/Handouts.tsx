@@ -8,12 +8,14 @@ import { once } from "../presses.ts";
 import { complain, withProgress } from "../run/feedback.ts";
 import { whyNot } from "../run/offer.ts";
 import { beat, digits, isOwner, numbers, parts, state, updates } from "../run/shown.ts";
+import { derivation } from "../why/unfolding.ts";
 import { closeDialog, Dialog } from "./Dialog.tsx";
 import { SaveLesson } from "./Lessons.tsx";
 
 function fetchFile(name: string): Promise<File> {
   const query = `updates=${updates.value}&slot=${beat.value?.slot ?? 0}&language=${language.value}`;
-  const path = `/api/runs/${state.value!.id}/${name}?${query}&digits=${digits.value}`;
+  const why = derivation.value ? `&why=${derivation.value.place}` : "";
+  const path = `/api/runs/${state.value!.id}/${name}?${query}&digits=${digits.value}${why}`;
   return withProgress("wait.writing", (signal) => request(path, { signal }).then(fileFrom));
 }
 

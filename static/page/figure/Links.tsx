@@ -22,11 +22,13 @@ export function Arrow({ from, to, width, head }: { from: Point; to: Point; width
 
 /** Whether the step is about this link: one into its neuron, out of it on the way back, or a copy of its parameter. */
 export const isActive = ({ figure, shown, unitOf }: Drawing, edge: Edge) =>
-  shown.unit === null
+  shown.trail
+    ? shown.trail.has(`p${edge.parameter}>${unitOf(figure.nodes[edge.target])}`)
+    : shown.unit === null
     ? edge.parameter === shown.parameter
     : unitOf(figure.nodes[shown.backward ? edge.source : edge.target]) === shown.unit;
 
-const isBusy = ({ shown }: Drawing) => shown.unit !== null || shown.parameter !== null;
+const isBusy = ({ shown }: Drawing) => shown.unit !== null || shown.parameter !== null || Boolean(shown.trail);
 
 /** Where only some links can be labelled, the pointer comes first, then the step, then the selection. */
 export function labelledEdges(drawing: Drawing): Edge[] {

@@ -141,7 +141,7 @@ function Body({ node, unit }: Props) {
     "node",
     node.role,
     shown.look?.(place),
-    shown.unit === unit && "active",
+    (shown.unit === unit || shown.trail?.has(`y${unit}`)) && "active",
     /^[ysdc]/.test(lit.value ?? "") && lit.value!.slice(1) === `${unit}` && "lit",
     shown.selected === place && "selected",
     text === null && "pending",

@@ -12,6 +12,8 @@ export interface Contents {
   unit: number | null;
   parameter: number | null;
   selected: string | null;
+  /** What a derivation lights: units, and uses of parameters such as p7>3, into unit 3. */
+  trail?: Set<string> | null;
   /** Where a node has room for one number, that is its delta. */
   deltasFirst: boolean;
   /** The printed number at a place; null while it is not known. */

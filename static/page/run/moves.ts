@@ -6,6 +6,8 @@ import { goal, setGoal, speed, SPEEDS } from "./goal.ts";
 import * as shown from "./shown.ts";
 import { ownSelection } from "./view.ts";
 import { ownChoice } from "./watching.ts";
+import { turnTo, unfold, unfoldBy } from "../why/moves.ts";
+import { derivation } from "../why/unfolding.ts";
 import type { Beat, PlotName, Stop, ViewName } from "../generated.ts";
 
 type Stride = keyof Beat["steps"];
@@ -16,6 +18,7 @@ export const stepSize = signal<typeof STEP_SIZES[number]>("beat");
 const owned = () => own().then(() => true, (error) => (complain(error), false));
 
 export async function step(back: boolean, by: Stride | "epoch" = stepSize.value) {
+  if (derivation.value) return unfoldBy(back ? -1 : 1);
   if (!shown.isOwner.value && !await owned()) return;
   const target = by === "epoch" ? null : shown.beat.value?.steps[by]?.[back ? 0 : 1] ?? null;
   if (target !== null && isSettled() && shown.explanation.value.beats.has(target)) moveTo(target);
@@ -81,6 +84,7 @@ export async function show(view: ViewName, large?: PlotName) {
 
 /** The owner's selection is the run's, and followers see it; a follower's own is private. */
 export function select(place: string | null, go = false) {
+  if (derivation.value) return place ? turnTo(place) : void unfold(null);
   if (shown.isOwner.value || go) act({ do: "select", place, go });
   else ownSelection.value = place ?? "";
 }

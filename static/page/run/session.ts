@@ -7,6 +7,7 @@ import { browserKey, keyOf } from "./keys.ts";
 import { complain, say, withProgress } from "./feedback.ts";
 import * as shown from "./shown.ts";
 import * as view from "./view.ts";
+import { ownTopic, ownUnfolding } from "../why/unfolding.ts";
 import type { DeskAnswer, View } from "../generated.ts";
 
 export type Place = { updates: number; beat: number };
@@ -28,6 +29,7 @@ const viewText = computed(() =>
       side: [view.sideWidth.value, 230],
       folded: view.folded.value,
       plots: view.plotsInView.value,
+      topic: ownTopic.value,
       selected: view.ownSelection.value || null,
     } satisfies Partial<View>,
   )
@@ -64,6 +66,7 @@ function onFrame(received: Part[], state: State | null) {
 /** Shows desks/ID or runs/ID. What is on screen stays until the first frame, and that settles the promise. */
 export function watch(path: string): Promise<void> {
   connection?.close();
+  ownUnfolding.value = undefined;
   shown.ahead.value = view.ownSelection.value = view.notice.value = null;
   return new Promise((resolve, reject) => {
     let arrived = false;

@@ -1,5 +1,5 @@
 // The run as last received, and what follows from it for the screen.
-import { batch, computed, type Signal, signal } from "@preact/signals";
+import { batch, computed, effect, type Signal, signal } from "@preact/signals";
 import type { Part, State } from "./connection.ts";
 import { chosenDigits, ownSelection } from "./view.ts";
 import { floats } from "./floats.ts";
@@ -26,6 +26,7 @@ export const parts: { [Name in keyof Parts]: Signal<Parts[Name] | null> } = {
   epochs: signal(null),
   borders: signal(null),
   forecast: signal(null),
+  derivation: signal(null),
 };
 
 export const state = signal<State | null>(null);
@@ -129,9 +130,16 @@ export const diagnoses = computed(() => parts.insight.value?.diagnoses ?? []);
 
 // Compared as text, so that the frames of a run that stays in its step draw nothing anew.
 const placeText = computed(() => JSON.stringify(state.value?.lesson ?? null));
+/** The last place at which a derivation was on the board. A step that unfolds one is not done by walking there. */
+const derivedAt = signal("");
+effect(() => {
+  if (parts.derivation.value) derivedAt.value = placeText.value;
+});
 /** Where the desk is in its lesson, once that lesson's words have come. */
-export const lessonPlace = computed(() => {
+export const lessonPlace = computed((): LessonPlace | null => {
   const place: LessonPlace | null = JSON.parse(placeText.value);
-  return place && place.name === lesson.value?.name ? place : null;
+  if (!place || place.name !== lesson.value?.name) return null;
+  const isUnseen = lesson.value.steps[place.step]?.unfold && derivedAt.value !== placeText.value;
+  return place.status === "done" && isUnseen ? { ...place, status: "ready" } : place;
 });
 export const lessonStep = computed(() => lessonPlace.value && lesson.value!.steps[lessonPlace.value.step]);

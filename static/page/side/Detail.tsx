@@ -13,9 +13,12 @@ import { lit } from "../run/view.ts";
 import type { Curve, Detail, Printed, Routes } from "../generated.ts";
 import { LinkState } from "./LinkState.tsx";
 import { Dot, Plot } from "../plots/Plot.tsx";
+import { WAY_NAMES } from "../why/Derivation.tsx";
+import { derive, waysOf } from "../why/moves.ts";
+import { derivation, nudge } from "../why/unfolding.ts";
 
 function Graph({ curve, label }: { curve: Curve; label: string }) {
-  const { x, y, point, slope, moved } = curve, reach = (x.at(-1)! - x[0]) / 4;
+  const { x, y, point, slope, moved } = curve, reach = (x.at(-1)! - x[0]) / 3, nudged = nudge.value?.point;
   const tangent = [-reach, reach].map((run): [number, number] => [point[0] + run, point[1] + slope * run]);
   return (
     <figure>
@@ -26,6 +29,8 @@ function Graph({ curve, label }: { curve: Curve; label: string }) {
           <>
             {Number.isFinite(slope + point[1]) && <polyline class="tangent" points={tangent.map(project).join(" ")} />}
             {moved && <Dot at={project(moved)} look="moved" r={7} />}
+            {nudged && <polyline class="chord" points={[point, nudged].map(project).join(" ")} />}
+            {nudged && <Dot at={project(nudged)} look="nudged" />}
             <Dot at={project(point)} />
           </>
         )}
@@ -122,8 +127,35 @@ function TwoRoutes({ routes }: { routes: Routes }) {
   );
 }
 
+/** The short form of the arithmetic, and the ways to the long one on the board. */
+function Working({ detail }: { detail: Detail }) {
+  const { place, sample, routes, lines, curve } = detail;
+  const about = routes ? "routes" : place[0] === "y" ? "neuron" : curve ? "gradient" : "step";
+  return (
+    <>
+      <LinkState detail={detail} />
+      <div class="row ways">
+        {curve && waysOf(place).map((way) => (
+          <button
+            key={way}
+            type="button"
+            class="small"
+            data-way={way}
+            onClick={() => derive({ place, way })}
+          >
+            {t(WAY_NAMES[way])}
+          </button>
+        ))}
+      </div>
+      {(routes || lines.length > 0) && <h3>{t(`detail.${about}`, { sample: sample + 1 })}</h3>}
+      {routes && <TwoRoutes key={place} routes={routes} />}
+      <Lines of={lines} />
+    </>
+  );
+}
+
 export function DetailPanel({ detail }: { detail: Detail }) {
-  const isLink = detail.place[0] === "p", value = detail.value, isCut = detail.state === "absent";
+  const { place, value, curve } = detail, isLink = place[0] === "p", isCut = detail.state === "absent";
   return (
     <section id="detail" data-selected={detail.place}>
       <div class="titled">
@@ -147,18 +179,8 @@ export function DetailPanel({ detail }: { detail: Detail }) {
           onClick={() => select(null)}
         />
       </div>
-      <LinkState detail={detail} />
-      {(detail.routes || detail.lines.length > 0) && (
-        <h3>
-          {t(`detail.${detail.routes ? "routes" : !isLink ? "neuron" : detail.curve ? "chain" : "step"}`, {
-            sample: detail.sample + 1,
-          })}
-        </h3>
-      )}
-      {!isLink && detail.curve && <Graph curve={detail.curve} label={t("detail.activation")} />}
-      {detail.routes && <TwoRoutes key={detail.place} routes={detail.routes} />}
-      <Lines of={[...detail.lines, ...detail.totals]} />
-      {isLink && detail.curve && <Graph curve={detail.curve} label={t("detail.along")} />}
+      {!derivation.value && <Working detail={detail} />}
+      {curve && <Graph curve={curve} label={t(isLink ? "detail.along" : "detail.activation")} />}
     </section>
   );
 }

@@ -6,6 +6,7 @@ import { parts, question } from "../run/shown.ts";
 import { watching } from "../run/watching.ts";
 import { detail, isBare, pointedOut, smallPlots } from "../stage/arrangement.ts";
 import { SmallPlot } from "../stage/Plots.tsx";
+import { derivation } from "../why/unfolding.ts";
 import { Colours } from "./Colours.tsx";
 import { DetailPanel } from "./Detail.tsx";
 import { OtherPicture } from "./OtherPicture.tsx";
@@ -26,7 +27,7 @@ function Overview() {
 export function Side() {
   const asked = question.value, opened = detail.value;
   if (isBare.value && !asked && !opened) return null;
-  const look = asked ? "asking" : opened?.routes ? "wide" : opened ? "detailed" : "";
+  const look = asked ? "asking" : derivation.value ? "" : opened?.routes ? "wide" : opened ? "detailed" : "";
   return (
     <aside id="rail" class={look} aria-label={t("top.side")} tabIndex={0}>
       {!look && (

@@ -4,10 +4,13 @@ import { large, PLOTS, plots } from "../plots/index.ts";
 import { parts, question, resultHidden, selected } from "../run/shown.ts";
 import { plotsInView, projector, settingUp } from "../run/view.ts";
 import { lessonsPlot, watching } from "../run/watching.ts";
+import { derivation } from "../why/unfolding.ts";
 
-export const detail = computed(() =>
-  !resultHidden.value && parts.detail.value?.place === selected.value ? parts.detail.value : null
-);
+/** Beside a derivation it is that of its place, but the chain rule has no use for a curve. */
+export const detail = computed(() => {
+  const derived = derivation.value, place = derived ? derived.way !== "chain" && derived.place : selected.value;
+  return !resultHidden.value && parts.detail.value?.place === place ? parts.detail.value : null;
+});
 
 /** The plot that shares the stage with the network. */
 export const beside = computed(() => watching.value && PLOTS[large.value].View ? large.value : null);

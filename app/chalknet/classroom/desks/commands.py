@@ -9,6 +9,7 @@ from chalknet.refusals import Refusal
 from chalknet.runs.commands import AnyCommand, Name, by_verb
 from chalknet.spec.model import Count
 from chalknet.teach.plots import PlotName, ViewName
+from chalknet.teach.why.derivation import Unfolding
 
 
 class Opening(Model):
@@ -74,6 +75,13 @@ class Show(Model):
     large: PlotName | None = Field(None, description="Left out, it stays as it is.")
 
 
+class Unfold(Model):
+    """Puts a derivation on the board, for everyone who follows. A move of the cursor takes it off."""
+
+    do: Literal["unfold"]
+    derivation: Unfolding | None = Field(description="Null takes it off.")
+
+
 class Share(Model):
     """Gives the desk a short link."""
 
@@ -108,7 +116,7 @@ class GoToStep(Model):
 
 
 AnyDeskCommand = (
-    AnyCommand | GoToStep | Redo | RemoveEdit | Open | Fork | Compare | Show | Share | Recall | Ask | Reveal
+    AnyCommand | GoToStep | Redo | RemoveEdit | Open | Fork | Compare | Show | Unfold | Share | Recall | Ask | Reveal
 )
 if TYPE_CHECKING:
     DeskCommand = AnyDeskCommand

@@ -8,6 +8,7 @@ from chalknet.runs import keys
 from chalknet.runs.snapshot import Snapshot
 from chalknet.teach.formulas.notation import Notation
 from chalknet.teach.plots import PlotName, ViewName
+from chalknet.teach.why.derivation import Unfolding
 
 
 class Extent(Model):
@@ -92,6 +93,7 @@ class Desk(Model):
     step: int | None = 0  # of the run's lesson; None once the steps are put away
     view: ViewName | None = None  # None leaves it to the page, which goes by the lesson, the cursor and the data
     large: PlotName | None = None  # likewise
+    unfolded: Unfolding | None = None  # the derivation on the board
 
     def but(self, **fields: Any) -> Self:
         return self.model_copy(update=fields)

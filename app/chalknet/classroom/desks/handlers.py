@@ -12,9 +12,13 @@ from chalknet.runs.snapshot import Snapshot
 from chalknet.runs.work import Halt, Work
 from chalknet.teach.beats import works_out
 from chalknet.teach.plots import ViewName
+from chalknet.teach.why.ways import check_topic
 
 # These go on the trail even when they leave the desk on the same run.
 UNDOABLE = (run_commands.EditRun, run_commands.Change, commands.RemoveEdit)
+# These take a derivation off the board.
+_MOVES = (run_commands.Seek, run_commands.Step, run_commands.Play, run_commands.Train, run_commands.Select)
+_FOLDING = (*_MOVES, commands.Ask, commands.Show, commands.GoToStep)
 
 
 def _ask(run: Run, digits: int) -> Work[Asked]:
@@ -49,6 +53,8 @@ def _view_after(desk: Desk, command: commands.DeskCommand, has_moved: bool, run:
     match command:
         case commands.Show():
             return command.view
+        case commands.Unfold() if command.derivation:
+            return "work"
         case run_commands.Step(by="epoch") | run_commands.Play(by="update" | "epoch") | run_commands.Train():
             return "learn"
         case run_commands.Step() | run_commands.Play() | run_commands.Select(go=True) | commands.Ask():
@@ -65,7 +71,12 @@ def carry_out(
 ) -> Work[tuple[Desk, Run]]:
     """Returns the desk, with its trail as it was, and the run that the command ended in: this one, or a branch."""
     updates = run.updates
+    desk = desk.but(unfolded=None) if isinstance(command, _FOLDING) else desk
     match command:
+        case commands.Unfold():
+            if command.derivation:
+                check_topic(run.moment.problem.network, command.derivation)
+            desk = desk.but(unfolded=command.derivation)
         case commands.Show():
             desk = desk.but(large=command.large or desk.large)
         case commands.Ask():

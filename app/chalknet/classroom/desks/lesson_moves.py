@@ -61,6 +61,8 @@ def go_to_step(desk: Desk, run: Run, command: GoToStep, halt: Halt) -> Work[tupl
         yield from _arrive(run, station, halt)
     elif station.is_reached_by(run.snapshot()):  # it is played again
         yield from _arrive(run, plan.beginning(command.step), halt)
+    if command.move != "begin":
+        desk = desk.but(unfolded=plan.steps[command.step].unfold)
     return desk, run
 
 

@@ -1,5 +1,6 @@
 """A line of arithmetic: symbol = formula = numbers = result, printed so that it comes out on a calculator."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -37,12 +38,15 @@ def operand(leaf: Leaf, digits: int, extra: int | None) -> str:
     return in_full(leaf.value) if whole and abs(leaf.value) < 1e308 else show(leaf.value, digits, extra or 0)
 
 
-def _fit(formula: Expression, result: str, digits: int) -> tuple[dict[Leaf, str], bool]:
+Reader = Callable[[str], float]
+
+
+def _fit(formula: Expression, result: str, digits: int, reader: Reader = read) -> tuple[dict[Leaf, str], bool]:
     """The operands, with as few extra digits as make them give `result`, and whether any number of digits does."""
     operands = list(leaves(formula))
     for extra in (*range(12 - digits), None):
         printed = {leaf: operand(leaf, digits, extra) for leaf in operands}
-        got = evaluate(formula, {leaf: read(text) for leaf, text in printed.items()}.__getitem__)
+        got = evaluate(formula, {leaf: reader(text) for leaf, text in printed.items()}.__getitem__)
         if rounds_to(got, result, digits):
             return printed, True
     return {leaf: operand(leaf, digits, 0) for leaf in operands}, False
@@ -55,14 +59,14 @@ def print_steps(steps: list[Line], last: Line, digits: int) -> list[Printed]:
     return [print_line(line, digits, texts.get(line.result.name)) for line in steps]
 
 
-def print_line(line: Line, digits: int, text: str | None = None) -> Printed:
-    """`text` is the result, where it is wanted to more than `digits`."""
+def print_line(line: Line, digits: int, text: str | None = None, reader: Reader = read) -> Printed:
+    """`text` is the result, where it is wanted to more than `digits`. `reader` types an operand in."""
     result, formula = line
     text = text or show(result.value, digits)
     symbol, shown = (typeset(result, write) for write in (lambda leaf: leaf.symbol or "", lambda _: text))
     if formula is None:
         return Printed(symbol, None, None, shown, result.value, False)
-    operands, exact = _fit(formula, text, digits)
+    operands, exact = _fit(formula, text, digits, reader)
     in_symbols = typeset(formula, lambda leaf: leaf.symbol or operands[leaf], SYMBOLIC_TERMS)
     in_numbers = None if isinstance(formula, Leaf) else typeset(formula, operands.__getitem__)
     return Printed(symbol, in_symbols, in_numbers, shown, result.value, not exact)

@@ -10,6 +10,7 @@ from chalknet.spec.model import Count, Stop
 from chalknet.teach.formulas.notation import Route
 from chalknet.teach.outline import Phase
 from chalknet.teach.plots import PlotName
+from chalknet.teach.why.derivation import Unfolding
 
 # Any language's code, so that a lesson opens where that language's catalogue is not installed.
 _Code = Annotated[str, Field(pattern="^[a-z]{2,3}(-[A-Za-z0-9]{2,8}){0,2}$")]
@@ -40,6 +41,7 @@ class StepAction(Model):
     compare: bool = Field(False, description="Lays the error of the run that the change leaves over the new one's.")
     walk: Phase | Count | None = Field(None, description="A beat of the first update, or a phase's last beat.")
     train: StepTraining | None = None
+    unfold: Unfolding | None = Field(None, description="A derivation that the button puts on the board.")
 
     @model_validator(mode="after")
     def _goes_to_one_place(self) -> Self:

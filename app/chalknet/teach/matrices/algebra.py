@@ -42,6 +42,7 @@ class Array(Term):
     symbol: Markup
     shape: Shape
     leaf: Callable[[int, int], Leaf]
+    is_found: Callable[[int, int], bool] = lambda i, j: True  # by the present beat
 
     def entry(self, i: int, j: int) -> Leaf:
         return self.leaf(i, j)
@@ -87,4 +88,3 @@ class Equation(NamedTuple):
     result: Array
     formula: Term | None = None
     focus: tuple[int, int] | None = None
-    is_found: Callable[[int, int], bool] = lambda i, j: True

@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable
+from dataclasses import replace
 from functools import reduce
 from typing import NamedTuple
 
@@ -36,13 +37,13 @@ def _sum(sample: Sample, c: int) -> Term:
     return weighted - biases if update.notation.bias == "threshold" else weighted + biases
 
 
-def _output(sample: Sample, c: int) -> Term:
+def _output(sample: Sample, c: int, sums: Array) -> Term:
     column = sample.update.network.columns[c]
 
     def formula(i: int) -> Expression:
         return forward.output_line(sample, column.first + i).formula or forward.NOTHING
 
-    return Applied("softmax" if column.softmax else letter("f"), arrays.sums(sample, c), formula)
+    return Applied("softmax" if column.softmax else letter("f"), sums, formula)
 
 
 def _miss(sample: Sample, c: int) -> Term:
@@ -190,7 +191,7 @@ def _of_parameters(update: Update, spot: Spot) -> MatrixForm:
             return p in network.held or rank(p) <= rank(spot.subject)
 
         focus = (source, to) if arrays.is_turned(update, tensor) else (to, source)
-        return Equation(result, formula, focus if tensor == own else None, is_found)
+        return Equation(replace(result, is_found=is_found), formula, focus if tensor == own else None)
 
     sentence: str = "gradient_ticks" if network.recurrent and spot.kind == "gradient" else spot.kind
     equations = []
@@ -208,13 +209,15 @@ def _of_neurons(sample: Sample, spot: Spot) -> MatrixForm:
     c, place = network.locate(spot.subject)
 
     def in_turn(result: Array, formula: Term) -> Equation:
-        return Equation(result, formula, (place, 0), lambda i, _: i <= place)
+        return Equation(replace(result, is_found=lambda i, _: i <= place), formula, (place, 0))
 
     if spot.kind == "delta":
         sentence, formula = _delta(sample, c)
         return MatrixForm(f"matrix.{sentence}", [in_turn(arrays.deltas(sample, c), formula)])
     equations = [in_turn(arrays.sums(sample, c), _sum(sample, c))] if spot.kind != "softmax" else []
-    equations += [in_turn(arrays.outputs(sample, c), _output(sample, c))] if spot.kind != "sum" else []
+    if spot.kind != "sum":
+        sums = equations[0].result if equations else arrays.sums(sample, c)
+        equations.append(in_turn(arrays.outputs(sample, c), _output(sample, c, sums)))
     sentence = "softmax" if spot.kind == "softmax" else "tick" if network.recurrent else "layer"
     return MatrixForm(f"matrix.{sentence}", equations)
 

@@ -135,7 +135,7 @@ def _extra_digits(result: Array, formula: Term, digits: int) -> tuple[int | None
 
 
 def print_equation(equation: Equation, digits: int) -> PrintedEquation:
-    result, formula, focus, is_found = equation
+    result, formula, focus = equation
     sizes = list(result.shape)
     right = list(_pieces(formula, (0, 1), sizes)) if formula else []
     axes = [_shown(size, focus[n] if focus and n < 2 else 0) for n, size in enumerate(sizes)]
@@ -143,7 +143,7 @@ def print_equation(equation: Equation, digits: int) -> PrintedEquation:
 
     def brackets(array: Array, along: tuple[int, int], is_result: bool = False) -> Brackets:
         def cell(i: int | None, j: int | None) -> Markup | None:
-            if i is None or j is None or (is_result and not is_found(i, j)):
+            if i is None or j is None or not array.is_found(i, j):
                 return None
             leaf = array.entry(i, j)
             return _at(leaf, show(leaf.value, digits) if is_result else operand(leaf, digits, extra))

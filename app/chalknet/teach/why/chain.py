@@ -12,7 +12,7 @@ from chalknet.teach.formulas.forward import NOTHING
 from chalknet.teach.formulas.line import Line, Printed, print_line, print_steps
 from chalknet.teach.formulas.markup import Markup
 from chalknet.teach.formulas.quantities import Sample
-from chalknet.teach.why.derivation import DerivationStep
+from chalknet.teach.why.derivation import DerivationStep, print_briefly
 from chalknet.teach.why.factors import Factor, Factors
 
 # With more paths or longer ones, they are gathered into the deltas one link away.
@@ -186,7 +186,7 @@ def chain(sample: Sample, place: str, digits: int) -> tuple[Chain, list[Derivati
         so_far = own[: own.index(factor) + 1] if own else worked.factors[: n + 1]
         steps.append(DerivationStep(f"why.factor.{factor.kind}", [line], _trail(so_far), {"others": others}))
     if worked.rows:
-        shortcuts = [print_line(line, digits) for line in worked.shortcuts]
+        shortcuts = [print_briefly(line, digits) for line in worked.shortcuts]
         steps.append(DerivationStep(f"why.total.{worked.kind}", shortcuts, everything))
     rows = [ChainRow([*map(cell, row)], _trail([*row, *worked.common])) for row in worked.rows]
     together = print_line(whole, digits)

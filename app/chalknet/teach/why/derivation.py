@@ -1,14 +1,16 @@
 """What every kind of derivation is made of: steps that are unfolded one at a time."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Literal
 
 from pydantic import Field
 from typing_extensions import TypeAliasType
 
 from chalknet.model import Model
-from chalknet.teach.formulas.line import Printed
+from chalknet.teach.formulas.expression import leaves
+from chalknet.teach.formulas.line import Line, Printed, print_line
 
+_MOST_OPERANDS = 16
 Way = TypeAliasType("Way", Literal["chain", "gates", "nudge"])
 Place = Annotated[str, Field(pattern=r"^[yp][0-9]{1,7}$", description="y and a unit's number, or p and a parameter's.")]
 
@@ -32,3 +34,10 @@ class DerivationStep:
     lines: list[Printed] = field(default_factory=list)
     trail: list[str] = field(default_factory=list)
     values: dict[str, int] = field(default_factory=dict)
+
+
+def print_briefly(line: Line, digits: int) -> Printed:
+    """A long sum goes from its symbols straight to its result, since the picture needs the room."""
+    if line.formula is None or len(list(leaves(line.formula))) <= _MOST_OPERANDS:
+        return print_line(line, digits)
+    return replace(print_line(line, digits), numbers=None)

@@ -6,11 +6,11 @@ from typing import Literal
 from chalknet.core.network import Link
 from chalknet.teach.formulas import backward, forward
 from chalknet.teach.formulas.expression import Expression, Leaf, evaluate, total
-from chalknet.teach.formulas.line import Line, Printed, print_line
+from chalknet.teach.formulas.line import Line, Printed
 from chalknet.teach.formulas.markup import Markup, derivative, letter, row
 from chalknet.teach.formulas.numbers import show
 from chalknet.teach.formulas.quantities import Sample, derived
-from chalknet.teach.why.derivation import DerivationStep
+from chalknet.teach.why.derivation import DerivationStep, print_briefly
 from chalknet.teach.why.factors import Factors
 
 _TERMS = 4
@@ -183,7 +183,7 @@ def gates(sample: Sample, unit: int, digits: int) -> tuple[Circuit, list[Derivat
         return Gate(symbol, at, [stages.index(stage) for stage in works_in if stage in stages])
 
     def printed(stage: Stage) -> list[Printed]:
-        return [print_line(line, digits) for line in neuron.lines[stage]]
+        return [print_briefly(line, digits) for line in neuron.lines[stage]]
 
     wires = [
         GateWire(

@@ -51,6 +51,8 @@ def derive(sample: Sample, topic: Topic, digits: int) -> Derivation:
     update, place, number = sample.update, topic.place, int(topic.place[1:])
     check_topic(update.network, topic)
     symbol = update.symbols.output(number) if place[0] == "y" else update.symbols.parameter(number)
+    if topic.way == "chain" and place[0] == "y" and number >= update.network.inputs:
+        symbol = update.symbols.delta(number)
     about = place, topic.way, ways_of(update.network, place), symbol, update.trace.samples.item(sample.slot)
     if topic.way == "gates":
         circuit, steps = gates(sample, number, digits)

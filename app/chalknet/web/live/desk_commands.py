@@ -20,7 +20,7 @@ from chalknet.web.live.hub import LOOKING, deadline
 from chalknet.web.live.live_desk import LiveDesk
 from chalknet.web.live.live_run import Live
 
-_LOOKING = (*LOOKING, commands.Open, commands.GoToStep, commands.Show)
+_LOOKING = (*LOOKING, commands.Open, commands.GoToStep, commands.Show, commands.Unfold)
 # These concern the class or the chart, and leave play alone.
 _BESIDE_THE_RUN = (commands.Share, commands.Recall, commands.Compare, commands.Show)
 
@@ -115,7 +115,7 @@ class _Turn:
         desk, left = self.at.desk, self.at.live.shown
         target = await self.desks.run_for(opening, self.caller, self.halt)
         if target is not self.at.live:
-            desk = desk.changed(desk.visit(left), target.run.id).but(step=0)
+            desk = desk.changed(desk.visit(left), target.run.id).but(step=0, unfolded=None)
         if target.shown.identity.family != left.identity.family:
             desk = desk.but(compared=(), view=None, large=None)
         if desk.left and desk.left.desk:  # she is going her own way anew, so earlier recalls are spent

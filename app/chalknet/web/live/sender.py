@@ -136,7 +136,8 @@ class Sender:
             shown, racing = live.shown, live.racing
             explained = hash((shown.id, shown.moment.serial, shown.about.notation, view.digits, racing)) % 2**31
             compared = source.shown.compared if isinstance(source, LiveDesk) else ()
-            screen = Screen(shown, view, racing, tuple(other.shown for other in compared))
+            unfolded = source.desk.unfolded if isinstance(source, LiveDesk) else None
+            screen = Screen(shown, view, racing, tuple(other.shown for other in compared), unfolded)
             needed = [] if view.away else list(parts.needed(screen))
             ahead = [] if view.away else parts.ahead(screen)
             plans[self._view_key] = _Plan(explained, racing, needed, ahead)

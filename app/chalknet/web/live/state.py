@@ -65,6 +65,7 @@ def desk_state(at: LiveDesk) -> DeskState:
         left=desk.left,
         view=desk.view,
         large=desk.large,
+        unfolded=desk.unfolded,
         question=_question(at),
     )
 
