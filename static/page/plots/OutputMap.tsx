@@ -34,13 +34,11 @@ const Cloud = memo(({ plane, r }: { plane: Plane; r: number }) => (
       pointsOf(points).map((point, n) => {
         const shade = points.shades[n], ink = colour(shade, plane.by_class), [x, y] = placeOn(plane, point);
         const isSquare = plane.by_class ? shade % 2 === 0 : shade < 128, half = isSquare ? 0.92 * r : r;
+        // Without classes, a point may have the very colour of the map under it.
+        const { levels, has_targets } = parts.scene.value!.data, isOutlined = !levels || !has_targets;
         const paint = points === plane.train
-          ? {
-            fill: ink,
-            stroke: parts.scene.value!.data.has_targets ? "var(--sheet)" : "var(--ink)",
-            "stroke-width": r / 3.5,
-          }
-          : { fill: "var(--sheet)", stroke: ink, "stroke-width": r / 2.2 };
+          ? { fill: ink, stroke: isOutlined ? "var(--ink)" : "var(--sheet)", "stroke-width": r / 3.5 }
+          : { fill: "var(--sheet)", stroke: isOutlined ? "var(--soft)" : ink, "stroke-width": r / 2.2 };
         const box = { x: x - half, y: y - half, width: 2 * half, height: 2 * half };
         return <rect key={n} {...box} rx={isSquare ? r / 4 : r} {...paint} />;
       })
