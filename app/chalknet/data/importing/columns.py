@@ -47,6 +47,12 @@ class Column(Model):
         cells = self.cells if self.kind == "number" else [c if isinstance(c, float) else None for c in self.cells]
         return np.array(cells, np.float64)
 
+    @cached_property
+    def steps(self) -> NDArray[np.float64]:
+        """From each number to the next."""
+        with np.errstate(over="ignore"):
+            return np.diff(self.numbers)
+
     @property
     def missing(self) -> int:
         return self.counts[None]

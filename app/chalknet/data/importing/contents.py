@@ -131,7 +131,7 @@ def _counts_rows(column: Column, is_first: bool) -> bool:
     numbers = column.numbers
     if len(column.values) < len(numbers) or len(numbers) < 4 or column.kind == "text":
         return False
-    low, steps = numbers.min(), np.diff(numbers)
+    low, steps = numbers.min(), column.steps
     if low in (0, 1) and (steps == 1).all():
         return is_first or len(numbers) >= _MANY_ROWS
     if len(numbers) < _MANY_ROWS or 1700 <= low <= 2100:

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Sequence
 
-import numpy as np
-
 from chalknet.data.importing.columns import Column
 from chalknet.data.importing.contents import INPUT_LETTER, filled, has_class_codes, is_saved_by_r, kind_of, words_of
 from chalknet.data.importing.relations import explained, restates, told_by_neighbours
@@ -163,7 +161,7 @@ def _by_place(columns: Sequence[Column], varied: list[int]) -> list[int]:
     shares = _shares(columns, varied)
     follows_from_rest = bool(shares) and shares[last] >= max(_WELL_EXPLAINED, max(shares.values()) - 1e-6)
     if classes != [first]:
-        follows_from_rest &= not (np.diff(columns[last].numbers) == 1).all()  # as years do from any growing series
+        follows_from_rest &= not (columns[last].steps == 1).all()  # as years do from any growing series
         return [last] if follows_from_rest or len(varied) == 2 else []
     is_bare_code = not columns[first].name and not words and not follows_from_rest
     is_explained = len(varied) > 2 and bool(shares) and shares[first] > max(shares[last], _WELL_EXPLAINED / 2)

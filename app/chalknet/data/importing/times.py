@@ -74,7 +74,7 @@ def _readings(column: Column) -> list[list[tuple[float, ...]]]:
 
 def is_time(column: Column) -> bool:
     """Whether a column of numbers holds dates, or only counts: it moves by one step from each row to the next."""
-    steps = np.diff(column.numbers)
+    steps = column.steps
     return dates_in_numbers(column) is not None or (len(steps) > 1 and bool(np.allclose(steps, steps[0])))
 
 
