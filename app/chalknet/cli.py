@@ -181,6 +181,22 @@ def sweep(**options: Any) -> None:
 
 
 @main.command()
+@click.argument("folder")
+@click.option("--practice", multiple=True, metavar="ID", help="Publish this practice set: its id, or its page's link.")
+@click.option("--url", metavar="URL", help="The address that the site will have, for the sheets' QR codes.")
+@click.option("--include", multiple=True, metavar="LESSON", help="Publish this lesson, though it holds your table.")
+@click.option("--exclude", multiple=True, metavar="LESSON", help="Leave this lesson of yours out.")
+@_language
+def publish(**options: Any) -> None:
+    """Write a site that works with no server, from any web host.
+
+    It has the built-in lessons and yours, and none of your runs, tables or keys. The first publishing needs the
+    internet, to download Python for the browser.
+    """
+    _run("publish.publish", **options)
+
+
+@main.command()
 @_language
 def lessons(**options: Any) -> None:
     """List the lessons."""

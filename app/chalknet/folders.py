@@ -13,6 +13,11 @@ STATIC = _ROOT / "static" / "dist"
 TEMPLATES = _ROOT / "templates"
 
 
+def cache() -> Path:
+    """What `chalknet publish` has downloaded. It may be deleted at any time."""
+    return Path(os.environ.get("CHALKNET_CACHE") or platformdirs.user_cache_dir("chalknet", appauthor=False))
+
+
 def home() -> Path:
     """The folder of the store and of the user's own lessons. It may not exist yet."""
     return Path(os.environ.get("CHALKNET_HOME") or platformdirs.user_data_dir("chalknet", appauthor=False))

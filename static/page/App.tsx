@@ -8,6 +8,8 @@ import { OwnLessons } from "./dialogs/Lessons.tsx";
 import { Practice } from "./dialogs/Practice.tsx";
 import { Runs } from "./dialogs/Runs.tsx";
 import { Share } from "./dialogs/Share.tsx";
+import { ShareStep } from "./dialogs/StepLink.tsx";
+import { published } from "./base.ts";
 import { Bookmarks } from "./dialogs/Bookmarks.tsx";
 import { Keys } from "./dialogs/Keys.tsx";
 import { Menu } from "./dialogs/Menu.tsx";
@@ -33,7 +35,7 @@ import { Following, Playing, Steps, Views } from "./Transport.tsx";
 
 const DIALOGS = {
   worksheet: Worksheet,
-  share: Share,
+  share: published ? ShareStep : Share,
   runs: Runs,
   lessons: OwnLessons,
   gallery: Gallery,

@@ -1,5 +1,6 @@
 // The top bar: the lesson, and the ways into everything that opens on demand.
 import { computed } from "@preact/signals";
+import { published } from "./base.ts";
 import { Icon, IconButton } from "./Icon.tsx";
 import { LanguageSwitch } from "./LanguageSwitch.tsx";
 import { LessonPicker } from "./lesson/Gallery.tsx";
@@ -62,15 +63,17 @@ export const Header = () => (
       >
         {t("top.worksheet")}
       </button>
-      <button
-        type="button"
-        id="open-practice"
-        class="quiet"
-        disabled={!hasRun.value}
-        onClick={() => dialog.value = "practice"}
-      >
-        {t("top.practice")}
-      </button>
+      {!published && (
+        <button
+          type="button"
+          id="open-practice"
+          class="quiet"
+          disabled={!hasRun.value}
+          onClick={() => dialog.value = "practice"}
+        >
+          {t("top.practice")}
+        </button>
+      )}
     </div>
     <div class="row wide-only end">
       <Digits />

@@ -5,8 +5,18 @@ const BASE = new URL("..", import.meta.url).href.slice(0, -1);
 
 export const urlOf = (path: string) => BASE + path;
 
+/** A published site is plain files with the app in a worker. It has no class, and its pages have no paths of their own. */
+export const published = Boolean(globalThis.document?.getElementById("published"));
+
+/** The address of a page. On a published site, /r/ID is ?r=ID. */
+export const addressOf = (path: string) =>
+  published ? location.pathname + path.replace(/^\/(\w)\//, "/?$1=").slice(1) : urlOf(path);
+
 /** The path of the page itself. */
-export const pagePath = () => location.pathname.slice(new URL(urlOf("/")).pathname.length - 1);
+export function pagePath() {
+  if (published) return `/${location.search.match(/[?&]([rdv])=([\w-]+)/)?.slice(1).join("/") ?? ""}`;
+  return location.pathname.slice(new URL(urlOf("/")).pathname.length - 1);
+}
 
 /** The compact form for other sites' pages. Whatever is in a frame takes it, and so never has this browser's keys. */
 export const embedded = globalThis.top !== globalThis.self ||

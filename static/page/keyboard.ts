@@ -1,5 +1,5 @@
 // The keys. Under a layout without Latin letters, such as the Russian one, letters are matched by position.
-import { embedded } from "./base.ts";
+import { embedded, published } from "./base.ts";
 import { offered } from "./lesson/steps.ts";
 import {
   ask,
@@ -36,7 +36,7 @@ function escape() {
   else settingUp.value = false;
 }
 
-export const SHORTCUTS: { name: string; caps: string[]; codes: string[]; run(event: KeyboardEvent): unknown }[] = [
+const EVERY_SHORTCUT: { name: string; caps: string[]; codes: string[]; run(event: KeyboardEvent): unknown }[] = [
   { name: "next", caps: ["→", "PageDown"], codes: ["ArrowRight", "PageDown"], run: forward },
   { name: "back", caps: ["←", "PageUp"], codes: ["ArrowLeft", "PageUp"], run: () => step(true) },
   {
@@ -73,6 +73,7 @@ export const SHORTCUTS: { name: string; caps: string[]; codes: string[]; run(eve
   { name: "escape", caps: ["Esc"], codes: ["Escape"], run: escape },
   { name: "keys", caps: ["?"], codes: ["?"], run: () => dialog.value = "keys" },
 ];
+export const SHORTCUTS = EVERY_SHORTCUT.filter(({ name }) => !published || name !== "ask");
 
 const WHEN_EMBEDDED = ["next", "back", "size", "play", "train", "ends", "escape"];
 let byPointer = false;

@@ -20,5 +20,8 @@ export const loadLessons = (onFailure: (error: unknown) => void = complain) =>
     onFailure,
   );
 
+// Until then, a published site lists only the lessons that it came with.
+addEventListener("pythonready", () => loadLessons());
+
 export const lessonTitle = (name?: string | null) =>
   inLanguage(lessons.value.find((lesson) => lesson.name === name)?.title);

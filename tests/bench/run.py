@@ -17,6 +17,7 @@ if __name__ == "__main__":
         ["load.py", *sys.argv[1:]],
         ["crowd.py"],
         ["breadth.py"],
+        ["published.py"],
     ):
         subprocess.run([PYTHON, HERE / script, *arguments], check=True)
         print(flush=True)

@@ -107,8 +107,9 @@ def compose(run: Snapshot, new: NewSet, halt: Halt) -> Work[tuple[Content, list[
     return content, drawn.variants
 
 
-def save(database: Database, run_id: str, content: Content, variants: list[Variant]) -> OwnedSet:
-    made = OwnedSet(id=new_token(9), key=keys.new_key(), count=content.count)
+def save(database: Database, run_id: str, content: Content, variants: list[Variant], public_id: str = "") -> OwnedSet:
+    """On a published site a set has a `public_id`, and its seats' tokens, which are no secret, are made of that."""
+    made = OwnedSet(id=public_id or new_token(9), key=keys.new_key(), count=content.count)
     numbered = list(enumerate(variants, 1))
     with database.write() as db:
         row = (made.id, made.key, run_id, time.time(), content.model_dump_json())
@@ -119,7 +120,7 @@ def save(database: Database, run_id: str, content: Content, variants: list[Varia
         )
         db.executemany(
             "INSERT INTO practice_seats (token, practice, variant) VALUES (?, ?, ?)",
-            [(new_token(), made.id, number) for number, _ in numbered],
+            [(f"{public_id}-{number}" if public_id else new_token(), made.id, number) for number, _ in numbered],
         )
     return made
 

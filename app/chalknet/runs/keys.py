@@ -1,12 +1,17 @@
 """Ids that can be shown to anyone, and the keys that only owners hold."""
 
 import secrets
+from contextvars import ContextVar
 
 from chalknet.refusals import Forbidden, NoKey
 
+# A published page shows its first desk before Python has started, and so chooses the ids that this call will use.
+promised_ids: ContextVar[list[str]] = ContextVar("promised_ids")
+
 
 def new_id() -> str:
-    return secrets.token_hex(8)
+    promised = promised_ids.get([])
+    return promised.pop() if promised else secrets.token_hex(8)
 
 
 def new_key() -> str:

@@ -49,10 +49,10 @@ def _root(request: Request) -> str:
     return str(request.scope["root_path"])
 
 
-def shell(request: Request, entry: str, status: int = 200, problem: str = "") -> HTMLResponse:
-    """A page whose script and style are static/entries/<entry>. `problem` is the key of a message to show at once."""
+def shell_values(entry: str, problem: str = "") -> dict[str, object]:
+    """For a page whose script and style are static/entries/<entry>. `problem` is a message to show at once."""
     needs_script = [say(language, "language.needs_script") for language in LANGUAGES]
-    values = {
+    values: dict[str, object] = {
         "entry": entry,
         "problem": problem,
         "languages": LANGUAGES,
@@ -60,8 +60,12 @@ def shell(request: Request, entry: str, status: int = 200, problem: str = "") ->
     }
     values["whole"] = _whole_languages()
     values["too_old"] = [say(language, "language.too_old") for language in LANGUAGES]
+    return values
+
+
+def shell(request: Request, entry: str, status: int = 200, problem: str = "") -> HTMLResponse:
     request.scope["embeddable"] = entry == "app" and "embed" in request.query_params
-    return _templates.TemplateResponse(request, "page.html", values, status)
+    return _templates.TemplateResponse(request, "page.html", shell_values(entry, problem), status)
 
 
 @router.get("/")

@@ -1,4 +1,4 @@
-import { urlOf } from "../base.ts";
+import { published, urlOf } from "../base.ts";
 import { toggleProjector } from "../keyboard.ts";
 import { goToStep } from "../lesson/steps.ts";
 import { ownLessons } from "../lessons.ts";
@@ -34,11 +34,11 @@ export function Menu() {
           <Digits />
           {action("setup", () => settingUp.value = true)}
           {opener("worksheet", !state.value || resultHidden.value || Boolean(whyNot("worksheet.html")))}
-          {opener("practice")}
+          {!published && opener("practice")}
           {opener("share")}
         </div>
         {action("projector", toggleProjector)}
-        {action("ask", ask, !state.value || !isOwner.value || resultHidden.value)}
+        {!published && action("ask", ask, !state.value || !isOwner.value || resultHidden.value)}
         {stepsAreAway && action("show_steps", () => goToStep(0))}
         {!showsNotes.value && action("show_notes", () => showsNotes.value = true)}
         {opener("bookmarks")}
@@ -47,7 +47,7 @@ export function Menu() {
         {opener("import")}
         {opener("export", !state.value || resultHidden.value)}
         {opener("keys", false)}
-        <a class="button" href={urlOf("/docs")} target="_blank" rel="noopener">{t("top.api")}</a>
+        {!published && <a class="button" href={urlOf("/docs")} target="_blank" rel="noopener">{t("top.api")}</a>}
         <Theme />
       </div>
     </Dialog>

@@ -8,6 +8,7 @@ import { complain } from "../run/feedback.ts";
 import { act } from "../run/session.ts";
 import { isOwner, state } from "../run/shown.ts";
 import { Dialog } from "./Dialog.tsx";
+import { StepLink } from "./StepLink.tsx";
 
 function Embed({ base, live }: { base: string; live: string }) {
   const [isLive, setLive] = useState(false);
@@ -75,6 +76,7 @@ export function Share() {
           </div>
         </div>
       )}
+      {ready && <StepLink base={base} />}
       {ready && isOwner.value && <Embed base={base} live={full} />}
     </Dialog>
   );

@@ -1,7 +1,7 @@
 // The page's address: it reopens what is on screen, and the browser's Back button returns to the run before.
 import { computed, effect } from "@preact/signals";
 import { api } from "../api.ts";
-import { embedded, pagePath, urlOf } from "../base.ts";
+import { addressOf, embedded, pagePath } from "../base.ts";
 import { complain } from "./feedback.ts";
 import { holdKey, keyOf } from "./keys.ts";
 import { here, open, openAtTabDesk, setTabDesk, watch } from "./session.ts";
@@ -42,7 +42,7 @@ function rewrite(isNewEntry = subject.value !== written) {
   timer = 0;
   if (opening || embedded || !address.value) return;
   const entry: Entry = isOwner.value ? { desk: state.value!.desk!.id, run: state.value!.id } : null;
-  history[isNewEntry && written ? "pushState" : "replaceState"](entry, "", urlOf(address.value));
+  history[isNewEntry && written ? "pushState" : "replaceState"](entry, "", addressOf(address.value));
   written = subject.value;
 }
 // Browsers limit how often the address may change, so steps within one run are gathered.
@@ -67,7 +67,8 @@ async function openDesk(id: string) {
 
 function openPath() {
   const [, kind, id] = pagePath().match(/^\/([rd])\/([\w-]+)$/) ?? [];
-  const key = new URLSearchParams(location.hash.slice(1)).get("key");
+  const hash = new URLSearchParams(location.hash.slice(1)), key = hash.get("key");
+  if (hash.has("setup")) return openAtTabDesk({ setup: hash.get("setup")! });
   if (kind === "r" && embedded) return openAtTabDesk({ copy_of: id });
   if (kind === "r" && key) holdKey(id, key);
   if (key) history.replaceState(null, "", location.pathname);

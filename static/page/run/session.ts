@@ -11,7 +11,9 @@ import { ownTopic, ownUnfolding } from "../why/unfolding.ts";
 import type { DeskAnswer, View } from "../generated.ts";
 
 export type Place = { updates: number; beat: number };
-export type Opening = { lesson?: string; run?: string; key?: string; copy_of?: string } & Partial<Place>;
+export type Opening =
+  & { lesson?: string; run?: string; key?: string; copy_of?: string; setup?: string }
+  & Partial<Place>;
 
 let connection: Connection | null = null;
 /** Settles once the desk that this page is moving to is on screen. */

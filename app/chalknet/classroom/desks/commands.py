@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Literal, Self
 
 from pydantic import Field, model_validator
 
+from chalknet import limits
 from chalknet.model import Model
 from chalknet.refusals import Refusal
 from chalknet.runs.commands import AnyCommand, Name, by_verb
@@ -13,18 +14,19 @@ from chalknet.teach.why.derivation import Unfolding
 
 
 class Opening(Model):
-    """What to put on a desk: one of `lesson`, `run` and `copy_of`. With none of them, the first lesson."""
+    """What to put on a desk: one of `lesson`, `run`, `copy_of` and `setup`. With none of them, the first lesson."""
 
     lesson: Name | None = None
     run: Name | None = Field(None, description="A run of one's own.")
     key: Name | None = Field(None, description="That run's key, unless it was made at a desk with this desk's key.")
     copy_of: Name | None = Field(None, description="Anyone's run.")
+    setup: str | None = Field(None, max_length=limits.LINK_LENGTH, description="What follows #setup= in a link.")
     updates: Count | None = Field(None, description="Where to put the cursor of a lesson or a copy.")
     beat: Count = 0
 
     @model_validator(mode="after")
     def _names_one_thing(self) -> Self:
-        if sum(each is not None for each in (self.lesson, self.run, self.copy_of)) > 1:
+        if sum(each is not None for each in (self.lesson, self.run, self.copy_of, self.setup)) > 1:
             raise Refusal("lesson", "open_one_thing")
         return self
 

@@ -60,7 +60,8 @@ def save(new: Lesson) -> str:
     """Writes a lesson under a name made of its title, never over another, and returns that name."""
     stem = "-".join(["my", *re.findall(r"\w+", next(iter(new.title.values())).lower())])[:60]
     with _writing():
-        taken = {name.lower() for name in files_in(own_folder())}  # most desktops' folders ignore case
+        # Most desktops' folders ignore case. On a published site, the teacher's lessons are among the built-in ones.
+        taken = {name.lower() for name in files_in(own_folder()) | files_in(BUILT_IN)}
         name = next(name for n in range(len(taken) + 1) if (name := f"{stem}-{n + 1}" if n else stem) not in taken)
         _write(own_folder() / f"{name}.json", new)
     return name

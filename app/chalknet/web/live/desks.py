@@ -12,8 +12,8 @@ from chalknet.refusals import Damaged, NotFound, Refusal
 from chalknet.runs import keys
 from chalknet.runs.identity import Owner
 from chalknet.runs.lesson_runs import FIRST_LESSON, run_of_lesson
-from chalknet.runs.work import QUICK, STORING, Halt, never
-from chalknet.store import guests
+from chalknet.runs.work import QUICK, SLOW, STORING, Halt, never
+from chalknet.store import guests, run_link
 from chalknet.web.live.commit import commit, store_or_warn
 from chalknet.web.live.hub import Hub, deadline, load_once
 from chalknet.web.live.live_desk import Laid, LiveDesk
@@ -40,6 +40,8 @@ class Desks:
         if opening.copy_of:
             at = None if opening.updates is None else (opening.updates, opening.beat)
             run = await hub.copy(await hub.open(opening.copy_of), caller.key, at, halt)
+        elif opening.setup is not None:
+            run = await SLOW.run(run_link.from_text, opening.setup)
         else:
             run = await QUICK.run(run_of_lesson, opening.lesson or FIRST_LESSON, hub.store.table)
             await hub.pool.drive(run.walk_to(opening.updates or 0, opening.beat, deadline(halt)))

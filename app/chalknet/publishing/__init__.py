@@ -1,0 +1,1 @@
+"""`chalknet publish`: the app as a folder of plain files, which runs in the visitor's browser."""
