@@ -12,10 +12,11 @@ export const published = Boolean(globalThis.document?.getElementById("published"
 export const addressOf = (path: string) =>
   published ? location.pathname + path.replace(/^\/(\w)\//, "/?$1=").slice(1) : urlOf(path);
 
-/** The path of the page itself. */
+/** The path of the page itself. One that was opened past the proxy may lack the sub-path. */
 export function pagePath() {
   if (published) return `/${location.search.match(/[?&]([rdv])=([\w-]+)/)?.slice(1).join("/") ?? ""}`;
-  return location.pathname.slice(new URL(urlOf("/")).pathname.length - 1);
+  const root = new URL(urlOf("/")).pathname, path = location.pathname;
+  return path.startsWith(root) ? path.slice(root.length - 1) : path;
 }
 
 /** The compact form for other sites' pages. Whatever is in a frame takes it, and so never has this browser's keys. */

@@ -15,8 +15,10 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
+from chalknet import limits
+from chalknet.web.site import BaseUrl, Site
 from driving import PHONE
-from servers import Server
+from servers import Server, ServerInThread
 
 GUIDE = (Path(__file__).parent.parent.parent / "docs" / "hosting.md").read_text("utf-8")
 NGINX = """
@@ -161,3 +163,15 @@ def test_share_lets_phones_in_without_a_restart_as_guests_whose_work_can_be_clea
         you("#clear-guests").click()
         expect(you("#guests")).to_contain_text("nothing")
         expect(phone("#lost")).to_be_visible()
+
+
+def test_a_page_opened_past_the_proxy_says_why_it_is_turned_away_and_gets_in_later(visit, home, monkeypatch):
+    monkeypatch.setattr(limits, "GUEST_SOCKETS", 1)
+    with ServerInThread(home, Site(base=BaseUrl.parse("https://example.org/chalknet"), is_open=True)) as server:
+        desk, student = server.desk(), visit(None, at=server)
+        desk.do("step")
+        with desk.socket() as first:
+            first.recv(20)
+            student.page.goto(f"{server.url}/d/{desk.id}")
+            expect(student("#lost")).to_contain_text("too many connections")
+        expect(student.at(0, 1)(".notices .bad")).to_have_count(0)

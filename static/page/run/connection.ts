@@ -14,9 +14,12 @@ export interface Listener {
   link?(up: boolean): void;
   /** There is no such desk or run, or it is damaged. */
   gone(why: Refused): void;
+  /** The server has no room for this socket just now. It is tried again. */
+  turnedAway?(why: Refused): void;
 }
 
 const GONE = [404, 410];
+const NO_ROOM = [413, 429, 503];
 const TICK_MS = 400;
 /** The server sends something every 0.8 s. Ticks are counted, not time, so a busy page does not blame the network. */
 const SILENT_TICKS = 5;
@@ -145,7 +148,7 @@ export class Connection {
     } else if (GONE.includes(answer.status)) {
       this.close();
       this.listener.gone(refused);
-    }
+    } else if (NO_ROOM.includes(answer.status)) this.listener.turnedAway?.(refused);
   }
 
   private tell(message: object) {

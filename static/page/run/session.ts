@@ -71,12 +71,13 @@ export function watch(path: string): Promise<void> {
   ownUnfolding.value = undefined;
   shown.ahead.value = view.ownSelection.value = view.notice.value = null;
   return new Promise((resolve, reject) => {
-    let arrived = false;
+    let arrived = false, wasTurnedAway = false;
     connection = new Connection(path, path.startsWith("desks/") ? browserKey() : undefined, {
       view: () => JSON.parse(viewText.value),
       frame(received, state) {
         // A run that is on someone's desk is followed there, so that its watchers come along to the next.
         if (state?.shown_at) return void watch(`desks/${state.shown_at}`).then(resolve, reject);
+        if (wasTurnedAway) [view.notice.value, wasTurnedAway] = [null, false];
         onFrame(received, state);
         arrived = true;
         resolve();
@@ -85,6 +86,10 @@ export function watch(path: string): Promise<void> {
         shown.connected.value = up;
         // Beats walked while the server was away are where the run should now be.
         if (up && shown.ahead.value) moveTo(shown.ahead.value.beat);
+      },
+      turnedAway(why) {
+        wasTurnedAway = true;
+        complain(why);
       },
       gone(why) {
         [shown.state.value, shown.connected.value] = [null, true];
