@@ -34,9 +34,15 @@ def _depth(rows: Any) -> str:
     return "<sequences>" if is_nested and ticks_in(rows) else "<rows>"
 
 
+def _either(schema: dict[str, Any]) -> None:
+    """An empty list fits both forms, which `oneOf` would forbid."""
+    schema["anyOf"] = schema.pop("oneOf")
+
+
 Rows = Annotated[
     Annotated[Many[Row[float]], Tag("<rows>")] | Annotated[Many[Row[Many[float]]], Tag("<sequences>")],
     Discriminator(_depth),
+    Field(json_schema_extra=_either),
 ]
 
 
