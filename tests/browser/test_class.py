@@ -40,7 +40,7 @@ def test_a_lecturer_and_two_students_follow_fork_rejoin_answer_and_practise(visi
     expect(ben.press("ArrowRight")("#notice")).to_contain_text("question is open")
     for student, answer in [(anna, "0,5"), (anna, "−0,092"), (ben, "0.092")]:
         student.type("#answer", answer)
-        expect(student("#answer-status")).to_contain_text(answer)
+        expect(student("#answer-status")).to_contain_text(f": {answer}.")
     expect(lecturer("#answer-count")).to_have_text("2 of 2 have answered")
     lecturer("#peek").click()
     expect(lecturer("#question .slip")).to_contain_text("sign")

@@ -159,6 +159,21 @@ def test_phones_say_when_traffic_stops_and_catch_up_on_a_restart_and_a_recall(vi
         expect(wanderer("#notice")).not_to_contain_text("My runs")
 
 
+def test_an_answer_given_while_the_network_is_down_arrives_when_it_is_back(visit, server):
+    lecturer = visit()
+    with Relay(server) as wifi:
+        student = visit(lecturer.share(), PHONE, at=wifi)
+        lecturer.press("KeyQ")
+        student("#answer").wait_for()
+        wifi.fail()
+        student.type("#answer", "0.591")
+        expect(student("#answer-status")).to_contain_text("Sending 0.591")
+        wifi.recover()
+        expect(student("#answer-status")).to_contain_text("Sent: 0.591")
+        lecturer.press("KeyQ")
+        expect(student("#verdict")).to_contain_text("right")
+
+
 def test_branches_are_told_apart_compared_and_found_without_keys(visit, quick_server):
     you = visit("/?lesson=iris", at=quick_server).press("Digit5").press("ArrowRight", 2)
     expect(you("#where")).to_contain_text("2 epochs")

@@ -130,6 +130,10 @@ export function Runs() {
     await send({ do: "fork" });
     closeDialog();
   }
+  function take({ currentTarget: input }: { currentTarget: HTMLInputElement }) {
+    if (input.files?.[0]) openRunFile(input.files[0]).catch(complain);
+    input.value = ""; // or the same file could not be chosen again
+  }
   const keep = () => act({ do: "describe" });
   return (
     <Dialog name="runs">
@@ -142,13 +146,7 @@ export function Runs() {
         )}
         <label class="button">
           {t("runs.open_file")}
-          <input
-            id="run-file"
-            class="unseen"
-            type="file"
-            accept=".json"
-            onChange={({ currentTarget: { files } }) => files?.[0] && openRunFile(files[0]).catch(complain)}
-          />
+          <input id="run-file" class="unseen" type="file" accept=".json" onChange={take} />
         </label>
       </div>
       {runs?.length === 0 && <p class="hint">{t("runs.none")}</p>}

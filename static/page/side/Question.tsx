@@ -8,11 +8,14 @@ import { t } from "../messages.ts";
 import { complain } from "../run/feedback.ts";
 import { browserKey } from "../run/keys.ts";
 import { reveal } from "../run/moves.ts";
-import { desk, isOwner, state } from "../run/shown.ts";
+import { connected, desk, isOwner, state } from "../run/shown.ts";
+import { notice } from "../run/view.ts";
 import type { Question, Tally } from "../generated.ts";
 
-const call = <T,>(method: string, tail = "", json?: object) =>
-  api<T>(`/api/desks/${desk.value!.id}/question${tail}`, { method, json, key: browserKey() });
+const call = <T,>(method: string, tail = "", json?: object, signal?: AbortSignal) =>
+  api<T>(`/api/desks/${desk.value!.id}/question${tail}`, { method, json, key: browserKey(), signal });
+
+const TRY_MS = 2500;
 
 function Spread({ tally, digits, marked }: { tally: Tally; digits: number; marked: boolean }) {
   const most = Math.max(1, ...tally.groups.map((group) => group.count));
@@ -80,17 +83,33 @@ function Answerer({ question }: { question: Question }) {
   const [sent, setSent] = useState(ownAnswer(question)), [text, setText] = useState(sent === null ? "" : inFull(sent));
   // A phone's numeric keyboard has no e, and nobody should have to count ten zeros.
   const long = question.digits > 9;
-  const post = (value: number) => call("PUT", "/answer", { question: question.id, token: browserToken(), value });
-  async function submit(event: Event) {
+  const [waiting, setWaiting] = useState<number | null>(null);
+  // A request on a failing network may never end, so it is made again until one arrives.
+  useEffect(() => {
+    if (waiting === null) return;
+    let attempt = new AbortController();
+    function post() {
+      attempt.abort();
+      attempt = new AbortController();
+      call("PUT", "/answer", { question: question.id, token: browserToken(), value: waiting }, attempt.signal).then(
+        () => (remember("answer", [question.id, waiting]), setSent(waiting), setWaiting(null)),
+        (error) => error.status && (complain(error), setWaiting(null)),
+      );
+    }
+    const timer = setInterval(post, TRY_MS);
+    post();
+    return () => (clearInterval(timer), attempt.abort());
+  }, [waiting, connected.value]);
+  function submit(event: Event) {
     event.preventDefault();
     const value = readNumber(text);
-    if (value === null) throw refusal("not_a_number", { text });
-    await post(value);
-    remember("answer", [question.id, value]);
-    setSent(value);
+    if (value === null) return complain(refusal("not_a_number", { text }));
+    notice.value = null;
+    setWaiting(value);
   }
+  const settled = sent === null ? t("question.anonymous") : t("question.sent", { value: inFull(sent) });
   return (
-    <form class="stack" onSubmit={(event) => submit(event).catch(complain)}>
+    <form class="stack" onSubmit={submit}>
       <div class="row answering">
         <button
           type="button"
@@ -111,7 +130,7 @@ function Answerer({ question }: { question: Question }) {
       </div>
       <p class="hint" role="status" id="answer-status">
         {t("question.digits", { digits: question.digits })} {long && t("question.exponent")}{" "}
-        {sent === null ? t("question.anonymous") : t("question.sent", { value: inFull(sent) })}
+        {waiting === null ? settled : t("question.sending", { value: inFull(waiting) })}
       </p>
     </form>
   );
