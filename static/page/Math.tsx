@@ -47,10 +47,12 @@ function html(piece: Markup, at?: At): ComponentChildren {
         </span>
       );
   }
-  // A sum breaks between its terms before it breaks inside one.
+  // A sum breaks between its terms before it breaks inside one. The last term holds on to its closing bracket.
   const isSum = children.includes(" + ") && children.length > 3;
   const inside = children.map((child, n) =>
-    !isSum || typeof child === "string" ? html(child, at) : <span key={n} class="term">{html(child, at)}</span>
+    !isSum || typeof child === "string" || children[n + 1] === ")"
+      ? html(child, at)
+      : <span key={n} class="term">{html(child, at)}</span>
   );
   return children[0] === "(" && children.length <= 5 && children.every(isShort)
     ? <span class="together">{inside}</span>
