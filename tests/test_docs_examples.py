@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+from itertools import product
 from pathlib import Path
 
 import click
@@ -30,8 +31,7 @@ def tidy(printed):
     return re.sub(r"(?<=\d)\.0\b", "", printed)
 
 
-@pytest.mark.parametrize("language", RUNNERS)
-@pytest.mark.parametrize("page", ["api.md", "scripts.md"])
+@pytest.mark.parametrize(("page", "language"), [*product(["api.md", "scripts.md"], RUNNERS), ("exploring.md", "sh")])
 def test_every_example_runs_and_prints_what_the_docs_say(server, tmp_path, page, language):
     examples = [(code, printed) for kind, code, printed in EXAMPLE.findall(text_of(page)) if kind == language]
     command, mark = RUNNERS[language]

@@ -16,6 +16,7 @@ import "../styles/phone.css";
 import "../styles/equations.css";
 import "../styles/why.css";
 import "../styles/embed.css";
+import "../styles/explore.css";
 import { App } from "../page/App.tsx";
 import { embedded } from "../page/base.ts";
 import { importTable } from "../page/dialogs/import/choices.ts";

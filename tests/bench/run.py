@@ -18,6 +18,7 @@ if __name__ == "__main__":
         ["crowd.py"],
         ["breadth.py"],
         ["published.py"],
+        ["exploring.py"],
     ):
         subprocess.run([PYTHON, HERE / script, *arguments], check=True)
         print(flush=True)

@@ -31,7 +31,7 @@ def check_state(text):
 @pytest.mark.parametrize(
     ("lesson", "place", "lacks"),
     [
-        ("perceptron", "y2", {"forecast"}),
+        ("perceptron", "y2", {"forecast", "surface", "descent"}),
         ("recurrent-xor", "p0", {"forecast", "borders"}),
         ("forecast", "p0", {"borders", "answers", "output_map", "neuron_maps"}),
     ],
@@ -41,7 +41,7 @@ def test_every_part_that_a_page_is_sent_is_exactly_of_its_declared_type(server, 
     run.do("fork")
     run.do("ask")
     with run.socket() as socket:
-        plots = ["map", "epochs", "forecast"]
+        plots = ["map", "epochs", "forecast", "surface", "try"]
         topic = {"place": place, "way": "gates" if place[0] == "y" else "chain"}
         socket.send(json.dumps({"type": "view", "sketch": False, "plots": plots, "selected": place, "topic": topic}))
         deadline = time.monotonic() + 30  # heartbeats would keep a part that never comes from timing out

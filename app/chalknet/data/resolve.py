@@ -6,6 +6,7 @@ from chalknet.data.dataset import Dataset
 from chalknet.data.importing.imported import from_table
 from chalknet.data.importing.table import Table
 from chalknet.data.inline import from_inline
+from chalknet.data.pictures import with_image
 from chalknet.data.sets.builtin import from_builtin
 from chalknet.data.sources import BuiltinData, DataSpec, InlineData
 
@@ -13,7 +14,7 @@ from chalknet.data.sources import BuiltinData, DataSpec, InlineData
 def resolve(spec: DataSpec, tables: Callable[[str], Table]) -> Dataset:
     """`tables` finds an imported table by its id."""
     if isinstance(spec, InlineData):
-        return from_inline(spec)
+        return with_image(from_inline(spec), spec.image)
     if isinstance(spec, BuiltinData):
         return from_builtin(spec)
-    return from_table(spec, tables(spec.table))
+    return with_image(from_table(spec, tables(spec.table)), spec.image)

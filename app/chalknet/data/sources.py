@@ -14,6 +14,11 @@ Kind = Literal["number", "text"]
 Share = Annotated[float, Field(ge=0, le=0.9)]
 Seed = Annotated[int, Field(ge=0, lt=2**63)]
 Window = Annotated[int, Field(ge=1, le=limits.TICKS, strict=True, description="Values that a forecast is made from.")]
+_Pixels = Annotated[int, Field(ge=1, le=limits.COLUMNS)]
+Image = Annotated[
+    tuple[_Pixels, _Pixels] | None,
+    Field(description="[height, width], if each row of inputs is a picture, from its top left corner."),
+]
 ColumnKey = Annotated[
     Annotated[NonNegativeInt, Tag("<index>")] | Annotated[Name, Tag("<name>")],
     Discriminator(lambda key: "<name>" if isinstance(key, str) else "<index>"),
@@ -60,6 +65,7 @@ class InlineData(Model):
     input_names: Many[Name] | None = None
     output_names: Many[Name] | None = None
     classes: Annotated[list[Name], Field(max_length=limits.CLASSES)] | None = None
+    image: Image = None
 
 
 class BuiltinData(Model):
@@ -93,6 +99,7 @@ class TableData(Model):
     standardize: bool = True
     coding: Coding = "0/1"
     window: Window | None = Field(None, exclude_if=lambda window: window is None)
+    image: Image = None
 
 
 def _form(value: Any) -> str | None:

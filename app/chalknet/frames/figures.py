@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from chalknet.frames.view import Screen
 from chalknet.teach.figures.figure import Figure
 from chalknet.teach.figures.grid import Room
-from chalknet.teach.figures.layout import is_drawn, lay_out
+from chalknet.teach.figures.layout import lay_out
 from chalknet.teach.figures.sketch import sketch
 
 _LETTER_PIXELS = 7
@@ -53,7 +53,7 @@ def _room(screen: Screen, folded: bool) -> Room:
 def figures(screen: Screen) -> Figures | None:
     """None for a network that is shown as matrices."""
     network, view = screen.network, screen.view
-    if not is_drawn(network):
+    if not screen.is_drawn:
         return None
     if view.sketch:
         digits = min(view.digits, _SKETCH_DIGITS)

@@ -10,10 +10,22 @@ from typing import Any, NamedTuple
 import msgpack
 from pydantic import BaseModel
 
-from chalknet.frames import comparison, course, derivation, explanation, figures, numbers, results, scene, state
+from chalknet.frames import (
+    comparison,
+    course,
+    derivation,
+    explanation,
+    figures,
+    numbers,
+    own_input,
+    results,
+    scene,
+    state,
+    surface,
+)
 from chalknet.frames.view import Screen
+from chalknet.runs.surface import has_surface
 from chalknet.teach.figures.borders import has_borders
-from chalknet.teach.figures.layout import is_drawn
 
 _WEIGHT_BYTES_A_SECOND = 12_000
 
@@ -35,6 +47,10 @@ MAKERS: dict[str, Callable[[Screen], object]] = {
     "borders": course.borders,
     "forecast": course.forecast,
     "derivation": derivation.derivation,
+    "surface": surface.error_surface,
+    "descent": surface.descent,
+    "input_form": own_input.input_form,
+    "tried": own_input.tried,
 }
 
 
@@ -108,7 +124,7 @@ def needed(screen: Screen) -> Iterator[Part]:
         yield part("answers", now, interval=0.1)
     if screen.has_plane and view.plots & {"map", "fit"}:
         yield part("output_map", (now, racing), interval=0.06)
-    if screen.has_plane and view.sketch and is_drawn(network):
+    if screen.has_plane and view.sketch and screen.is_drawn:
         yield part("neuron_maps", (now, racing), interval=0.25)
     if "map" in view.plots and has_borders(network, setup.data):
         yield part("borders", now, interval=0.06)
@@ -118,5 +134,16 @@ def needed(screen: Screen) -> Iterator[Part]:
         yield part("forecast", now, interval=0.1, slow=True)
     slot = screen.topic and shown.outline.spot(shown.beat).slot
     yield part("derivation", screen.topic and (now, notation, view.digits, screen.topic, slot))
+    pointed = view.selected or shown.about.selected
+    if "surface" in view.plots and has_surface(network):
+        way = (now, shown.head.updates, screen.compared, racing, view.surface, screen.probes.surface)
+        yield part("surface", (way, notation, pointed), interval=0.4, slow=True)
+        yield part("descent", way, interval=0.08, slow=True)
+    if "try" in view.plots:
+        yield part("input_form", setup, slow=True)
+    if view.plots & {"try", "map", "fit"}:
+        given = (view.tried, screen.probes.tried, "try" in view.plots)
+        moment = (now, notation, view.digits, pointed) if any(given) else None
+        yield part("tried", (given, moment), interval=0.1, slow=bool(setup.data.image))
     if selected := explanation.selection(screen):
         yield part("detail", (now, notation, view.digits, selected), interval=0.25, slow=network.recurrent)

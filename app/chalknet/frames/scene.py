@@ -18,6 +18,7 @@ from chalknet.data.sources import BuiltinData, TableData
 from chalknet.frames.numbers import packed
 from chalknet.frames.view import Screen
 from chalknet.runs.rows import TYPED_ROWS
+from chalknet.runs.surface import has_surface
 from chalknet.runs.timeline import FEW_ROWS
 from chalknet.spec import weights
 from chalknet.spec.model import LearningRule, Loss, Optimiser
@@ -25,7 +26,7 @@ from chalknet.spec.network import Elementwise, Layered, Recurrent
 from chalknet.spec.setup import Setup
 from chalknet.teach import scores
 from chalknet.teach.epochs import has_epochs
-from chalknet.teach.figures import layout, maps
+from chalknet.teach.figures import maps
 from chalknet.teach.figures.borders import has_borders
 from chalknet.teach.formulas.markup import Markup
 from chalknet.teach.formulas.notation import Letters, Symbols
@@ -142,6 +143,7 @@ class Scene:
     letters: Letters
     bias_sign: int
     drawn: bool  # as a figure, and not as matrices; only then are there `ranks` and `symbols`
+    has_surface: bool
     ranks: list[int]
     symbols: list[Markup]
     data: Data
@@ -236,7 +238,7 @@ def _ranks(network: Network) -> list[int]:
 def scene(screen: Screen) -> Scene:
     setup, network = screen.shown.setup, screen.network
     symbols = Symbols(network, screen.notation)
-    drawn = layout.is_drawn(network)
+    drawn = screen.is_drawn
     return Scene(
         network=setup.network_with(None),
         inputs=network.inputs,
@@ -254,6 +256,7 @@ def scene(screen: Screen) -> Scene:
         letters=symbols.letters,
         bias_sign=screen.notation.bias_sign,
         drawn=drawn,
+        has_surface=has_surface(network),
         ranks=_ranks(network) if drawn else [],
         symbols=[symbols.parameter(p) for p in range(network.parameters)] if drawn else [],
         data=_data(setup),

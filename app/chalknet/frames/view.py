@@ -1,16 +1,19 @@
 """What a page asks to be shown, and so what its frames are made from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated
 
 from pydantic import Field
 
+from chalknet.classroom.desks.probes import Probes
 from chalknet.core.network import Network
 from chalknet.model import Model
 from chalknet.runs.commands import Place
 from chalknet.runs.snapshot import Snapshot
+from chalknet.teach.figures.layout import is_drawn
 from chalknet.teach.formulas.notation import Notation
 from chalknet.teach.plots import PlotName
+from chalknet.teach.probes import OwnInput, SurfaceChoice
 from chalknet.teach.why.derivation import Topic
 from chalknet.teach.why.ways import ways_of
 
@@ -28,6 +31,8 @@ class View(Model):
     plots: frozenset[PlotName] = Field(frozenset(), description="Those on the screen, whose parts must be sent.")
     selected: Place | None = Field(None, description="A follower's own selection, which overrules the owner's.")
     topic: Topic | None = Field(None, description="Likewise, a derivation that the follower has unfolded.")
+    surface: SurfaceChoice | None = Field(None, description="A follower's own, likewise.")
+    tried: OwnInput | None = Field(None, description="A follower's own, likewise.")
     away: bool = Field(False, description="The page is at a desk of its own, and only listens for a recall.")
 
 
@@ -40,6 +45,7 @@ class Screen:
     racing: bool  # the run moves too fast for beats
     compared: tuple[Snapshot, ...] = ()
     unfolded: Topic | None = None  # at the desk
+    probes: Probes = field(default_factory=Probes)
 
     @property
     def topic(self) -> Topic | None:
@@ -55,6 +61,11 @@ class Screen:
     @property
     def notation(self) -> Notation:
         return self.shown.about.notation
+
+    @property
+    def is_drawn(self) -> bool:
+        """Whether the page has a figure. A picture's pixels would make a strip of one, so it has matrices instead."""
+        return is_drawn(self.network) and not self.shown.setup.data.image
 
     @property
     def has_plane(self) -> bool:

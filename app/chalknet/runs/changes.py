@@ -9,8 +9,10 @@ from pydantic import TypeAdapter
 from chalknet.core.activations import ACTIVATIONS
 from chalknet.core.network import Floats, Network
 from chalknet.data.dataset import Dataset
+from chalknet.data.pictures import with_image
 from chalknet.data.resolve import resolve
-from chalknet.data.sources import DataSpec, InlineData, TableData
+from chalknet.data.sources import BuiltinData, DataSpec, InlineData, TableData
+from chalknet.refusals import Refusal
 from chalknet.runs.calls import Tables, without_table_id
 from chalknet.runs.commands import Change
 from chalknet.runs.fitting import fit, hidden_for, output_for
@@ -155,6 +157,10 @@ def changed(old: Setup, w: Floats, settings: Training, change: Change, tables: T
             return _refitted(old, source, data, change, outgrown)
         if not change.network:
             _fit_network(network, training, old.data, data, isinstance(source, InlineData), outgrown)
+    if "image" in change.model_fields_set:
+        if isinstance(source, BuiltinData):
+            raise Refusal("image", "image_of_builtin")
+        source, data = source.model_copy(update={"image": change.image}), with_image(data, change.image)
     if (network["kind"] == "recurrent") != old.problem.network.recurrent:
         training |= {"batch": "all", "reduce": "sum"} if network["kind"] == "recurrent" else {"batch": 1}
     training["first_sample"] *= training["first_sample"] < len(data.inputs)

@@ -8,7 +8,7 @@ from pydantic import Discriminator, Field, Tag
 
 from chalknet import limits
 from chalknet.data.encoding import Features
-from chalknet.data.sources import DataSpec
+from chalknet.data.sources import DataSpec, Image
 from chalknet.model import Model
 from chalknet.runs.timeline import Tuning
 from chalknet.spec.model import Count, Stop
@@ -103,6 +103,7 @@ class Change(Model):
     rows: list[RowChange] = Field([], max_length=1_000, description="Changes to the run's own training rows.")
     features: Features | None = Field(None, description="Other derived inputs, of the same points.")
     by_tick: ByTick | None = None
+    image: Image = Field(None, description="Declares the rows to be pictures of [height, width]; null takes it back.")
     wiring: dict[Name, LinkState] = Field({}, description="Cuts, freezes or restores the parameters at each path.")
     training: dict[str, Any] = Field({}, description="Any keys of a spec's `training`.")
     keep_weights: bool = True

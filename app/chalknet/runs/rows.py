@@ -69,7 +69,7 @@ def rewritten(source: DataSpec, data: Dataset, change: Change) -> DataSpec:
         else:
             del inputs[each.row], targets[each.row]
     names = source.model_dump(
-        include={"output_names", "classes"} | ({"input_names"} if raw or not data.encoding.features else set())
+        include={"output_names", "classes", "image"} | ({"input_names"} if raw or not data.encoding.features else set())
     )
     encoding = data.encoding
     for key, rows, ticks in (("inputs", inputs, encoding.input_ticks), ("targets", targets, encoding.target_ticks)):

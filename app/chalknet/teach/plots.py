@@ -21,5 +21,7 @@ PlotName = TypeAliasType(
         "samples",
         "ticks",
         "deltas",
+        "surface",
+        "try",
     ],
 )

@@ -9,7 +9,7 @@ import { rem } from "../useSize.ts";
 import { diagramRoom } from "../run/view.ts";
 import { reading } from "./reading.ts";
 
-const MOST_NEURONS = 60, MOST_ANSWERS = 12, GAP = 5;
+const MOST_NEURONS = 60, MOST_ANSWERS = 12, GAP = 5, CAPTION = 26;
 /** The height of all that stands above the neurons. */
 const ABOVE = 168;
 
@@ -35,10 +35,10 @@ function Answers() {
 }
 
 /** The number across at which `count` pictures of this shape come out widest, and that width. */
-function bestGrid(count: number, tallness: number) {
+function bestGrid(count: number, tallness: number, caption: number) {
   const [width, height] = diagramRoom.value.size;
   const widthAt = (across: number) =>
-    Math.min(width / across - GAP, ((height - ABOVE) / Math.ceil(count / across) - GAP) / tallness);
+    Math.min(width / across - GAP, ((height - ABOVE) / Math.ceil(count / across) - GAP - caption) / tallness);
   const across = Array.from({ length: count }, (_, n) => n + 1).reduce((a, b) => widthAt(b) > widthAt(a) ? b : a);
   return `grid-template-columns:repeat(${across},${rem(Math.floor(widthAt(across)))})`;
 }
@@ -46,6 +46,7 @@ function bestGrid(count: number, tallness: number) {
 export function ImageNetwork() {
   const { columns: [{ first, size }], inputs, data } = parts.scene.value!, [height, width] = data.image!;
   const now = reading.value, { old } = weights.value, count = Math.min(size, MOST_NEURONS);
+  const names = parts.scene.value!.columns.length === 1 ? data.output_names : [];
   const neurons = useMemo(
     () => Array.from({ length: count }, (_, i) => onOwnScale(old.subarray(i * inputs, (i + 1) * inputs))),
     [old, count, inputs],
@@ -63,7 +64,7 @@ export function ImageNetwork() {
         </section>
       </div>
       <h3>{t("image.looks_for")}</h3>
-      <div class="neurons" style={bestGrid(count, height / width)}>
+      <div class="neurons" style={bestGrid(count, height / width, names.length ? CAPTION : 0)}>
         {neurons.map((bytes, i) => (
           <button
             key={i}
@@ -72,6 +73,7 @@ export function ImageNetwork() {
             onClick={() => select(`y${first + i}`)}
           >
             <Picture {...{ bytes, width }} />
+            {names[i] && <b>{names[i]}</b>}
           </button>
         ))}
       </div>

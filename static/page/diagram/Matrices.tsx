@@ -173,7 +173,7 @@ export function Matrices() {
   return (
     <div id="matrices">
       <div class="blocks">
-        <section class={data.image ? "image" : ""}>
+        <section class={data.image ? "image" : ""} style={`--ratio:${width / height}`}>
           <h3>{t("figure.inputs")}</h3>
           <div>
             <Grid

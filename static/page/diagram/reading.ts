@@ -1,5 +1,6 @@
 // What each place of the diagram reads at the current beat. It only looks numbers up.
 import { computed } from "@preact/signals";
+import { triedValues } from "../explore/probes.ts";
 import { beat, EVERYTHING, known, numbers, parts, resultHidden, weights } from "../run/shown.ts";
 import { watching } from "../run/watching.ts";
 import { derivation } from "../why/unfolding.ts";
@@ -8,7 +9,8 @@ export const reading = computed(() => {
   const isWhole = watching.value || Boolean(derivation.value);
   const { columns, ranks, learning } = parts.scene.value!,
     now = isWhole ? null : beat.value,
-    values = numbers.value;
+    own = triedValues.value,
+    values = own ? null : numbers.value;
   const reached = isWhole ? EVERYTHING : known.value;
   const upTo = learning === "backprop" ? reached : { ...reached, error: false, deltas: 0 },
     { widths } = parts.weights.value!;
@@ -35,9 +37,14 @@ export const reading = computed(() => {
     unit: now?.unit ?? null,
     parameter: now?.parameter ?? null,
     columnOf,
-    sum: (unit: number) => values && unit < upTo.sums ? (after ? values.sums_after : values.sums)[unit] : null,
+    sum: (unit: number) =>
+      own ? own.sums[unit] : values && unit < upTo.sums ? (after ? values.sums_after : values.sums)[unit] : null,
     output: (unit: number) =>
-      values && unit < upTo.outputs ? (after ? values.outputs_after : values.outputs)[unit] : null,
+      own
+        ? own.outputs[unit]
+        : values && unit < upTo.outputs
+        ? (after ? values.outputs_after : values.outputs)[unit]
+        : null,
     outputBefore: (unit: number) => values && after ? values.outputs[unit] : null,
     delta: (unit: number) =>
       values && !after && unit >= columns[0].first && deltaRank(unit) < upTo.deltas ? values.deltas[unit] : null,

@@ -1,6 +1,7 @@
 // The worksheet of the update on screen, and everything that can be saved from a run.
 import { useEffect, useRef, useState } from "preact/hooks";
 import { request } from "../api.ts";
+import { surfaceQuery } from "../explore/Surface.tsx";
 import { fileFrom, saveFile } from "../files.ts";
 import { ownLessons } from "../lessons.ts";
 import { language, t } from "../messages.ts";
@@ -14,8 +15,9 @@ import { SaveLesson } from "./Lessons.tsx";
 
 function fetchFile(name: string): Promise<File> {
   const query = `updates=${updates.value}&slot=${beat.value?.slot ?? 0}&language=${language.value}`;
+  const more = name === "surface.svg" ? surfaceQuery() : "";
   const why = derivation.value ? `&why=${derivation.value.place}` : "";
-  const path = `/api/runs/${state.value!.id}/${name}?${query}&digits=${digits.value}${why}`;
+  const path = `/api/runs/${state.value!.id}/${name}?${query}&digits=${digits.value}${why}${more}`;
   return withProgress("wait.writing", (signal) => request(path, { signal }).then(fileFrom));
 }
 
@@ -84,6 +86,7 @@ export function Exports() {
         title={typeof sample === "number" ? t("export.figures_of", { sample: sample + 1 }) : t("export.figures")}
         files={Object.fromEntries(figures.map((which) => [which, `figures/${which}.svg`]))}
       />
+      <Group title={t("export.plots")} files={{ surface: "surface.svg", images: "weight-images.svg" }} />
       <Group title={t("export.run")} files={{ file: "file", history: "history.csv", script: "network.py" }} />
       {isOwner.value && ownLessons.value && <SaveLesson />}
     </Dialog>

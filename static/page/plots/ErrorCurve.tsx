@@ -26,7 +26,7 @@ const compared = computed(() =>
   (parts.comparison.value?.others ?? []).map((run) => ({ run, curves: columns(run.curve) }))
 );
 
-function nameOf({ name, lesson, shape, related, differences }: Compared) {
+export function nameOf({ name, lesson, shape, related, differences }: Compared) {
   if (related) return label(differences) || t("runs.original");
   return [name || lessonTitle(lesson) || shape, label(differences)].filter(Boolean).join(": ");
 }

@@ -5,6 +5,8 @@ import { useState } from "preact/hooks";
 // @ts-types="@types/d3-array"
 import { ticks } from "d3-array";
 import { colour } from "../colours.ts";
+import { tryInput } from "../explore/probes.ts";
+import { TriedPin, triedPoint } from "../explore/Try.tsx";
 import { Select } from "../fields.tsx";
 import { inUnitsOf, show } from "../format.ts";
 import { Formula } from "../Math.tsx";
@@ -129,7 +131,9 @@ export function OutputMap() {
       x0 + (x1 - x0) * (event.clientX - box.left) / box.width,
       y1 - (y1 - y0) * (event.clientY - box.top) / box.height,
     ];
-    addPoint(point.map((value, n) => tidy(value, plane.bounds[n])), [plane.span[brush.value === "high" ? 1 : 0]]);
+    const inputs = point.map((value, n) => tidy(value, plane.bounds[n]));
+    if (drawing) addPoint(inputs, [plane.span[brush.value === "high" ? 1 : 0]]);
+    else tryInput({ inputs });
   }
   return (
     <>
@@ -137,10 +141,10 @@ export function OutputMap() {
         <div class="axes" style={`width:${rem(side)};height:${rem(side)};margin-left:${rem(AXES[0])}`}>
           <div
             id="plane"
-            class={drawing ? "pickable" : ""}
+            class={drawing || showsAnswers() ? "pickable" : ""}
             role="img"
             aria-label={t("plots.map")}
-            onClick={drawing ? place : undefined}
+            onClick={drawing || showsAnswers() ? place : undefined}
           >
             {bytes && (
               <Picture
@@ -152,6 +156,7 @@ export function OutputMap() {
             )}
             <Borders />
             <Cloud {...{ plane, r }} />
+            {showsAnswers() && triedPoint() && <TriedPin at={placeOn(plane, triedPoint()!)} />}
             {worked && <i class="worked-point" style={`left:${left}%;top:${top}%`} />}
           </div>
           {[0, 1].map((n) => <Axis key={n} {...{ plane, n, side }} />)}

@@ -1,6 +1,7 @@
 // The data as a table, with the network's answers. While setting up, its cells can be typed over.
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { reading } from "../diagram/reading.ts";
+import { PictureSamples } from "../explore/Images.tsx";
 import { NumberInput } from "../fields.tsx";
 import { inUnitsOf, show } from "../format.ts";
 import { IconButton } from "../Icon.tsx";
@@ -26,7 +27,10 @@ function answersTo(row: number): (number | null)[] {
 
 export const isByTick = (data: Data) => data.inputs_by_tick || data.targets_by_tick;
 
-export const Samples = () => isByTick(parts.scene.value!.data) ? <Sequences /> : <Rows />;
+export function Samples() {
+  const { data } = parts.scene.value!;
+  return isByTick(data) ? <Sequences /> : data.image ? <PictureSamples /> : <Rows />;
+}
 
 function Rows() {
   const { data, letters, inputs, outputs } = parts.scene.value!,

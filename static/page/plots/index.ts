@@ -6,6 +6,8 @@ import { settingUp } from "../run/view.ts";
 import { chosenPlot, lessonsPlot } from "../run/watching.ts";
 import type { PlotName, Scene } from "../generated.ts";
 import { Epochs } from "./Epochs.tsx";
+import { Surface } from "../explore/Surface.tsx";
+import { Try } from "../explore/Try.tsx";
 import { CurveTools, ErrorCurve } from "./ErrorCurve.tsx";
 import { Fit } from "./Fit.tsx";
 import { Forecast } from "./Forecast.tsx";
@@ -25,6 +27,8 @@ export interface PlotEntry {
   whileWorking?(scene: Scene): unknown;
   /** A table is as tall as its rows, and a square plot leaves the network what width it does not need. */
   shape?: "table" | "square";
+  /** It is never one of the small plots beside the learning view. */
+  onRequest?: true;
 }
 
 const dimensions = ({ data }: Scene) => data.rows > 1 ? data.plane?.bounds.length : undefined;
@@ -75,6 +79,14 @@ export const PLOTS: Record<PlotName, PlotEntry> = {
     whileWorking: () => lessonsPlot.value === "gradients",
     shape: "table",
   },
+  surface: {
+    View: Surface,
+    exists: (scene) => scene.has_surface,
+    whileWorking: () => lessonsPlot.value === "surface",
+    shape: "table",
+    onRequest: true,
+  },
+  try: { View: Try, exists: ({ data, inputs }) => data.image || inputs <= 400, shape: "table", onRequest: true },
   neurons: { exists: (scene) => scene.drawn ? dimensions(scene) : scene.data.image },
   network: { exists: () => true },
 };

@@ -11,7 +11,7 @@ const grounds = computed(() => {
   const now = state.value, scene = parts.scene.value;
   if (!now || !scene || !connected.value) return null;
   const overflows = now.status === "diverged" && now.updates === now.head;
-  return JSON.stringify([now.id, now.playing || now.busy ? 0 : now.beats, overflows, scene.network]);
+  return JSON.stringify([now.id, now.playing || now.busy ? 0 : now.beats, overflows, scene.network, scene.data.image]);
 });
 
 effect(() => {

@@ -32,6 +32,8 @@ const viewText = computed(() =>
       folded: view.folded.value,
       plots: view.plotsInView.value,
       topic: ownTopic.value,
+      surface: view.ownSurface.value,
+      tried: view.ownInput.value,
       selected: view.ownSelection.value || null,
     } satisfies Partial<View>,
   )

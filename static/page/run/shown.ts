@@ -27,6 +27,10 @@ export const parts: { [Name in keyof Parts]: Signal<Parts[Name] | null> } = {
   borders: signal(null),
   forecast: signal(null),
   derivation: signal(null),
+  surface: signal(null),
+  descent: signal(null),
+  input_form: signal(null),
+  tried: signal(null),
 };
 
 export const state = signal<State | null>(null);

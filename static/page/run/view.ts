@@ -1,7 +1,7 @@
 // How this page shows the run. None of it changes the run, so none of it makes a follower fork.
 import { effect, signal } from "@preact/signals";
 import { recall, remember } from "../memory.ts";
-import type { PlotName, Point } from "../generated.ts";
+import type { OwnInput, PlotName, Point, SurfaceChoice } from "../generated.ts";
 
 function remembered<T>(name: string, otherwise: T) {
   const value = signal(recall(name, otherwise));
@@ -25,6 +25,9 @@ export const sideWidth = signal(280);
 export const folded = signal(false);
 /** A follower's own selection: null leaves it to the lecturer, and "" closes the lecturer's. */
 export const ownSelection = signal<string | null>(null);
+/** Likewise for the error surface, and for an input to try. */
+export const ownSurface = signal<SurfaceChoice | null>(null);
+export const ownInput = signal<OwnInput | null>(null);
 export const projector = signal(false);
 export const settingUp = signal(false);
 

@@ -2,6 +2,7 @@
 import { signal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { api } from "../api.ts";
+import { ShapeField } from "../explore/Images.tsx";
 import { Check, Choice, Field, NumberField } from "../fields.tsx";
 import { t } from "../messages.ts";
 import { FEATURES } from "../names.ts";
@@ -83,6 +84,7 @@ export function DataForm() {
         />
       )}
       {plane && !imported && (!about || "features" in about.options) && <Features />}
+      <ShapeField />
       {about?.credited && <p class="hint">{t(`credit.${builtin?.set}`)}</p>}
       {(table || plane) && (
         <p class="hint">{t(table && plane ? "data.hint_both" : table ? "data.hint_table" : "data.hint_plane")}</p>

@@ -15,9 +15,12 @@ export const detail = computed(() => {
 /** The plot that shares the stage with the network. */
 export const beside = computed(() => watching.value && PLOTS[large.value].View ? large.value : null);
 
+/** An input that is typed is followed through the figure, with every number. */
+const isTryingNumbers = computed(() => large.value === "try" && !parts.scene.value?.data.image);
+
 /** With one sample there is nothing to map, and the weights themselves are what is watched. */
 export const isSketched = computed(() =>
-  watching.value && large.value !== "network" && (parts.scene.value?.data.rows ?? 0) > 1
+  watching.value && large.value !== "network" && !isTryingNumbers.value && (parts.scene.value?.data.rows ?? 0) > 1
 );
 
 /** The projector gives a step the whole screen, unless the lesson points to a plot. */
@@ -29,6 +32,7 @@ export const smallPlots = computed(() => {
   if (question.value || detail.value || isBare.value) return [];
   return plots.value
     .filter((name) => PLOTS[name].View && (watching.value ? name !== large.value : PLOTS[name].whileWorking?.(scene)))
+    .filter((name) => !(watching.value && PLOTS[name].onRequest))
     .sort((a, b) => Number(b === first) - Number(a === first));
 });
 

@@ -60,7 +60,7 @@ def test_the_irises(walk):
 
 
 def test_the_digits(walk):
-    with walk("digits") as (forward, train):
+    with walk("digits") as (forward, train, _):
         forward.says(forward.network.inputs, forward.network.parameters)
         train.says(len(train.setup.data.inputs), len(train.setup.data.test_inputs))
         says_accuracy_over(train, 95)

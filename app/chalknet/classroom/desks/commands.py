@@ -10,6 +10,7 @@ from chalknet.refusals import Refusal
 from chalknet.runs.commands import AnyCommand, Name, by_verb
 from chalknet.spec.model import Count
 from chalknet.teach.plots import PlotName, ViewName
+from chalknet.teach.probes import OwnInput, SurfaceChoice
 from chalknet.teach.why.derivation import Unfolding
 
 
@@ -84,6 +85,19 @@ class Unfold(Model):
     derivation: Unfolding | None = Field(description="Null takes it off.")
 
 
+class ChooseSurface(SurfaceChoice):
+    """Chooses the two weights of the error surface, for everyone who follows."""
+
+    do: Literal["surface"]
+
+
+class Try(Model):
+    """Shows everyone who follows what the network makes of an input. The run does not change."""
+
+    do: Literal["try"]
+    input: OwnInput | None = Field(None, description="Left out, it is put away.")
+
+
 class Share(Model):
     """Gives the desk a short link."""
 
@@ -118,7 +132,21 @@ class GoToStep(Model):
 
 
 AnyDeskCommand = (
-    AnyCommand | GoToStep | Redo | RemoveEdit | Open | Fork | Compare | Show | Unfold | Share | Recall | Ask | Reveal
+    AnyCommand
+    | GoToStep
+    | Redo
+    | RemoveEdit
+    | Open
+    | Fork
+    | Compare
+    | Show
+    | Unfold
+    | ChooseSurface
+    | Try
+    | Share
+    | Recall
+    | Ask
+    | Reveal
 )
 if TYPE_CHECKING:
     DeskCommand = AnyDeskCommand

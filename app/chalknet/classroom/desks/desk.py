@@ -3,6 +3,7 @@
 from typing import Any, Self
 
 from chalknet import limits
+from chalknet.classroom.desks.probes import Probes
 from chalknet.model import Model
 from chalknet.runs import keys
 from chalknet.runs.snapshot import Snapshot
@@ -94,6 +95,7 @@ class Desk(Model):
     view: ViewName | None = None  # None leaves it to the page, which goes by the lesson, the cursor and the data
     large: PlotName | None = None  # likewise
     unfolded: Unfolding | None = None  # the derivation on the board
+    probes: Probes = Probes()
 
     def but(self, **fields: Any) -> Self:
         return self.model_copy(update=fields)

@@ -12,6 +12,7 @@ from chalknet.runs.snapshot import Snapshot
 from chalknet.runs.work import Halt, Work
 from chalknet.teach.beats import works_out
 from chalknet.teach.plots import ViewName
+from chalknet.teach.probes import SurfaceChoice
 from chalknet.teach.why.ways import check_topic
 
 # These go on the trail even when they leave the desk on the same run.
@@ -79,6 +80,12 @@ def carry_out(
             desk = desk.but(unfolded=command.derivation)
         case commands.Show():
             desk = desk.but(large=command.large or desk.large)
+        case commands.ChooseSurface():
+            choice = SurfaceChoice(**command.model_dump(exclude={"do"}))
+            desk = desk.but(probes=desk.probes.with_surface(run.snapshot(), choice))
+        case commands.Try():
+            yield run.moment.cost
+            desk = desk.but(probes=desk.probes.with_input(run.snapshot(), command.input))
         case commands.Ask():
             desk = desk.but(asked=(yield from _ask(run, command.digits)))
         case commands.Reveal():

@@ -1,5 +1,6 @@
 """Takes a desk to a step of its lesson."""
 
+from chalknet import limits
 from chalknet.classroom.desks.commands import GoToStep
 from chalknet.classroom.desks.desk import Desk
 from chalknet.classroom.desks.lesson_plan import Plan, Station, place_of, plan_of
@@ -55,8 +56,10 @@ def go_to_step(desk: Desk, run: Run, command: GoToStep, halt: Halt) -> Work[tupl
     station = plan.beginning(command.step) if command.move == "begin" else plan.stations[command.step]
     left, run = run, _run_for(plan, station, run)
     if run is not left:
-        is_compared = plan.steps[command.step].compare and left.timeline.head.updates > 0
-        desk = desk.but(compared=(left.id,) if is_compared else ())
+        compare = plan.steps[command.step].compare
+        earlier = desk.compared if compare == "all" else ()
+        latest = (left.id,) if compare and left.timeline.head.updates > 0 and left.id not in earlier else ()
+        desk = desk.but(compared=(*earlier, *latest)[-limits.COMPARED :])
     if play_for(run.snapshot(), command) is None:
         yield from _arrive(run, station, halt)
     elif station.is_reached_by(run.snapshot()):  # it is played again

@@ -106,7 +106,17 @@ def element(mark: Mark, language: Language) -> markupsafe.Markup:
 
 def svg(drawing: Drawing, language: Language, standalone: bool = False) -> markupsafe.Markup:
     """An <svg> element; a standalone one has a white ground and a <style> for its fonts."""
-    elements = [element(mark, language) for mark in drawing.marks]
+    return svg_of(drawing, [element(mark, language) for mark in drawing.marks], language, standalone)
+
+
+def svg_of(drawing: Drawing, elements: list[str], language: Language, standalone: bool) -> markupsafe.Markup:
+    """The same, of elements that are already written."""
     return markupsafe.Markup(
-        render("handouts/figure.svg", drawing=drawing, elements=elements, standalone=standalone, language=language)
+        render(
+            "handouts/figure.svg",
+            drawing=drawing,
+            elements=map(markupsafe.Markup, elements),
+            standalone=standalone,
+            language=language,
+        )
     )

@@ -18,6 +18,7 @@ from chalknet.spec.model import Spec, Stop
 from chalknet.teach.formulas.notation import Notation
 from chalknet.teach.lessons.steps import LessonStep, Text
 from chalknet.teach.lessons.words import with_words
+from chalknet.teach.probes import SurfaceChoice
 
 FIRST = "or"
 MOST_STEPS = 30
@@ -45,6 +46,7 @@ class Lesson(Model):
     stop: Stop = Field(Stop(), description="What the page's Train button starts with.")
     notation: Notation = Notation()
     digits: int = Field(3, ge=1, le=9)
+    surface: SurfaceChoice | None = Field(None, description="The weights and bounds that its error surface opens on.")
     notes: tuple[Note, ...] = ()
     steps: tuple[LessonStep, ...] = Field((), max_length=MOST_STEPS)
 

@@ -38,7 +38,9 @@ class StepAction(Model):
 
     change: StepChange | None = Field(None, description="It holds for later steps too, until one has another.")
     route: Route | None = Field(None, description="It holds for later steps too.")
-    compare: bool = Field(False, description="Lays the error of the run that the change leaves over the new one's.")
+    compare: bool | Literal["all"] = Field(
+        False, description="Compares with the run that the change leaves; `all`, with those already compared as well."
+    )
     walk: Phase | Count | None = Field(None, description="A beat of the first update, or a phase's last beat.")
     train: StepTraining | None = None
     unfold: Unfolding | None = Field(None, description="A derivation that the button puts on the board.")

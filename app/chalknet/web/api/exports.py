@@ -17,12 +17,14 @@ from chalknet.data.sources import BuiltinData
 from chalknet.messages import ENGLISH, Language, csv_separator, in_language, localise, say
 from chalknet.refusals import Refusal
 from chalknet.runs.snapshot import Snapshot
+from chalknet.runs.surface import check_surface
 from chalknet.runs.work import SLOW
 from chalknet.spec.faults import Fault, fault
 from chalknet.store.run_file import RunFile, to_file
 from chalknet.teach.exercises.exercise import exercise_from
 from chalknet.teach.handouts import figures, latex, script, stepper, worksheet
 from chalknet.teach.handouts.subject import Subject, of_lesson
+from chalknet.teach.handouts.weight_images import check_images
 from chalknet.teach.why.derivation import Place
 from chalknet.web.api.bodies import WRITTEN_NUMBER_BYTES
 from chalknet.web.api.downloads import download
@@ -33,11 +35,11 @@ from chalknet.web.api.routing import AnyRun, TheHub, api_router, in_lane
 router = api_router("reading a run")
 
 
-def _file_of(media_type: str) -> dict[str, Any]:
+def file_of(media_type: str) -> dict[str, Any]:
     return {"response_class": Response, "responses": {200: {"content": {media_type: {}}}}}
 
 
-def _title(shown: Snapshot, language: Language) -> str:
+def title_of(shown: Snapshot, language: Language) -> str:
     lesson = unchanged_lesson(shown)
     return shown.about.name or (in_language(lesson.title, language) if lesson else "")
 
@@ -106,6 +108,8 @@ def list_exports(shown: At) -> Offer:
         **dict.fromkeys(("worksheet.html", "worksheet.tex", "steps.html"), solution),
         **{f"figures/{which}.svg": partial(figure, which) for which in ("forward", "backward", "after", "folded")},
         **dict.fromkeys(("file", "history.csv", "network.py")),
+        "surface.svg": partial(check_surface, shown.setup.problem.network),
+        "weight-images.svg": partial(check_images, shown.setup.problem.network, shown.setup.data.image),
         "practice": exercise,
         **{f"practice?asks={part}": partial(exercise, part) for part in ("forward", "deltas")},
     }
@@ -119,13 +123,13 @@ def list_exports(shown: At) -> Offer:
     return Offer(possible=[name for name in checks if name not in refused], refused=refused)
 
 
-@router.get("/runs/{id}/history.csv", **_file_of("text/csv"))
+@router.get("/runs/{id}/history.csv", **file_of("text/csv"))
 def history_csv(live: AnyRun, language: Language = ENGLISH) -> Response:
     """The history as CSV. A language with a decimal comma gets semicolons, as Excel expects there."""
     rows = [HistoryPoint.model_fields, *(vars(point).values() for point in history(live))]
     separator = csv_separator(language)
     lines = [separator.join("" if cell is None else localise(str(cell), language) for cell in row) for row in rows]
-    return download("\r\n".join([*lines, ""]), "text/csv", _title(live.shown, language), "history.csv")
+    return download("\r\n".join([*lines, ""]), "text/csv", title_of(live.shown, language), "history.csv")
 
 
 @router.get("/runs/{id}/file", response_model=RunFile)
@@ -135,10 +139,10 @@ async def run_file(live: AnyRun, language: Language = ENGLISH) -> Response:
     states = sum(state.numbers.nbytes for state in shown.timeline.states.values())
     budgets.need("answer", 5 * (states + shown.setup.data_bytes + shown.setup.spec_bytes))
     content = await SLOW.run(lambda: to_file(shown).model_dump_json())
-    return download(content, "application/json", _title(shown, language), "run.json")
+    return download(content, "application/json", title_of(shown, language), "run.json")
 
 
-@router.get("/runs/{id}/worksheet.html", **_file_of("text/html"))
+@router.get("/runs/{id}/worksheet.html", **file_of("text/html"))
 async def worksheet_html(subject: Solution, once: Once) -> Response:
     """The update as a printable worked solution."""
     return await once(
@@ -146,18 +150,18 @@ async def worksheet_html(subject: Solution, once: Once) -> Response:
     )
 
 
-@router.get("/runs/{id}/worksheet.tex", **_file_of("application/x-tex"))
+@router.get("/runs/{id}/worksheet.tex", **file_of("application/x-tex"))
 async def worksheet_latex(subject: Solution, once: Once) -> Response:
     return await once(lambda: download(latex.latex(subject), "application/x-tex", subject.title, "worksheet.tex"))
 
 
-@router.get("/runs/{id}/steps.html", **_file_of("text/html"))
+@router.get("/runs/{id}/steps.html", **file_of("text/html"))
 async def steps_html(subject: Handout, once: Once) -> Response:
     """One self-contained file that steps through the update with no server."""
     return await once(lambda: download(stepper.stepper(subject), "text/html", subject.title, "steps.html"))
 
 
-@router.get("/runs/{id}/figures/{which}.svg", **_file_of("image/svg+xml"))
+@router.get("/runs/{id}/figures/{which}.svg", **file_of("image/svg+xml"))
 async def figure_svg(
     subject: Handout,
     once: Once,
@@ -170,12 +174,12 @@ async def figure_svg(
     return await once(lambda: download(figures.figure_svg(subject, which, slot), "image/svg+xml", subject.title, name))
 
 
-@router.get("/runs/{id}/network.py", **_file_of("text/x-python"))
+@router.get("/runs/{id}/network.py", **file_of("text/x-python"))
 async def network_script(shown: At, once: Once, language: Language = ENGLISH) -> Response:
     """The network at `updates` as a standalone NumPy script."""
 
     def made() -> Response:
         source = script.numpy_script(shown.setup, shown.moment.state.weights, shown.about.name)
-        return download(source, "text/x-python", _title(shown, language), "network.py")
+        return download(source, "text/x-python", title_of(shown, language), "network.py")
 
     return await once(made)

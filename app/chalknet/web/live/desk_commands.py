@@ -20,9 +20,10 @@ from chalknet.web.live.hub import LOOKING, deadline
 from chalknet.web.live.live_desk import LiveDesk
 from chalknet.web.live.live_run import Live
 
-_LOOKING = (*LOOKING, commands.Open, commands.GoToStep, commands.Show, commands.Unfold)
+_SHOWING = (commands.Show, commands.ChooseSurface, commands.Try)
+_LOOKING = (*LOOKING, commands.Open, commands.GoToStep, commands.Unfold, *_SHOWING)
 # These concern the class or the chart, and leave play alone.
-_BESIDE_THE_RUN = (commands.Share, commands.Recall, commands.Compare, commands.Show)
+_BESIDE_THE_RUN = (commands.Share, commands.Recall, commands.Compare, *_SHOWING)
 
 
 async def command_desk(

@@ -8,6 +8,7 @@ races, the state's text is the binary frame's last part.
 import asyncio
 import time
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple, TypeVar, cast
 
@@ -138,6 +139,8 @@ class Sender:
             compared = source.shown.compared if isinstance(source, LiveDesk) else ()
             unfolded = source.desk.unfolded if isinstance(source, LiveDesk) else None
             screen = Screen(shown, view, racing, tuple(other.shown for other in compared), unfolded)
+            if isinstance(source, LiveDesk):
+                screen = replace(screen, probes=source.desk.probes)
             needed = [] if view.away else list(parts.needed(screen))
             ahead = [] if view.away else parts.ahead(screen)
             plans[self._view_key] = _Plan(explained, racing, needed, ahead)

@@ -1,0 +1,104 @@
+// For data that is pictures: the samples as pictures, and the field that declares them.
+import { Field } from "../fields.tsx";
+import { show } from "../format.ts";
+import { IconButton } from "../Icon.tsx";
+import { t } from "../messages.ts";
+import { setRow } from "../run/edits.ts";
+import { complain } from "../run/feedback.ts";
+import { act } from "../run/session.ts";
+import { numbers, parts } from "../run/shown.ts";
+import { settingUp } from "../run/view.ts";
+import { watching } from "../run/watching.ts";
+import type { Point } from "../generated.ts";
+import { Pixels } from "./Pixels.tsx";
+
+const range = (length: number) => [...Array(length).keys()];
+
+/** The largest output's name; or, where there are no classes, the outputs themselves. */
+function meaning(outputs: number[]) {
+  const { classes, levels } = parts.scene.value!.data;
+  if (!classes.length) return outputs.map((value) => show(value, 2)).join("; ");
+  if (outputs.length === 1) return classes[Number(2 * outputs[0] > levels![0] + levels![1])];
+  const winners = classes.filter((_, m) => outputs[m] === Math.max(...outputs));
+  return winners.length === 1 ? winners[0] : "?";
+}
+
+function Target({ row }: { row: number }) {
+  const { classes, levels, table } = parts.scene.value!.data, targets = table!.targets[row];
+  const coded = (k: number) => targets.map((_, m) => levels![targets.length > 1 ? Number(m === k) : k]);
+  return (
+    <select
+      aria-label={t("images.class", { row: row + 1 })}
+      value={meaning(targets)}
+      onChange={(event) => setRow(row, { targets: coded(event.currentTarget.selectedIndex) }).catch(complain)}
+    >
+      {classes.map((name) => <option key={name} value={name}>{name}</option>)}
+    </select>
+  );
+}
+
+export function PictureSamples() {
+  const { data } = parts.scene.value!, { inputs, targets } = data.table!, all = inputs.flat();
+  const editing = settingUp.value && !data.imported, current = watching.value ? undefined : numbers.value?.index;
+  const [low, high] = [Math.min(...all), Math.max(...all)], ink: Point = high > low ? [low, high] : [0, high || 1];
+  const set = (row: number | null, values: Parameters<typeof setRow>[1]) => setRow(row, values).catch(complain);
+  return (
+    <>
+      <div class={`picture-samples scroller ${editing ? "editing" : ""}`} tabIndex={0}>
+        {inputs.map((values, row) => (
+          <figure key={row} class={row === current ? "current" : ""}>
+            <Pixels
+              {...{ values, ink }}
+              label={t("images.sample", { row: row + 1 })}
+              onChange={editing ? (inputs) => set(row, { inputs }) : undefined}
+            />
+            <figcaption>
+              {editing && data.classes.length
+                ? <Target row={row} />
+                : <span class="targets">{meaning(targets[row])}</span>}
+              {!editing && watching.value && parts.answers.value?.[row] && (
+                <span class="answer">→ {meaning(parts.answers.value[row])}</span>
+              )}
+              {editing && (
+                <IconButton
+                  name="close"
+                  label={t("samples.remove", { row: row + 1 })}
+                  disabled={data.rows < 2}
+                  onClick={() => set(row, {})}
+                />
+              )}
+            </figcaption>
+          </figure>
+        ))}
+      </div>
+      {editing && (
+        <button
+          type="button"
+          id="add-row"
+          onClick={() => set(null, { inputs: inputs[0].map(() => ink[0]), targets: targets[0] })}
+        >
+          {t("samples.add")}
+        </button>
+      )}
+    </>
+  );
+}
+
+/** Offered where the inputs can be laid out as a rectangle. */
+export function ShapeField() {
+  const { inputs, data } = parts.scene.value!, chosen = data.image?.join("×") ?? "";
+  const shapes = range(inputs).filter((height) => height > 1 && inputs % height === 0).map((n) => `${n}×${inputs / n}`);
+  if (data.builtin || data.features || (!chosen && (inputs < 6 || !shapes.length))) return null;
+  async function choose(select: HTMLSelectElement) {
+    const image = select.value ? select.value.split("×").map(Number) : null;
+    if (!await act({ do: "change", image })) select.value = chosen;
+  }
+  return (
+    <Field label={t("images.shape")}>
+      <select id="data-image" value={chosen} onChange={(event) => choose(event.currentTarget)}>
+        <option value="">{t("images.none")}</option>
+        {[...new Set([...shapes, chosen])].filter(Boolean).map((shape) => <option key={shape}>{shape}</option>)}
+      </select>
+    </Field>
+  );
+}
