@@ -13,6 +13,7 @@ if __name__ == "__main__":
     install("test,bench")
     for script, *arguments in (
         ["training.py"],
+        ["course.py"],
         ["interaction.py"],
         ["load.py", *sys.argv[1:]],
         ["crowd.py"],

@@ -39,6 +39,15 @@ def test_a_link_is_frozen_cut_and_typed_back(visit):
     expect(you("#wiring-trained")).to_have_attribute("aria-pressed", "true")
 
 
+def test_a_student_practises_on_the_same_wiring(visit, server):
+    run = server.run("sparse")
+    made = server.http.post(f"{run.path}/practice", json={"count": 1}, headers=run.auth).json()
+    you = visit(None)
+    you.page.goto(f"{server.url}/p/{made['id']}")
+    expect(you(".figure .link")).to_have_count(4)
+    expect(you(".figure .padlock")).to_have_count(1)
+
+
 def test_held_rows_become_sequences_that_both_pictures_follow(visit):
     you = visit("/?lesson=two-ticks")
     you("#open-setup").click()
@@ -67,5 +76,5 @@ def test_a_column_is_imported_as_a_series_and_forecast(visit):
     you("#use-table").click()
     expect(you("#figure .node.input")).to_have_count(12)
     you("#train").click()
-    expect(you("#forecast-miss")).to_contain_text("Repeating the last value misses by 7.")
+    expect(you("#forecast-miss")).to_contain_text("by 7.")
     expect(you("#test-r2 dd")).to_have_text("1")

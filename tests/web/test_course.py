@@ -98,8 +98,8 @@ def test_links_are_cut_frozen_and_restored_and_follow_a_change_of_shape(server):
     run.do("change", wiring={"layers.0.biases": "frozen"})
     assert [layer["weights"] for layer in network_of(run)["layers"]] == [[[0.31, 0], [None, 0.16]], [[0.66, None]]]
     wiring = {"frozen": network_of(run)["frozen"], "absent": ["layers.0.weights.1.0", "layers.1.weights.0.1"]}
-    run.do("change", network={"inputs": 2, "layers": [{"size": 1}, {"size": 1}], **wiring})
-    assert network_of(run)["frozen"] == ["layers.1.weights.0.0", "layers.0.biases.0"]
+    state = run.do("change", network={"inputs": 2, "layers": [{"size": 1}, {"size": 1}], **wiring})
+    assert state["network"]["frozen"] == ["layers.1.weights.0.0", "layers.0.biases.0"]
 
 
 def test_an_edit_takes_null_for_an_absent_link_and_only_for_that(server):

@@ -68,6 +68,8 @@ def _fit_network(network: Json, training: Json, old: Dataset, data: Dataset, typ
             training["rate"] = min(training["rate"], 0.03)
     if network["kind"] == "recurrent":
         network |= {"outputs": outputs, "neurons": max(network["neurons"], outputs)}
+        if OUTPUT_FOR_LOSS.get(training["loss"]) and not 0 <= data.targets.min() <= data.targets.max() <= 1:
+            network["activation"], training["loss"] = "tanh", "half_sse"
         return
     last = network["layers"][-1]
     grown, last["size"] = last["size"] != outputs, outputs

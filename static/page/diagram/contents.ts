@@ -35,6 +35,7 @@ export const contents = computed((): Contents => {
     actions,
     backward: now.backward || derivation.value?.way === "chain",
     trail: trail.value,
+    rewirable: true,
     unit: now.unit,
     parameter: now.parameter,
     deltasFirst: now.deltasFirst,

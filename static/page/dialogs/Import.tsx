@@ -94,7 +94,7 @@ function Columns({ table }: { table: ImportedTable }) {
         <span id="import-size">{t("import.size", { rows: table.rows, columns: table.columns.length })}</span>{" "}
         {targets.length > 0 && (
           <span id="import-roles">
-            {t("import.roles", {
+            {t(window ? "forecast.roles" : "import.roles", {
               targets: targets.map((n) => titleOf(table, n)).join(", "),
               inputs: window ?? inputs.length,
             })} {t(choice.left_out ? "import.some_rows" : "import.all_rows", {

@@ -8,6 +8,7 @@ import { classes, isSmall, useDrawing } from "./contents.ts";
 /** A faint trace stays where each link was, so that it can be restored. */
 export function CutLinks() {
   const { figure, shown } = useDrawing();
+  if (!shown.rewirable) return null;
   return (
     <g>
       {figure.cut.map(({ parameter, start, end }, n) => {

@@ -25,6 +25,8 @@ export interface Contents {
   symbol(parameter: number): Markup;
   /** Props for what can be pressed; `name` is null for what the keyboard passes over. */
   actions(place: string, at: Point, name: string | null): object;
+  /** Whether links can be cut and restored here. Only then does a cut link leave a trace. */
+  rewirable?: boolean;
   /** A class for the number at a place. */
   look?(place: string): string;
   /** An output on the scale from −1 to 1. */

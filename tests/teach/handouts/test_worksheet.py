@@ -34,7 +34,7 @@ def test_the_textbooks_example_has_the_form_and_the_numbers_of_its_section(opene
     assert (after[-3:], outputs_after[-1]) == (["0.096", "0.685", "0.114"], "0.640")
     assert sum(line.startswith(("Δw", "Δb")) for line in texts(page, ".line")) == 15
     assert texts(page.locator("table").last, "tbody tr > *") == ["2", "1", "0.612", "0.640", "0.075", "0.065"]
-    assert texts(page, ".step:has-text('The book prints 0.0002') b") == ["= 0.00039"]
+    assert texts(page, ".step:has-text('prints 0.0002') b") == ["= 0.00039"]
     assert page.evaluate("[...document.fonts].some(font => font.status === 'loaded')")
 
 
