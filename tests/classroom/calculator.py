@@ -5,10 +5,11 @@ import re
 from functools import cache
 
 _WORDS = {"−": "-", "·": "*", "^": "**", ";": ",", "½": "half", "√": "sqrt", "e^": "e**", "sign(": "sign("}
-_WORDS |= {name: name for name in ("tanh(", "max(", "ln(")}
+_WORDS |= {name: name for name in ("tanh(", "max(", "ln(", "sgn(", "step(")}
 _KEYS = {
     "e": math.e, "half": 0.5, "sqrt": math.sqrt, "tanh": math.tanh, "ln": math.log, "max": max, "abs": abs,
-    "sign": lambda z: (z > 0) - (z < 0), "__builtins__": {},
+    "sign": lambda z: (z > 0) - (z < 0), "sgn": lambda z: 1 if z >= 0 else -1, "step": lambda z: int(z >= 0),
+    "__builtins__": {},
 }  # fmt: skip
 
 

@@ -42,7 +42,9 @@ def assert_judged_rightly(question):
         assert judge(question, answer).right, (paper.formulas, paper.givens, digits, answer)
     for slip, value in paper.slips():
         # A calculator has ten digits, and nothing that cancels to less than these is anything but 0.
-        if abs(value - worked) > 3e-9 * abs(worked) and abs(question.right.value) > 1e-15:
+        # Near 0, tanh(s) differs from s by less than the last of those digits in the terms of s.
+        blur = 1e-10 * max(map(abs, paper.givens.values())) if slip == "no_activation" else 0
+        if abs(value - worked) > max(3e-9 * abs(worked), blur) and abs(question.right.value) > 1e-15:
             for answer in (value, round(value, digits)):
                 verdict = judge(question, answer)
                 assert not verdict.right and verdict.slip, (slip, paper.formulas, paper.givens, digits, answer)
