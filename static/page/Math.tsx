@@ -47,10 +47,10 @@ function html(piece: Markup, at?: At): ComponentChildren {
         </span>
       );
   }
-  // A sum breaks between its terms before it breaks inside one. The last term holds on to its closing bracket.
+  // A sum breaks between its terms before it breaks inside one. The terms at its ends hold on to its brackets.
   const isSum = children.includes(" + ") && children.length > 3;
   const inside = children.map((child, n) =>
-    !isSum || typeof child === "string" || children[n + 1] === ")"
+    !isSum || typeof child === "string" || children[n - 1] === "(" || children[n + 1] === ")"
       ? html(child, at)
       : <span key={n} class="term">{html(child, at)}</span>
   );

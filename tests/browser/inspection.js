@@ -9,8 +9,8 @@ async (blemishes, { shown, watch }) => {
     const size = room && [room.offsetWidth, room.offsetHeight].map((length) => 10 * Math.floor(length / unit() / 10));
     const fits = (plot) => Math.abs(plot.viewBox.baseVal.height * unit() - plot.parentNode.offsetHeight) < 1.5 &&
       Math.abs(plot.viewBox.baseVal.width * unit() - plot.parentNode.offsetWidth) < 1.5;
-    return (!sheet || (sheet.dataset.room === `${size}` && !sheet.dataset.stale)) &&
-      [...document.querySelectorAll(".plot > svg")].every(fits) && document.fonts.status === "loaded";
+    return (!sheet?.checkVisibility() || (sheet.dataset.room === `${size}` && !sheet.dataset.stale)) &&
+      [...document.querySelectorAll(".plot > svg")].filter((plot) => plot.checkVisibility()).every(fits) && document.fonts.status === "loaded";
   }
 
   async function until(isSo, what) {
@@ -36,7 +36,7 @@ async (blemishes, { shown, watch }) => {
   const found = [];
   for (const turn of [1, 2]) {
     const language = document.documentElement.lang;
-    await until(isLaidOut, "a layout");
+    await until(isLaidOut, `a layout for ${shown} at ${innerWidth}`);
     found.push(...blemishes(language), ...watch ? unwatched() : []);
     if (turn === 2) break;
     one("#language").click();

@@ -47,7 +47,7 @@ def test_a_lecturer_and_two_students_follow_fork_rejoin_answer_and_practise(visi
     lecturer.press("PageDown")
     expect(anna("#verdict")).to_contain_text("верен")
     expect(ben(".spread tr")).to_have_count(2)
-    expect(ben.place("d6")).to_have_text("δ = −0.092")
+    expect(ben.place("d6")).to_have_text("−0.092")
     lecturer.press("PageDown")
     expect(ben.at(0, 8)("#question")).to_have_count(0)
 

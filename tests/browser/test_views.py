@@ -37,8 +37,9 @@ def test_followers_get_the_view_and_the_large_plot_and_may_choose_their_own(visi
 
     lecturer.press("KeyQ")
     student.menu("setup")
-    for part in ("#answer", "#board .line"):
-        expect(student(part).first).to_be_in_viewport(ratio=1)
+    expect(student("#answer")).to_be_in_viewport(ratio=1)
+    givens = student("#board .givens").bounding_box()
+    assert givens["y"] + givens["height"] <= student("#question").bounding_box()["y"]
 
 
 def test_the_projector_keeps_a_large_map_the_settings_and_the_steps(visit):

@@ -35,6 +35,8 @@ def test_the_large_plot_lasts_until_another_lesson_and_leaves_play_alone(server)
     assert desk.send("show", large="pie").status_code == 422
     opened = desk.do("open", lesson="mazur")
     assert (opened["view"], opened["large"]) == (None, None)
+    desk.do("train", epochs=1)
+    assert desk.do("undo")["view"] is None
 
 
 def test_play_that_doubles_its_pace_ends_where_training_does(server):

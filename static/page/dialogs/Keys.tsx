@@ -4,7 +4,7 @@ import { Dialog } from "./Dialog.tsx";
 
 export const Keys = () => (
   <Dialog name="keys">
-    <table class="keys">
+    <table tabIndex={0} class="keys">
       <tbody>
         {SHORTCUTS.map(({ name, caps }) => (
           <tr key={name}>

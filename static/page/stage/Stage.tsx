@@ -1,15 +1,22 @@
 // The middle of the page. Working a step, it is the network over the board; watching it learn, a plot joins them.
 import { Board } from "../board/Board.tsx";
 import { Diagram } from "../diagram/Diagram.tsx";
+import { classes } from "../figure/contents.ts";
 import { parts } from "../run/shown.ts";
 import { watching } from "../run/watching.ts";
 import { beside } from "./arrangement.ts";
 import { LargePlot, PlotTabs } from "./Plots.tsx";
 
+function shape() {
+  const { columns, inputs, network } = parts.scene.value!;
+  const rows = Math.max(inputs, ...columns.map(({ size }) => size));
+  return classes(columns.length > 4 && "long", rows <= 2 && network.kind === "layered" && "low");
+}
+
 export const Stage = () => (
   <div id="centre">
     {watching.value && <PlotTabs />}
-    <div id="scene" class={parts.scene.value!.columns.length > 4 ? "long" : ""}>
+    <div id="scene" class={shape()}>
       <Diagram />
       {beside.value && <LargePlot key={beside.value} name={beside.value} />}
     </div>

@@ -130,7 +130,8 @@ class Desk(Model):
             rest = [visit.renamed(used.replaced_in.run, run) for visit in rest]
         opposite = (*self.trail(not redo), before)
         undos, redos = (opposite, tuple(rest)) if redo else (tuple(rest), opposite)
-        return self.but(run=run, undos=undos, redos=redos, compared=used.compared, asked=None, step=used.step)
+        desk = self if run == self.run else self.but(view=None, large=None)
+        return desk.but(run=run, undos=undos, redos=redos, compared=used.compared, asked=None, step=used.step)
 
     def without(self, run: str) -> Self:
         """With no more mention of a run that is gone, except as the one on the desk."""
