@@ -1,6 +1,6 @@
 // The page, put together.
 import { computed } from "@preact/signals";
-import { embedded } from "./base.ts";
+import { embedded, published } from "./base.ts";
 import { Announcer } from "./board/Board.tsx";
 import { Exports, Worksheet } from "./dialogs/Handouts.tsx";
 import { Import } from "./dialogs/Import.tsx";
@@ -9,7 +9,6 @@ import { Practice } from "./dialogs/Practice.tsx";
 import { Runs } from "./dialogs/Runs.tsx";
 import { Share } from "./dialogs/Share.tsx";
 import { ShareStep } from "./dialogs/StepLink.tsx";
-import { published } from "./base.ts";
 import { Bookmarks } from "./dialogs/Bookmarks.tsx";
 import { Keys } from "./dialogs/Keys.tsx";
 import { Menu } from "./dialogs/Menu.tsx";

@@ -2,9 +2,6 @@
 import type { Manifest } from "./manifest.ts";
 import type { Status } from "./notes.ts";
 
-/** Of the bar. Starting, which follows, cannot tell how far it is. */
-const DOWNLOAD_SHARE = 0.8;
-
 const element = <Tag extends keyof HTMLElementTagNameMap>(tag: Tag, fields: object) =>
   Object.assign(document.createElement(tag), fields);
 
@@ -20,7 +17,8 @@ export function banner(words: Manifest["words"]) {
     box.setAttribute("role", isWaiting ? "status" : "alert");
     const label = say(status.is), isFinal = status.is !== "not_kept";
     bar.ariaLabel = label;
-    bar.value = status.is === "loading" ? DOWNLOAD_SHARE * status.share : (1 + DOWNLOAD_SHARE) / 2;
+    // The download has most of the bar. Starting, which follows, cannot tell how far it is.
+    bar.value = status.is === "loading" ? 0.1 + 0.7 * status.share : 0.9;
     const button = element("button", {
       textContent: say(isFinal ? "reload" : "close"),
       onclick: () => isFinal ? location.reload() : box.remove(),

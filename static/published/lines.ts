@@ -29,8 +29,10 @@ function startWorker() {
   // Sites under one host name share its storage, so each has a database of its own. A frame keeps nothing.
   const store = embedded ? null : `chalknet ${new URL(urlOf("/")).pathname}`;
   const url = urlOf(`/static/worker.js${new URL(import.meta.url).search}`);
-  const options = { type: "module", name: store ?? "embedded", extendedLifetime: true } as const;
-  const worker = "SharedWorker" in globalThis ? new SharedWorker(url, options) : new Worker(url, options);
+  const options = { type: "module", name: "chalknet", extendedLifetime: true } as const;
+  // A browser refuses a shared worker wherever it refuses storage, as it may in another site's frame.
+  const canShare = store && navigator.cookieEnabled && "SharedWorker" in globalThis;
+  const worker = canShare ? new SharedWorker(url, options) : new Worker(url, options);
   const opened = "port" in worker ? worker.port : worker as unknown as MessagePort;
   worker.onerror = () => onStatus({ is: "failed" });
   opened.onmessage = ({ data }: MessageEvent<Status | Carried<FromApp>>) => {

@@ -208,6 +208,14 @@ def test_one_person_can_do_everything_with_the_servers_numbers_and_keeps_it(brow
     assert you.faults == []
 
 
+def test_the_worker_starts_inside_another_sites_page(browser, site):
+    page = browser.new_page()
+    (site.folder / "outer.html").write_text(f'<link rel="icon" href="data:,"><iframe src="{site.url}/?embed"></iframe>')
+    page.goto(f"{site.url}/outer.html".replace("127.0.0.1", "localhost"))
+    expect(page.frame_locator("iframe").locator("html")).to_have_attribute("data-python", re.compile("starting|ready"))
+    page.close()
+
+
 @pytest.mark.parametrize("engine", ENGINES)
 def test_a_short_walk_in_another_engine(site, server, engine):
     with ENGINES[engine]() as window:
