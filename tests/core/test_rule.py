@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from cases import set_up
-from chalknet.core.rule import Rule, arrange
+from chalknet.core.rule import Rule, order_samples
 from chalknet.core.trace import trace
 
 RANDOM = np.random.default_rng(0)
@@ -79,7 +79,7 @@ def test_penalties_are_no_part_of_the_error_or_the_gradient():
 
 def shuffle(seed, epoch, samples):
     order = np.empty(samples, np.int64)
-    arrange(Rule(shuffled=True, seed=seed), epoch, order)
+    order_samples(Rule(shuffled=True, seed=seed), epoch, order)
     return order.tolist()
 
 

@@ -21,9 +21,13 @@ class Buffers(NamedTuple):
     order: Rows  # of the epoch's samples
 
 
+def _in_whole_lines(length: int) -> int:
+    return (length + _LINE - 1) // _LINE * _LINE
+
+
 def aligned_zeros(rows: int, length: int) -> Floats:
     """Rows of at least this length, each starting on a cache line, which makes wide layers a third faster."""
-    length += -length % _LINE
+    length = _in_whole_lines(length)
     spare = np.zeros(rows * length + _LINE - 1)
     skip = -spare.__array_interface__["data"][0] // spare.itemsize % _LINE
     return spare[skip : skip + rows * length].reshape(rows, length)
@@ -42,7 +46,8 @@ def samples_at_once(network: Network, samples: int) -> int:
 
 def buffers_for(network: Network, samples: int, rows: int = 0) -> Buffers:
     """Room for so many samples at once, and for training on so many rows."""
-    units, room = network.units, 1 if samples == 1 else samples + -samples % _LINE
+    units = network.units
+    room = 1 if samples == 1 else _in_whole_lines(samples)
     s, y, delta = aligned_zeros(3, units * room)[:, : units * room].reshape(3, units, room)
     g = aligned_zeros(1, network.parameters)[0] if rows else np.zeros(0)
     return Buffers(s, y, delta, np.zeros((samples, len(network.answer_units))), g, np.empty(rows, np.int64))

@@ -8,6 +8,10 @@
 S, Y and Δ hold a column's sums, outputs and deltas as [sample, neuron], D the targets as [sample, output], and W a
 block's weights as [to, from]. A layer has one block, and its gain is 1. A tick has two, and its gains are the decay.
 In a sequence, each tick with targets adds the derivative of its own error to the ∂E/∂Y that comes back from the next.
+Each neuron applies f to z = slope·s, and the slope is usually 1.
+
+Read `forward`, `backward`, `add_gradient` and `descend`, and then `update`, which calls them in that order. `w` holds
+all the parameters in one row, and `work` all the S, Y and Δ; buffers.py cuts a column's matrices out of them.
 
 This is plain NumPy, and runs as it stands. Where Numba is installed, compiled/ makes machine code of this same source.
 """
@@ -31,7 +35,7 @@ from chalknet.core.corrections import CORRECTIONS
 from chalknet.core.losses import LOSSES, Output
 from chalknet.core.network import Column, Floats, Network, Rows
 from chalknet.core.optimisers import OPTIMISERS, Given
-from chalknet.core.rule import Rule, arrange
+from chalknet.core.rule import Rule, order_samples
 
 # The forward pass
 
@@ -154,7 +158,7 @@ def penalise(G: Floats, l1: float, l2: float, W: Floats) -> None:
     G += l2 * W + l1 * np.sign(W)
 
 
-def hold(G: Floats, free: Floats) -> None:
+def zero_frozen(G: Floats, free: Floats) -> None:
     """A frozen parameter takes no step, and neither does the 0 that stands for an absent link."""
     G *= free
 
@@ -203,7 +207,7 @@ def update(
     if rule.penalised:
         penalise(g[: net.weights], rule.l1, rule.l2, w[: net.weights])
     if len(net.free) > 0:
-        hold(g[: len(net.free)], net.free)
+        zero_frozen(g[: len(net.free)], net.free)
     W, G, M, V = w[:trained], g[:trained], state[1, :trained], state[2, :trained]
     if rule.plain:
         descend(W, rule.rate, G, M)
@@ -224,7 +228,7 @@ def train(
     position = batches * rule.batch
     for n in range(start, end):
         if n == start or (rule.shuffled and position == 0):
-            arrange(rule, epoch, work.order)
+            order_samples(rule, epoch, work.order)
         samples = min(rule.batch, len(x) - position)
         update(net, rule, state, x, d, work, position, samples, n + 1)
         position += samples
@@ -257,7 +261,7 @@ def evaluate(net: Network, rule: Rule, w: Floats, x: Floats, d: Floats, work: Bu
             if column.has_targets:
                 S, Y = of_outputs(work.s, net, column, samples), of_outputs(work.y, net, column, samples)
                 E = of_outputs(work.delta, net, column, samples)
-                arguments(E, column.softmax, column.slope, S, Y)
+                scale_sums(E, column.softmax, column.slope, S, Y)
                 apply_loss(rule.loss, E, Y, targets_of(work, net, column, samples), net.outputs)
                 error += total(E)
     return error / len(x) if rule.mean else error
@@ -267,9 +271,12 @@ def copy(into: Floats, data: Floats) -> None:
     into[:] = data
 
 
-def arguments(Z: Floats, softmax: bool, slope: float, S: Floats, Y: Floats) -> None:
+def scale_sums(Z: Floats, softmax: bool, slope: float, S: Floats, Y: Floats) -> None:
     """Z = slope·S. Under softmax it is lowered to ln Y, which then stays finite even where Y has rounded to 0."""
-    Z[:] = slope * (S - S.max(axis=1, keepdims=True)) + np.log(Y.max(axis=1, keepdims=True)) if softmax else slope * S
+    if softmax:
+        Z[:] = slope * (S - S.max(axis=1, keepdims=True)) + np.log(Y.max(axis=1, keepdims=True))
+    else:
+        Z[:] = slope * S
 
 
 def apply_loss(loss: str, Z: Floats, Y: Floats, D: Floats, outputs: int) -> None:

@@ -64,6 +64,6 @@ def _remembered_order(rule: Rule, epoch: int, samples: int) -> Rows:
     return order
 
 
-def arrange(rule: Rule, epoch: int, order: Rows) -> None:
+def order_samples(rule: Rule, epoch: int, order: Rows) -> None:
     """The order of an epoch's samples. Uncompiled, it is too slow to work out for each slice of a long epoch."""
     order[:] = _remembered_order(rule, epoch if rule.shuffled else 0, len(order))

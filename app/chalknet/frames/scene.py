@@ -116,13 +116,15 @@ class Choices:
     rules: list[LearningRule]
 
 
-_CHOICES = Choices(
-    ELEMENTWISE,
-    list(LOSSES),
-    list(OPTIMISERS),
-    [name for name, optimiser in OPTIMISERS.items() if optimiser.takes_momentum],
-    RULES,
-)
+def _choices(network: Network) -> Choices:
+    """The recurrent network has no softmax, and so no loss that needs it."""
+    return Choices(
+        activations=ELEMENTWISE,
+        losses=[name for name, loss in LOSSES.items() if not (network.recurrent and loss.output == "softmax")],
+        optimizers=list(OPTIMISERS),
+        with_momentum=[name for name, optimiser in OPTIMISERS.items() if optimiser.takes_momentum],
+        rules=RULES,
+    )
 
 
 @dataclass(frozen=True)
@@ -260,5 +262,5 @@ def scene(screen: Screen) -> Scene:
         ranks=_ranks(network) if drawn else [],
         symbols=[symbols.parameter(p) for p in range(network.parameters)] if drawn else [],
         data=_data(setup),
-        choices=_CHOICES,
+        choices=_choices(network),
     )

@@ -1,1 +1,1 @@
-"""Training as users ask for it: single calls, runs with their timelines and commands, sweeps, and the store."""
+"""Training as users ask for it: single calls, runs with their timelines and commands, and sweeps."""

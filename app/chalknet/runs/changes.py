@@ -8,6 +8,7 @@ from pydantic import TypeAdapter
 
 from chalknet.core.activations import ACTIVATIONS
 from chalknet.core.network import Floats, Network
+from chalknet.core.optimisers import OPTIMISERS
 from chalknet.data.dataset import Dataset
 from chalknet.data.pictures import with_image
 from chalknet.data.resolve import resolve
@@ -27,6 +28,7 @@ from chalknet.spec.setup import Setup, build
 
 _SPEC = TypeAdapter(Spec)
 Json = dict[str, Any]
+_WITHOUT_MOMENTUM = [name for name, optimiser in OPTIMISERS.items() if not optimiser.takes_momentum]
 _REAL_LAYER = 4  # a smaller hidden layer is one for working by hand
 
 
@@ -72,13 +74,16 @@ def _fit_network(network: Json, training: Json, old: Dataset, data: Dataset, typ
             network["activation"], training["loss"] = "tanh", "half_sse"
         return
     last = network["layers"][-1]
-    grown, last["size"] = last["size"] != outputs, outputs
+    grown = last["size"] != outputs
+    last["size"] = outputs
     if typed and not (grown and last["activation"] == "softmax"):
         return
     if grown or now_real or data.levels != old.levels:
         activation, loss = output_for(data)
+        last["activation"] = activation
         # A sigmoid learns under any loss, so the one on screen stays.
-        last["activation"], training["loss"] = activation, training["loss"] if activation == "sigmoid" else loss
+        if activation != "sigmoid":
+            training["loss"] = loss
         if activation == "linear":
             training["rate"] = min(training["rate"], 0.01)
 
@@ -165,8 +170,10 @@ def changed(old: Setup, w: Floats, settings: Training, change: Change, tables: T
         source, data = source.model_copy(update={"image": change.image}), with_image(data, change.image)
     if (network["kind"] == "recurrent") != old.problem.network.recurrent:
         training |= {"batch": "all", "reduce": "sum"} if network["kind"] == "recurrent" else {"batch": 1}
-    training["first_sample"] *= training["first_sample"] < len(data.inputs)
-    training |= {"momentum": 0.0} if change.training.get("optimizer") == "adam" else {}
+    if training["first_sample"] >= len(data.inputs):
+        training["first_sample"] = 0
+    if change.training.get("optimizer") in _WITHOUT_MOMENTUM:
+        training["momentum"] = 0.0
     training |= change.training
     _pair_loss(network, training, "loss" in change.training)
     _pair_rule(network, training, change.training, old)

@@ -27,6 +27,7 @@ from chalknet.teach.scores import is_one_hot
 Json = dict[str, Any]
 _SPEC = TypeAdapter(Spec)
 
+_HIDDEN_BY_ROWS = {5: 4, 200: 8, 1_000: 16, 5_000: 32, math.inf: 64}
 _BATCH = 32
 _UPDATES = 1_500
 _EPOCHS = 40
@@ -83,7 +84,7 @@ def output_for(data: Dataset) -> tuple[str, str]:
 
 def hidden_for(data: Dataset) -> list[Json]:
     rows = len(data.inputs)
-    size = 4 if rows <= 4 else 8 if rows < 200 else 16 if rows < 1_000 else 32 if rows < 5_000 else 64
+    size = next(size for fewer_than, size in _HIDDEN_BY_ROWS.items() if rows < fewer_than)
     return [{"size": max(size, min(data.targets.shape[1], 64)), "activation": "tanh"}]
 
 
@@ -100,7 +101,7 @@ def fit(source: DataSpec, data: Dataset, given: Mapping[str, Any] = {}, hidden: 
         setup = _setup(source, data, hidden or hidden_for(data), training)
         return Fitted(setup, Stop(epochs=10_000, error=0.01 if data.levels else 0.001))
 
-    untried = _made(source, data, _UNTRIED, given, hidden)
+    untried = _from_recipe(source, data, _UNTRIED, given, hidden)
     recipes = [recipe for recipe in _RECIPES if recipe.hidden or not hidden]
     problem = untried.setup.problem
     usual_work = problem.network.links * problem.rule.batch * untried.stop.last_update(problem.per_epoch)
@@ -110,8 +111,8 @@ def fit(source: DataSpec, data: Dataset, given: Mapping[str, Any] = {}, hidden: 
         return untried
     errors = {}
     for recipe in recipes:
-        errors[recipe] = yield from _validation_errors(_made(source, data, recipe, given, hidden), folds)
-    return _made(source, data, _best(errors, rows), given, hidden)
+        errors[recipe] = yield from _validation_errors(_from_recipe(source, data, recipe, given, hidden), folds)
+    return _from_recipe(source, data, _best(errors, rows), given, hidden)
 
 
 def _best(errors: Mapping[_Recipe, Floats], rows: int) -> _Recipe:
@@ -126,12 +127,15 @@ def _best(errors: Mapping[_Recipe, Floats], rows: int) -> _Recipe:
     return linear if gains.mean() < doubt else best
 
 
-def _made(source: DataSpec, data: Dataset, recipe: _Recipe, given: Mapping[str, Any], hidden: Sequence[Json]) -> Fitted:
+def _from_recipe(
+    source: DataSpec, data: Dataset, recipe: _Recipe, given: Mapping[str, Any], hidden: Sequence[Json]
+) -> Fitted:
     rows = len(data.inputs)
     optimizer = given.get("optimizer", "sgd" if given.get("momentum") else "adam")
+    adaptive_rate = 0.01 if rows < 1_000 else 0.003
     training = {
         "optimizer": optimizer,
-        "rate": 0.03 if optimizer != "adam" else 0.01 if rows < 1_000 else 0.003,
+        "rate": 0.03 if optimizer == "sgd" else adaptive_rate,
         "batch": min(_BATCH, rows),
         "order": "shuffled",
         "l2": float(f"{recipe.penalty / rows:.1g}"),

@@ -162,7 +162,7 @@ def _setup_of(point: _Point, seed: int, start: Callable[[_Shape, int], State] = 
     return Setup(point.job, point.data, problem, start(point.shape, seed))
 
 
-def _blamed(refusal: Refusal, settings: Settings) -> Refusal:
+def _with_grid_path(refusal: Refusal, settings: Settings) -> Refusal:
     """The refusal under the grid's path if one is at fault, and with the settings that met it."""
     if not settings:
         return refusal
@@ -210,7 +210,7 @@ def _points(request: SweepRequest, tables: calls.Tables, own_data: Dataset | Non
                 held += data.inputs.size + data.targets.size + data.test_inputs.size + data.test_targets.size
             setup = build(job, sources[data_key][1])
         except Refusal as refusal:
-            raise _blamed(refusal, settings) from None
+            raise _with_grid_path(refusal, settings) from None
         if network_key not in shapes:
             network = setup.problem.network
             shapes[network_key] = _Shape(job.network, network)
@@ -275,7 +275,7 @@ class Sweep:
             setup = _setup_of(point, seed, self._start)
             problem = setup.problem
             if not problem.is_finite(setup.start):
-                raise _blamed(Refusal("network", "overflow"), {**point.settings, "seed": seed})
+                raise _with_grid_path(Refusal("network", "overflow"), {**point.settings, "seed": seed})
             state, status = yield from calls.train(setup, point.job.stop, self._halt)
             yield problem.error_seconds(len(problem.x))
             row = SweepRow(**vars(calls.result(setup, state, status)), settings=point.settings, seed=seed)

@@ -43,7 +43,7 @@ def finish(work: Work[T]) -> T:
         return end.value  # type: ignore[no-any-return]
 
 
-def _burst(work: Work[T]) -> tuple[T] | None:
+def _run_slice(work: Work[T]) -> tuple[T] | None:
     deadline = time.perf_counter() + _SLICE_SECONDS
     try:
         while time.perf_counter() < deadline:
@@ -53,7 +53,7 @@ def _burst(work: Work[T]) -> tuple[T] | None:
     return None
 
 
-def _give_way() -> None:
+def _lower_priority() -> None:
     """With every core training, the event loop should still get one at once. Only Linux ranks single threads."""
     if sys.platform == "linux":
         os.nice(10)
@@ -103,7 +103,7 @@ class Pool:
 
     def __init__(self) -> None:
         self.workers = os.cpu_count() or 1
-        self._training = Lane("training", self.workers, self.workers, self.workers, _give_way)
+        self._training = Lane("training", self.workers, self.workers, self.workers, _lower_priority)
         self._turnstiles = {
             (queue, is_host): (_Places(count), asyncio.Semaphore(count))
             for queue, count in _A_ROUND.items()
@@ -132,7 +132,7 @@ class Pool:
                 pass
         except StopIteration as end:
             return end.value  # type: ignore[no-any-return]
-        while (done := await self._training.run(_burst, work)) is None:
+        while (done := await self._training.run(_run_slice, work)) is None:
             if between:
                 await between()
         return done[0]

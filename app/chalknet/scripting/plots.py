@@ -71,8 +71,9 @@ def curves(groups: Mapping[str, Sequence[Sequence[Row]]], language: Language) ->
     for n, line, dashed in lines:
         chart.line(line, inks[n], 1.8 if len(runs) == len(groups) else 1.1, dashed)
     keys = [Key(name, ink) for name, ink in zip(groups, inks, strict=False) if name]
-    tested = any(line and dashed for _, line, dashed in lines)
-    chart.legend([*keys, *[Key(say(language, "plot.test"), colour("soft"), "dashes")] * tested])
+    if any(line and dashed for _, line, dashed in lines):
+        keys.append(Key(say(language, "plot.test"), colour("soft"), "dashes"))
+    chart.legend(keys)
     return chart
 
 
@@ -153,7 +154,7 @@ def _input_axis(plane: maps.Plane, n: int) -> Axis:
 
 
 def _test_key(data: Dataset, language: Language) -> list[Key]:
-    return [Key(say(language, "plot.test"), colour("soft"), "hollow")] * bool(len(data.test_targets))
+    return [Key(say(language, "plot.test"), colour("soft"), "hollow")] if len(data.test_targets) else []
 
 
 def _surface(plane: maps.Plane, answers: Floats, language: Language) -> Plot:

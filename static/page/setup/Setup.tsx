@@ -35,9 +35,7 @@ function TrainingForm() {
     if (sample < 1 || sample > rows) throw refusal("sample_number", { rows });
     return setTraining({ first_sample: sample - 1 });
   }
-  const { rules, losses, optimizers, with_momentum } = parts.scene.value!.choices;
-  // The recurrent network has no softmax, which cross-entropy needs.
-  const loss = losses.filter((name) => name !== "cross_entropy" || network.kind === "layered");
+  const { rules, losses: loss, optimizers, with_momentum } = parts.scene.value!.choices;
   const options = { rule: rules, loss, optimizer: optimizers, reduce: ["mean", "sum"], order: ["fixed", "shuffled"] };
   const choice = (name: keyof typeof options) => (
     <Choice

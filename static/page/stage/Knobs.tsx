@@ -45,7 +45,7 @@ function Activation() {
 }
 
 export function Knobs() {
-  const { rate, loss, rule } = parts.settings.value!.training, { network, choices } = parts.scene.value!;
+  const { rate, loss, rule } = parts.settings.value!.training, { choices } = parts.scene.value!;
   return (
     <div id="knobs">
       <Knob label={t("knob.rate")}>
@@ -65,7 +65,7 @@ export function Knobs() {
               id="knob-loss"
               label={t("knob.loss")}
               words="loss"
-              options={choices.losses.filter((name) => name !== "cross_entropy" || network.kind === "layered")}
+              options={choices.losses}
               value={loss}
               onChoose={(loss) => setTraining({ loss })}
             />

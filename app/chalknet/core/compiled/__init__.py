@@ -19,7 +19,7 @@ from chalknet.core.corrections import CORRECTIONS
 from chalknet.core.losses import LOSSES
 from chalknet.core.network import Floats, Network
 from chalknet.core.optimisers import OPTIMISERS
-from chalknet.core.rule import Rule, arrange, scramble, work_out_order
+from chalknet.core.rule import Rule, order_samples, scramble, work_out_order
 
 
 def _update(
@@ -39,7 +39,7 @@ subroutine(kernel.update, _update)
 subroutine(_any_update, kernel.update)
 subroutine(kernel.train, result=types.Tuple([types.int64, types.boolean]))
 subroutine(kernel.evaluate, result=types.float64, inline=False)
-subroutine(arrange, work_out_order, inline=False)
+subroutine(order_samples, work_out_order, inline=False)
 subroutine(scramble, result=types.int64)
 subroutine(buffers.blocks, tables.blocks, result=tables.BLOCKS)
 subroutine(rows.largest, result=types.int64)
@@ -57,10 +57,10 @@ for _step in (
     subroutine(_step, result=products.MATRIX)
 for _step in (buffers.of_source, buffers.of_outputs, buffers.targets_of):
     subroutine(_step, result=products.SPACED)
-for _step in (rows.softmax, rows.times_softmax_derivative, rows.arguments):
+for _step in (rows.softmax, rows.times_softmax_derivative, rows.scale_sums):
     subroutine(getattr(kernel, _step.__name__), _step, inline=False)
 subroutine(kernel.take_rows, rows.take_rows)
-for _step in (kernel.copy, kernel.clear, kernel.penalise, kernel.hold, kernel.descend, kernel.settle_at_zero):
+for _step in (kernel.copy, kernel.clear, kernel.penalise, kernel.zero_frozen, kernel.descend, kernel.settle_at_zero):
     elementwise(_step)
 for _step in (kernel.activate, kernel.times_derivative):
     elementwise(_step, ACTIVATIONS)

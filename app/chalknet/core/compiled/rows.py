@@ -32,7 +32,7 @@ def times_softmax_derivative(Delta: Floats, slope: float, Y: Floats) -> None:
             Delta[e, m] = slope * Y[e, m] * (Delta[e, m] - shared)
 
 
-def arguments(Z: Floats, softmax: bool, slope: float, S: Floats, Y: Floats) -> None:
+def scale_sums(Z: Floats, softmax: bool, slope: float, S: Floats, Y: Floats) -> None:
     for e in range(len(S)):
         top, log_top = 0.0, 0.0
         if softmax:

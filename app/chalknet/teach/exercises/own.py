@@ -10,8 +10,8 @@ from chalknet.core.problem import Problem
 from chalknet.refusals import Refusal
 from chalknet.teach.exercises.exercise import Exercise, Variant
 from chalknet.teach.exercises.rounding import rounded
-from chalknet.teach.exercises.showing import blurred_in, places_in
 from chalknet.teach.exercises.variants import Drawn
+from chalknet.teach.exercises.visible_slips import hidden_slips, slip_places
 
 _VARIANT_SECONDS = 0.005
 
@@ -48,7 +48,7 @@ def own_variants(
         if not all(abs(leaf.value) <= limits.PRACTICE_ANSWER for leaf in exercise.leaves(exercise.update(variant))):
             raise Refusal("numbers", "practice_own_too_large", sample=row + 1)
         variants.append(variant)
-        blurred.update(blurred_in(exercise, variant, places_in(exercise, variant)))
+        blurred.update(hidden_slips(exercise, variant, slip_places(exercise, variant)))
     exact = np.concatenate([weights, problem.x[rows].ravel(), problem.d[rows].ravel()])
     if not np.allclose(exact, exact.round(digits), rtol=0, atol=1e-12):
         exercise = exercise.model_copy(update={"simplified": [*exercise.simplified, "rounded"]})

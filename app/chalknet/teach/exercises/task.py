@@ -97,7 +97,7 @@ def tolerance(exercise: Exercise, language: Language, message: str = "practice.t
 def simplifications(exercise: Exercise, language: Language) -> str:
     """How the exercise differs from the run that it came from; empty if it does not."""
     changes = "; ".join(say(language, f"practice.simplified.{name}") for name in exercise.simplified)
-    return changes and say(language, "practice.simplified.lead", changes=changes)
+    return say(language, "practice.simplified.lead", changes=changes) if changes else ""
 
 
 def terms(exercise: Exercise, subject: Subject) -> list[tuple[str, Text]]:

@@ -13,7 +13,7 @@ from chalknet.core.problem import Problem, at_rest
 from chalknet.core.trace import trace
 from chalknet.refusals import Refusal
 from chalknet.teach.exercises.exercise import Exercise, Variant
-from chalknet.teach.exercises.showing import Places, blurred_in, places_in
+from chalknet.teach.exercises.visible_slips import Places, hidden_slips, slip_places
 
 # No 0 and no 1: with those, a forgotten factor or term changes nothing.
 _INPUTS = [sign * n / 10 for sign in (1, -1) for n in (5, 6, 7, 8, 9, 12, 15)]
@@ -107,8 +107,8 @@ def draw_variants(
             if halt():
                 raise Refusal("count", "practice_too_slow", found=len(variants))
             if (variant := _draw(exercise, random, sizes)) and _numbers(variant) not in variants:
-                wanted = places_in(exercise, variant) if wanted is None else wanted
-                slip = next(blurred_in(exercise, variant, wanted), None)
+                wanted = slip_places(exercise, variant) if wanted is None else wanted
+                slip = next(hidden_slips(exercise, variant, wanted), None)
                 if slip is None:
                     return variant
                 wanted = {slip: wanted[slip], **wanted}  # it is the likeliest to spoil the next try too
@@ -122,7 +122,7 @@ def draw_variants(
         missed: list[list[str]] = []
         for variant in tries:
             yield _TRY_SECONDS
-            missed.append([*blurred_in(exercise, variant, wanted)])
+            missed.append([*hidden_slips(exercise, variant, wanted)])
         fewest = min(missed, key=len)
         blurred.extend(fewest)
         wanted = {slip: names for slip, names in wanted.items() if slip not in fewest}

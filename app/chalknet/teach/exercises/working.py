@@ -22,7 +22,7 @@ def value_with(tree: Expression, known: Mapping[str, float]) -> float:
     return evaluate(tree, lambda leaf: known.get(key_of(leaf), leaf.value))
 
 
-def _interest(term: Expression) -> tuple[bool, bool, float]:
+def _term_rank(term: Expression) -> tuple[bool, bool, float]:
     """Ranks the terms of a long sum: the bias, then the largest. One that the board has already added up is last."""
     parts = list(leaves(term))
     is_bias = all(kind_of(leaf.name) in ("weight", "new") for leaf in parts)
@@ -35,7 +35,7 @@ def _shortened(tree: Expression, numbers: Iterator[int]) -> Expression:
         return tree
     operands, rest = tree.operands, []
     if tree.kind == "sum" and len(operands) > SYMBOLIC_TERMS:
-        kept = sorted(operands, key=_interest, reverse=True)[:_KEPT_TERMS]
+        kept = sorted(operands, key=_term_rank, reverse=True)[:_KEPT_TERMS]
         others = total(term for term in operands if term not in kept)
         rest = [Leaf(evaluate(others), row("Σ" + "′" * next(numbers) + "(…)"))]
         operands = tuple(term for term in operands if term in kept)

@@ -17,7 +17,9 @@ def draw_circuit(circuit: Circuit, caption: str) -> Drawing:
         (x, y), end = point(wire.start), point(wire.end)
         turn = end[0] - _BEND
         marks.append(Stroke(((x, y), (turn, y), end), "faint", 1.3))
-        middle = (x + (_RADIUS if x else 0) + (turn if y != end[1] else end[0] - _RADIUS)) / 2
+        left = x + _RADIUS if x else 0
+        right = end[0] - _RADIUS if y == end[1] else turn
+        middle = (left + right) / 2
         marks.append(Label((middle, y - 0.8 * _FONT), row(wire.symbol, " = ", wire.value.text), _FONT, "signal"))
         if wire.gradient:
             marks.append(Label((middle, y + 0.8 * _FONT), wire.gradient.text, _FONT, "delta"))

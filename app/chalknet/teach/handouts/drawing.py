@@ -65,7 +65,9 @@ class Pen:
 
     def _sign(self, weight: Leaf) -> Colour:
         """A weight that is left blank shows neither its sign nor its size."""
-        return "soft" if weight.place in self.blank else "minus" if weight.value < 0 else "plus"
+        if weight.place in self.blank:
+            return "soft"
+        return "minus" if weight.value < 0 else "plus"
 
     def _link(self, ends: tuple[Point, Point], weight: Leaf) -> Stroke:
         colour = self._sign(weight)

@@ -67,7 +67,8 @@ def _training(subject: Subject) -> Text:
 
 def _step(subject: Subject) -> Text:
     update = subject.update
-    key = "one_sample" if update.batch == 1 else "batch_mean" if update.rule.mean else "batch_sum"
+    batch_key = "batch_mean" if update.rule.mean else "batch_sum"
+    key = "one_sample" if update.batch == 1 else batch_key
     samples = ", ".join(str(subject.sample_number(slot)) for slot in range(update.batch))
     return phrase(subject.language, f"given.{key}", number=update.trace.before.updates + 1, samples=samples)
 

@@ -28,7 +28,9 @@ def _text(text: Text, language: Language) -> str:
 def _line(line: Printed, language: Language) -> str:
     *working, (sign, result) = ((to_tex(sign, language), to_tex(stage, language)) for sign, stage in stages(line))
     joined = "\\Then ".join(f"{sign} {stage}".strip() for sign, stage in working)
-    command = "LongLine" if len(joined) > _MEASURED_CHARACTERS else "Line" if line.formula else "Value"
+    command = "Line" if line.formula else "Value"
+    if len(joined) > _MEASURED_CHARACTERS:
+        command = "LongLine"
     return f"\\{command}{{{joined}\\Then {sign} \\Result{{{result}}}}}"
 
 
@@ -36,7 +38,10 @@ def _step(step: Working, language: Language) -> str:
     between = "\n" if step.paired else "\\newline\n"
     lines = [f"\\Sentence{{{tex_text(step.sentence)}}}"] if step.sentence else []
     lines += [f"\\begin{{Step}}{{{tex_text(step.label)}}}", between.join(_line(line, language) for line in step.lines)]
-    return "\n".join([*lines, "\\end{Step}", *[f"\\Note{{{tex_text(step.note)}}}"] * bool(step.note)])
+    lines.append("\\end{Step}")
+    if step.note:
+        lines.append(f"\\Note{{{tex_text(step.note)}}}")
+    return "\n".join(lines)
 
 
 def _grid(grid: Grid, caption: str, language: Language) -> str:
@@ -46,7 +51,7 @@ def _grid(grid: Grid, caption: str, language: Language) -> str:
     across = len(grid.rows[0])
     columns = "c" + "r" * (across - 1) if grid.head else "l" * across
     head = ["\\toprule", *([cells(grid.head), "\\midrule"] if grid.head else [])]
-    rows = ["\\Marked " * (n in grid.marked) + cells(row) for n, row in enumerate(grid.rows)]
+    rows = [f"\\Marked {cells(row)}" if n in grid.marked else cells(row) for n, row in enumerate(grid.rows)]
     title = [f"\\Caption{{{caption}}}"] if caption else []
     if len(rows) <= _UNBROKEN_ROWS:
         table = [f"\\begin{{tabular}}{{{columns}}}", *head, *rows, "\\bottomrule", "\\end{tabular}"]
@@ -58,7 +63,8 @@ def _grid(grid: Grid, caption: str, language: Language) -> str:
 def _block(block: Block, language: Language) -> str:
     match block:
         case Heading(words, minor):
-            return f"\\Room{{{4 if minor else 9}}}\\{'sub' * minor}section*{{{tex_text(words)}}}"
+            lines_needed, command = (4, "subsection") if minor else (9, "section")
+            return f"\\Room{{{lines_needed}}}\\{command}*{{{tex_text(words)}}}"
         case Paragraph(text):
             return textwrap.fill(_text(text, language), 120, break_long_words=False, break_on_hyphens=False)
         case Facts(facts):
@@ -66,7 +72,7 @@ def _block(block: Block, language: Language) -> str:
         case Working():
             return _step(block, language)
         case Table(caption, grids):
-            return "\n".join(_grid(grid, tex_text(caption) * (n == 0), language) for n, grid in enumerate(grids))
+            return "\n".join(_grid(grid, "" if n else tex_text(caption), language) for n, grid in enumerate(grids))
         case Picture(caption, drawing):
             return f"\\begin{{Display}}\n{tikz(drawing, language)}\n\\Caption{{{tex_text(caption)}}}\n\\end{{Display}}"
 
@@ -74,12 +80,13 @@ def _block(block: Block, language: Language) -> str:
 def latex(subject: Subject) -> str:
     language, credit = subject.language, legible(subject.credit)
     body = [_block(block, language) for block in solution(subject)]
+    if credit:
+        body.append(f"\\Credit{{{tex_text(credit)}}}")
     preamble = (folders.TEMPLATES / "handouts" / "preamble.tex").read_text("utf-8")
     return "\n\n".join([
         preamble.replace("LANGUAGE", say(language, "language.latex")).strip(),
         "\n".join(f"\\definecolor{{{name}}}{{HTML}}{{{COLOURS[name].upper()}}}" for name in get_args(Colour)),
         f"\\begin{{document}}\n\\Title{{{tex_text(subject.heading)}}}",
         *body,
-        *[f"\\Credit{{{tex_text(credit)}}}"] * bool(credit),
         "\\end{document}\n",
     ])  # fmt: skip

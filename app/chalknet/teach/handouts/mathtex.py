@@ -49,10 +49,15 @@ def _character(character: str) -> str:
     return f"{{[}}U+{ord(character):04X}{{]}}\\allowbreak{{}}"
 
 
+def _word(word: str) -> str:
+    between = r"\allowbreak{}" if len(word) > _LONG_WORD else ""
+    return between.join(map(_character, word))
+
+
 def tex_text(text: str) -> str:
     """Any text, with no power over LaTeX. A character that its fonts lack is written as its code, [U+4E2D]."""
     words = unicodedata.normalize("NFC", text).split(" ")
-    return " ".join((r"\allowbreak{}" * (len(word) > _LONG_WORD)).join(map(_character, word)) for word in words)
+    return " ".join(map(_word, words))
 
 
 def _piece(piece: Markup, before: str, language: Language) -> str:

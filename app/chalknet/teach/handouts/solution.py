@@ -72,7 +72,8 @@ class _Writer:
             words.append(self.say("figure.deltas_inside"))
         if not self.counts["figure"]:
             words.append(self.say("figure.key"))
-            words += [self.say("figure.padlock")] * bool(self.subject.update.network.frozen)
+            if self.subject.update.network.frozen:
+                words.append(self.say("figure.padlock"))
         if not figure.all_labels:
             # The weights before the update are the second table; those after it are the latest.
             words.append(self.say("figure.see_table", number=self.counts["table"] if which == "after" else 2))

@@ -60,7 +60,9 @@ def data_table(subject: Subject) -> tuple[str, list[Grid]]:
     head += map(update.symbols.target, range(targets.shape[1]))
     rows = [[_as_given(v, subject.digits) for v in data.inputs[e].tolist() + targets[e].tolist()] for e in shown]
     grids = _cut_to_width(phrase(subject.language, "head.sample"), head, [str(e + 1) for e in shown], rows, marked)
-    return "marked" if marked else "all" if len(shown) == len(data.inputs) else "chosen", grids
+    if marked:
+        return "marked", grids
+    return "all" if len(shown) == len(data.inputs) else "chosen", grids
 
 
 def _characters(cell: Markup) -> int:
@@ -123,22 +125,22 @@ def outcome_table(subject: Subject) -> list[Grid]:
     update, network, language = subject.update, subject.update.network, subject.language
     several = len(network.answer_units) > 1
     y, d, e = letter(update.symbols.letters["output"]), letter(update.symbols.letters["target"]), letter("E")
-    head = [phrase(language, "head.sample"), *[phrase(language, "head.output")] * several, _cell(d)]
+    head = [phrase(language, "head.sample")]
+    if several:
+        head.append(phrase(language, "head.output"))
+    head.append(_cell(d))
     head += [phrase(language, f"head.{when}", symbol=Maths(each)) for each in (y, e) for when in ("before", "after")]
     rows: list[list[Text]] = []
     for slot in range(update.batch):
         both = update.sample(slot), update.sample(slot, after=True)
         for m, unit in enumerate(network.answer_units):
             leaves = [both[0].target(m), *(sample.output(unit) for sample in both)]
-            leaves += [sample.error() for sample in both if m == 0]
-            cells = [_cell(show(leaf.value, subject.digits)) for leaf in leaves]
-            name = "" if m else str(subject.sample_number(slot))
-            rows.append(
-                [
-                    [name],
-                    *[_cell(update.symbols.output(unit))] * several,
-                    *cells,
-                    *[[]] * (5 - len(cells)),
-                ]
-            )
+            row: list[Text] = [[""]]
+            if m == 0:  # a sample's number and errors stand beside its first output
+                row = [[str(subject.sample_number(slot))]]
+                leaves += [sample.error() for sample in both]
+            if several:
+                row.append(_cell(update.symbols.output(unit)))
+            row += [_cell(show(leaf.value, subject.digits)) for leaf in leaves]
+            rows.append(row + [[] for _ in head[len(row) :]])
     return [Grid(head, rows)]

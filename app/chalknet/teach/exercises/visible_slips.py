@@ -12,7 +12,7 @@ from chalknet.teach.formulas.expression import evaluate
 Places = dict[str, list[str]]
 
 
-def places_in(exercise: Exercise, variant: Variant) -> Places:
+def slip_places(exercise: Exercise, variant: Variant) -> Places:
     reading, places = Reading(exercise, Formulas(exercise.update(variant)), {}), defaultdict(list)
     for name in exercise.asked:
         for slip in dict(reading.slip_trees(name)):
@@ -20,7 +20,7 @@ def places_in(exercise: Exercise, variant: Variant) -> Places:
     return dict(places)
 
 
-def blurred_in(exercise: Exercise, variant: Variant, places: Places) -> Iterator[str]:
+def hidden_slips(exercise: Exercise, variant: Variant, places: Places) -> Iterator[str]:
     """The slips that show at none of their places, in the order of `places`."""
     formulas = Formulas(exercise.update(variant))
     exact = {leaf.name: leaf.value for leaf in solution(exercise, formulas)}
@@ -32,7 +32,7 @@ def blurred_in(exercise: Exercise, variant: Variant, places: Places) -> Iterator
         typed, right = round(value, exercise.digits), formulas.tree(name)
         return right is not None and not reading.gives(right, typed) and reading.slips(name, right, typed) == (slip,)
 
-    def is_blurred(slip: str) -> bool:
+    def is_hidden(slip: str) -> bool:
         possible = False  # a leaky ReLU's derivative, for one, matters in some variants only
         for name in places[slip]:
             for tree in (tree for made, tree in reading.slip_trees(name) if made == slip):
@@ -41,4 +41,4 @@ def blurred_in(exercise: Exercise, variant: Variant, places: Places) -> Iterator
                     return False
         return possible
 
-    return filter(is_blurred, places)
+    return filter(is_hidden, places)
