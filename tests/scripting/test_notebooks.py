@@ -1,5 +1,6 @@
 import base64
 import csv
+import itertools
 import json
 import re
 from pathlib import Path
@@ -200,3 +201,16 @@ def test_a_trace_and_the_live_page_can_be_stepped_in_a_cell(browser, tmp_path):
     page.keyboard.press("ArrowRight")
     expect(live.locator(board)).to_have_attribute("data-beat", "1")
     page.close()
+
+
+def test_long_numbers_on_a_plots_axes_overlap_nothing(browser):
+    prices = np.linspace(5e6, 3e7, 40)
+    table = pd.DataFrame({"asked": prices, "paid": 0.9 * prices + 1e6 * np.sin(prices)})
+    with browser.new_page() as page:
+        for columns in table, table.assign(year=np.arange(40) * 7 % 40):
+            page.set_content(str(chalknet.train(columns, target="paid", epochs=1, progress=False).map()))
+            boxes = [text.bounding_box() for text in page.locator("text").all()]
+            sides = [(box["x"], box["x"] + box["width"], box["y"], box["y"] + box["height"]) for box in boxes]
+            for a, b in itertools.combinations(sides, 2):
+                assert min(a[1], b[1]) <= max(a[0], b[0]) or min(a[3], b[3]) <= max(a[2], b[2])
+            assert "e+" not in page.content().partition("</image>")[2]

@@ -13,7 +13,7 @@ from chalknet.teach.figures.style import COLOURS
 Point = tuple[float, float]
 FONT = 13
 LETTER = 7.8  # about the width of one
-_LEFT, _TOP, _BELOW = 70, 34, 46
+_LEAST_LEFT, _TOP, _BELOW = 70, 34, 46
 _LEGEND_LINE = 19
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -63,9 +63,10 @@ class Plot:
         )
 
     def mark(self, at: Point, ink: str, radius: float, square: bool = False, hollow: bool = False) -> None:
-        fill, stroke = (colour("sheet"), ink) if hollow else (ink, colour("sheet"))
+        """Its edge is dark, so that it shows on a map of its own colour."""
+        fill, stroke = (colour("sheet"), ink) if hollow else (ink, colour("ink"))
         box = {"x": at[0] - radius, "y": at[1] - radius, "width": 2 * radius, "height": 2 * radius}
-        edge = radius / (2.5 if hollow else 5)
+        edge = radius / (2.5 if hollow else 6)
         self.add("rect", **box, rx=radius / 4 if square else radius, fill=fill, stroke=stroke, stroke_width=edge)
 
     def __str__(self) -> str:
@@ -108,6 +109,10 @@ class Axis:
         return f"{10**value:g}" if -3 <= value <= 3 else "10" + f"{value:.0f}".translate(_SUPERSCRIPTS)
 
 
+def _widest(ticks: Iterable[tuple[float, str]]) -> float:
+    return LETTER * max(len(label) for _, label in ticks)
+
+
 class Key(NamedTuple):
     """An entry of a legend."""
 
@@ -120,25 +125,29 @@ class Chart(Plot):
     """A plot with axes around a frame of the given size."""
 
     def __init__(self, title: str, x: Axis, y: Axis, size: Point, language: Language) -> None:
-        super().__init__(title, _LEFT + size[0] + 28, _TOP + size[1] + _BELOW)
+        x_ticks, y_ticks = x.ticks(), y.ticks()
+        left = self._left = max(_LEAST_LEFT, round(30 + _widest(y_ticks)))
+        super().__init__(title, left + size[0] + max(28, _widest(x_ticks) / 2), _TOP + size[1] + _BELOW)
         self._x, self._y, self._size = x, y, size
-        self.frame = {"x": _LEFT, "y": _TOP, "width": size[0], "height": size[1]}
-        right, bottom = _LEFT + size[0], _TOP + size[1]
-        for share, label in x.ticks():
-            across = _LEFT + share * size[0]
+        self.frame = {"x": left, "y": _TOP, "width": size[0], "height": size[1]}
+        right, bottom = left + size[0], _TOP + size[1]
+        labelled_every = math.ceil((_widest(x_ticks) + LETTER) / (size[0] * (x_ticks[1][0] - x_ticks[0][0])))
+        for n, (share, label) in enumerate(x_ticks):
+            across = left + share * size[0]
             self.stroke([(across, _TOP), (across, bottom + 4)], colour("rule"), 1)
-            self.text((across, bottom + 18), localise(label, language), fill=colour("soft"))
-        for share, label in y.ticks():
+            if n % labelled_every == 0:
+                self.text((across, bottom + 18), localise(label, language), fill=colour("soft"))
+        for share, label in y_ticks:
             down = bottom - share * size[1]
-            self.stroke([(_LEFT - 4, down), (right, down)], colour("rule"), 1)
-            self.text((_LEFT - 7, down + 4), localise(label, language), "end", fill=colour("soft"))
+            self.stroke([(left - 4, down), (right, down)], colour("rule"), 1)
+            self.text((left - 7, down + 4), localise(label, language), "end", fill=colour("soft"))
         self.add("rect", **self.frame, fill="none", stroke=colour("faint"))
-        self.text((_LEFT + size[0] / 2, bottom + 37), shortened(x.label, 40))
+        self.text((left + size[0] / 2, bottom + 37), shortened(x.label, 40))
         self.text((15, _TOP + size[1] / 2), shortened(y.label, 34), turn=-90)
 
     def place(self, point: Sequence[float]) -> Point:
         width, height = self._size
-        return _LEFT + self._x.share(point[0]) * width, _TOP + (1 - self._y.share(point[1])) * height
+        return self._left + self._x.share(point[0]) * width, _TOP + (1 - self._y.share(point[1])) * height
 
     def line(self, points: Sequence[Point], ink: str, width: float = 1.8, dashed: bool = False) -> None:
         if len(points) == 1:

@@ -157,6 +157,12 @@ def _test_key(data: Dataset, language: Language) -> list[Key]:
     return [Key(say(language, "plot.test"), colour("soft"), "hollow")] if len(data.test_targets) else []
 
 
+def _rough(value: float, language: Language) -> str:
+    """To four significant digits, and with no exponent for a price."""
+    rounded = float(f"{value:.4g}")
+    return localise(f"{rounded:.10g}", language).replace("-", "−")
+
+
 def _surface(plane: maps.Plane, answers: Floats, language: Language) -> Plot:
     data, by_class = plane.data, plane.by_class
     chart = Chart(say(language, "plot.map"), _input_axis(plane, 0), _input_axis(plane, 1), _SQUARE, language)
@@ -178,7 +184,7 @@ def _surface(plane: maps.Plane, answers: Floats, language: Language) -> Plot:
         named = {shade: names[shade] for shade in present}
     else:
         target = data.encoding.targets[0]
-        ends = [localise(f"{end * target.scale + target.mean:.4g}", language).replace("-", "−") for end in plane.span]
+        ends = [_rough(end * target.scale + target.mean, language) for end in plane.span]
         named = dict(zip((0, 255), target.categories or ends, strict=False))
     keys = [Key(name, inks[shade], "square" if is_square(shade) else "circle") for shade, name in named.items()]
     chart.legend([*keys, *_test_key(data, language)])
