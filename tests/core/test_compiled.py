@@ -122,3 +122,30 @@ def test_the_core_runs_with_nowhere_to_cache(start, tmp_path):
     blocked = tmp_path / "toy" / "__pycache__"
     blocked.touch()  # a file in place of a folder stops even root
     assert start(NUMBA_CACHE_DIR=str(blocked), XDG_CACHE_HOME=str(blocked)).communicate()[0] == "1 0\n"
+
+
+def test_a_new_formula_may_use_each_function_that_the_docs_list_and_is_told_of_any_other():
+    from numba import njit
+
+    from chalknet.core.compiled.elementwise import elementwise
+    from chalknet.teach.formulas.expression import Leaf, evaluate
+
+    def known(z):
+        bent = np.maximum(0, z) + np.expm1(np.minimum(0, z)) + np.sqrt(np.abs(z)) + np.log(1 + np.log1p(np.exp(z)))
+        return bent + np.tanh(z) + np.sin(z) - np.cos(z) * np.arctan(z)
+
+    def compiled(f):
+        def line(Y, Z):
+            Y[:] = f(Z)
+
+        elementwise(line)
+        return njit(lambda Y, Z: line(Y, Z))
+
+    Y, Z = np.zeros((1, 9)), np.linspace(-2, 2, 9)[None]
+    compiled(known)(Y, Z)
+    assert pytest.approx(known(Z), rel=1e-12) == Y
+    assert [evaluate(known(Leaf(z))) for z in Z[0].tolist()] == pytest.approx(Y[0], rel=1e-12)
+    with pytest.raises(NotImplementedError, match=r"np\.square"):
+        compiled(np.square)(Y, Z)
+    with pytest.raises(NotImplementedError, match=r"np\.square"):
+        np.square(Leaf(1.0))

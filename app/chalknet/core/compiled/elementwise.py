@@ -18,6 +18,7 @@ from chalknet.core.compiled.vectors import FLOAT, FUSED, INDEX, Code, Matrix, Va
 
 _ARITHMETIC = {"add": "fadd", "subtract": "fsub", "multiply": "fmul", "divide": "fdiv", "negative": "fneg"}
 _LLVM_FUNCTIONS = {"absolute": "fabs", "sqrt": "sqrt", "copysign": "copysign", "power": "pow"}
+_C_FUNCTIONS = {"log": "log", "log1p": "log1p", "expm1": "expm1", "sin": "sin", "cos": "cos", "arctan": "atan"}
 _ROUNDER = 1.5 * 2**52  # a sum with this is rounded to a whole number, which stands in its last bits
 _TERMS = [1 / math.factorial(n) for n in range(14)]
 
@@ -104,6 +105,7 @@ _BUILT_UP: dict[str, Callable[..., Lanes]] = {
     "exp": _exp,
     "tanh": _tanh,
     "maximum": lambda a, b: a.where(">", b, a, a.where("==", a, b, a)),
+    "minimum": lambda a, b: -np.maximum(-a, -b),
     "sign": lambda a: a.where(">", 0, 1, a.where("<", 0, -1, a)),
     "heaviside": lambda a, at_zero: a.where(">", 0, 1, a.where("==", 0, at_zero, a.where("<", 0, 0, a))),
 }
@@ -118,9 +120,11 @@ def _apply(name: str, code: Code, operands: list[Lanes]) -> Lanes:
         return Lanes(code, getattr(builder, _ARITHMETIC[name])(*values, flags=FUSED))
     if name in _LLVM_FUNCTIONS:
         return Lanes(code, code.call(f"llvm.{_LLVM_FUNCTIONS[name]}.v{lanes}f64", *values))
+    if name not in _C_FUNCTIONS:  # machine code that calls a function which does not exist ends the process
+        raise NotImplementedError(f"np.{name} cannot be compiled yet: add it to a table in {__file__}")
     result = values[0]
-    for lane in map(INDEX, range(lanes)):  # any other function is the C library's of the same name
-        got = code.call(name, *(builder.extract_element(value, lane) for value in values))
+    for lane in map(INDEX, range(lanes)):
+        got = code.call(_C_FUNCTIONS[name], *(builder.extract_element(value, lane) for value in values))
         result = builder.insert_element(result, got, lane)
     return Lanes(code, result)
 

@@ -16,9 +16,15 @@ class Expression:
     __slots__ = ()
 
     def __array_ufunc__(self, function: Any, method: str, *operands: "Operand") -> "Expression":
-        if function.__name__ == "log1p":
+        name = function.__name__
+        if name == "log1p":
             return call("ln", 1 + self)
-        return call(_FROM_NUMPY[function.__name__], *operands)
+        if name == "expm1":
+            return call("exp", self) - 1
+        kind = _FROM_NUMPY.get(name, name)
+        if kind not in _FUNCTIONS:
+            raise NotImplementedError(f"np.{name} cannot be written on the board yet: add it to a table in {__file__}")
+        return call(kind, *operands)
 
     def __add__(self, other: "Operand") -> "Expression":
         return Operation("sum", (*_parts(self, "sum"), _wrap(other)))
@@ -76,7 +82,7 @@ class Operation(Expression):
 
 
 _HALF = Leaf(0.5, "½", given=True)
-_FROM_NUMPY = {"exp": "exp", "log": "ln", "tanh": "tanh", "absolute": "abs", "sqrt": "root", "maximum": "max"}
+_FROM_NUMPY = {"log": "ln", "absolute": "abs", "sqrt": "root", "maximum": "max", "minimum": "min"}
 
 
 def _wrap(operand: Operand) -> Expression:
@@ -111,9 +117,13 @@ _FUNCTIONS: dict[str, Callable[..., float]] = {
     "exp": lambda z: math.exp(z) if z < 709 else math.inf,
     "ln": math.log,
     "tanh": math.tanh,
+    "sin": math.sin,
+    "cos": math.cos,
+    "arctan": math.atan,
     "abs": abs,
     "root": math.sqrt,
     "max": max,
+    "min": min,
     "sign": lambda z: (z > 0) - (z < 0),
     "step": lambda z: float(z >= 0),
     "sgn": lambda z: 1.0 if z >= 0 else -1.0,  # a neuron's sign, which is never 0

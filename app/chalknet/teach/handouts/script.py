@@ -1,9 +1,11 @@
 """A trained network as a standalone NumPy script."""
 
+import ast
 import inspect
 import textwrap
 from collections.abc import Iterable
 
+from chalknet.core import activations
 from chalknet.core.activations import ACTIVATIONS, TIE
 from chalknet.core.network import Floats
 from chalknet.data.encoding import Feature, Variable
@@ -13,14 +15,11 @@ from chalknet.teach.handouts.environment import render
 
 
 def _numpy_line(activation: str) -> str:
-    """The activation's own definition, which stands on one line as `f=lambda z: …,`."""
-    return (
-        inspect.getsource(ACTIVATIONS[activation].f)
-        .partition(":")[2]
-        .strip()
-        .removesuffix(",")
-        .replace("TIE", repr(TIE))
-    )
+    """The body of the activation's own `f=lambda z: …`."""
+    source, first_line = inspect.getsource(activations), ACTIVATIONS[activation].f.__code__.co_firstlineno
+    lambdas = [node.value for node in ast.walk(ast.parse(source)) if isinstance(node, ast.keyword) and node.arg == "f"]
+    body = next(node.body for node in lambdas if isinstance(node, ast.Lambda) and node.lineno == first_line)
+    return ast.unparse(body).replace("TIE", repr(TIE))
 
 
 def _wrapped(numbers: Iterable[float], indent: str) -> str:
