@@ -218,18 +218,19 @@ def test_the_worker_starts_inside_another_sites_page(browser, site):
 
 @pytest.mark.parametrize("engine", ENGINES)
 def test_a_short_walk_in_another_engine(site, server, engine):
+    """With no graphics card, whatever moves on the page is costly, so the training is not watched."""
+    job = {**EXAMPLES["or"]["spec"], "stop": {"error": 0.01}}
     with ENGINES[engine]() as window:
         window.open(f"{site.url}/")
         window.wait("!!$('#board[data-beat]')")
         window.press(RIGHT * 5)
         window.wait("$('#board').textContent.includes('0.612')")
-        window.press("t")
-        window.wait("document.documentElement.dataset.python === 'ready'")
-        window.wait("""!!$('#board[data-updates="2612"]') && location.search.startsWith('?r=')""")
-        trace = "window.fetch(`./api/runs/${location.search.slice(3)}/trace`)"
-        window.value(f"void {trace}.then(async (answer) => window.found = await answer.text())")
-        found = json.loads(window.wait("window.found"))
-        assert window.value("faults") == []
-    run = server.run("or")
-    run.do("train", error=0.01)
-    assert_close(found, run.get("/trace").json())
+        train = f"window.fetch('./api/train', {{ method: 'POST', body: {json.dumps(json.dumps(job))} }})"
+        window.value(f"void {train}.then(async (answer) => window.found = await answer.text())")
+        while not (found := window.value("new Promise((done) => setTimeout(() => done(window.found), 500))")):
+            assert window.value("document.documentElement.dataset.python") != "failed"
+            assert window.value("performance.now()") < PYTHON
+        window.press(f"5{RIGHT}")
+        window.wait("""!!$('#board[data-updates="4"]')""")
+        assert window.value("[document.documentElement.dataset.python, ...faults]") == ["ready"]
+    assert_close(json.loads(found), server.http.post("/api/train", json=job).json())
