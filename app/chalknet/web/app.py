@@ -8,7 +8,6 @@ from importlib.metadata import version
 from pathlib import Path
 
 from fastapi import FastAPI
-from fastapi.staticfiles import StaticFiles
 from starlette.middleware.gzip import GZipMiddleware
 
 from chalknet import folders
@@ -31,6 +30,7 @@ from chalknet.web.api import (
     runs,
     sweeps,
 )
+from chalknet.web.compressed import PageFiles
 from chalknet.web.guards import Guards
 from chalknet.web.live import socket
 from chalknet.web.live.desks import Desks
@@ -86,7 +86,7 @@ def create_app(home: Path, site: Site | None = None) -> FastAPI:
         pages,
     ):
         app.include_router(module.router)
-    app.mount("/static", StaticFiles(directory=folders.STATIC))
+    app.mount("/static", PageFiles(directory=folders.STATIC))
     app.add_middleware(Admission)
     app.add_middleware(GZipMiddleware, minimum_size=2_000, compresslevel=4)
     app.add_middleware(Guards, site=app.state.site)

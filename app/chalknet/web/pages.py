@@ -7,7 +7,7 @@ from typing import Annotated
 
 import segno
 from fastapi import APIRouter, Path, Query, Request, Response
-from fastapi.responses import HTMLResponse, RedirectResponse
+from fastapi.responses import HTMLResponse, JSONResponse, RedirectResponse
 from fastapi.templating import Jinja2Templates
 from pydantic import BaseModel
 from starlette.convertors import StringConvertor, register_url_convertor
@@ -18,6 +18,7 @@ from chalknet.messages import LANGUAGES, Language, own_messages, say
 from chalknet.refusals import NotFound, TooOften
 from chalknet.runs.work import QUICK
 from chalknet.web.api.routing import TheHub
+from chalknet.web.compressed import compressed_once
 from chalknet.web.errors import RESPONSES
 from chalknet.web.host import is_host
 from chalknet.web.live.hub import Hub
@@ -26,7 +27,17 @@ from chalknet.web.site import Site
 router = APIRouter(include_in_schema=False, responses=RESPONSES)
 _templates = Jinja2Templates(folders.TEMPLATES, context_processors=[lambda request: {"root": _root(request)}])
 # The catalogues' tables that only Python speaks from.
-_SERVER_SIDE = ("handout.", "cli.", "gallery.", "report.", "sweep.", "plot.")
+_SERVER_SIDE = (
+    "handout.",
+    "cli.",
+    "gallery.",
+    "report.",
+    "sweep.",
+    "plot.",
+    "practice.sheet.",
+    "practice.moodle.",
+    "practice.csv.",
+)
 # Wrong short codes allowed to one address: a class may share it, so there is room for a burst of slips.
 _GUESS_BURST, _SECONDS_PER_GUESS = 30, 5.0
 
@@ -81,8 +92,11 @@ async def docs(request: Request) -> HTMLResponse:
 
 
 @router.get("/messages/{language}")
-async def messages(language: Language) -> dict[str, str]:
-    return {key: text for key, text in own_messages(language).items() if not key.startswith(_SERVER_SIDE)}
+async def messages(language: Language, request: Request) -> Response:
+    words = JSONResponse(
+        {key: text for key, text in own_messages(language).items() if not key.startswith(_SERVER_SIDE)}
+    )
+    return compressed_once(words, lambda: bytes(words.body), request.scope)
 
 
 class Reach(BaseModel):

@@ -41,7 +41,7 @@ def weight_images_svg(subject: Subject) -> str:
         tiles.append((round(x, 1), round(y, 1), (image / (np.abs(image).max() or 1)).round(2).tolist()))
         name = legible(names[n])[:_NAME_LETTERS] if names else str(network.number(0, n))
         marks.append(Label((x + pixel * width / 2, y - _NAME / 2), name, 15, words=True))
-    bottom, caption = math.ceil(len(images) / columns) * pitch[1], say(language, "images.key")
+    bottom, caption = math.ceil(len(images) / columns) * pitch[1], say(language, "handout.images.key")
     marks.append(Label((0, bottom + 6), caption, 15, "soft", "start", words=True))
     ground = render("handouts/weight_images.svg", tiles=tiles, pixel=round(pixel, 3), width=width, height=height)
     drawing = Drawing(_WIDTH, bottom + _NAME, 15, marks, caption)

@@ -90,18 +90,18 @@ async def error_surface(
 def _name(run: Snapshot, language: Language) -> str:
     training = run.moment.training
     method = say(language, f"optimizer.{training.optimizer}")
-    settings = say(language, "surface.settings", method=method, rate=training.rate)
+    settings = say(language, "handout.surface.settings", method=method, rate=training.rate)
     if training.momentum:
-        settings = say(language, "surface.with_momentum", settings=settings, momentum=training.momentum)
+        settings = say(language, "handout.surface.with_momentum", settings=settings, momentum=training.momentum)
     return f"{run.about.name}: {settings}" if run.about.name else settings
 
 
 def _caption(shown: Snapshot, rows: int, language: Language) -> str:
     problem = shown.moment.problem
     held = surfaces.count_of(problem.network) - 2
-    sentences = [say(language, "surface.caption")]
+    sentences = [say(language, "handout.surface.caption")]
     if held:
-        sentences.append(say(language, "surface.held_at", count=held, updates=shown.cursor.updates))
+        sentences.append(say(language, "handout.surface.held_at", count=held, updates=shown.cursor.updates))
     if rows < len(problem.x):
         sentences.append(say(language, "surface.some_rows", rows=rows, all=len(problem.x)))
     return " ".join(sentences)
