@@ -33,9 +33,12 @@ DESK_COMMANDS = [
     {"do": "compare", "run": "x"},
     {"do": "lesson_step", "step": 0},
     {"do": "show"},
+    {"do": "surface"},
+    {"do": "try"},
+    {"do": "unfold", "derivation": None},
 ]
 # What anyone with a run's link may do, besides reading it. None of it changes the run.
-OPEN_TO_WATCHERS = {"post /forks", "post /predictions", "put /question/answer"}
+OPEN_TO_WATCHERS = {"post /forks", "post /predictions", "post /forward", "put /question/answer"}
 OWNERS_READING = {"get /practice", "get /question/tally"}
 
 
