@@ -5,7 +5,7 @@ from chalknet.teach.formulas.markup import row
 from chalknet.teach.handouts.marks import Drawing, Label, Mark, Shape, Stroke
 from chalknet.teach.why.gates import Circuit, Spot
 
-_WIDTH, _ROW, _FONT, _RADIUS, _BEND = 720, 46, 15, 17, 48
+_WIDTH, _ROW, _FONT, _RADIUS, _BEND = 720, 58, 15, 17, 48
 
 
 def draw_circuit(circuit: Circuit, caption: str) -> Drawing:

@@ -23,17 +23,18 @@ def _nudges(subject: Subject, nudges: list[Nudge]) -> Grid:
 
 
 def _workings(subject: Subject, derivation: Derivation) -> list[Working]:
-    workings, said = [], set()
+    workings, said = [], ""
     for step in derivation.steps:
-        sentence = "" if step.sentence in said else say(subject.language, step.sentence, **step.values)
-        said.add(step.sentence)
+        sentence = "" if step.sentence == said else say(subject.language, step.sentence, **step.values)
+        said = step.sentence
         workings.append(Working("", sentence, step.lines, "", paired=False))
     if derivation.chain:
         # The factors' own lines stand between the chain in symbols and the chain in numbers.
         total = derivation.chain.total
         workings[0] = replace(workings[0], lines=[replace(total, numbers=None)])
         if derivation.chain.rows:
-            workings.insert(-1, Working("", "", [replace(total, formula=None)], "", paired=False))
+            words = say(subject.language, "handout.why.together")
+            workings.insert(-1, Working("", words, [replace(total, formula=None)], "", paired=False))
     return workings
 
 

@@ -1,5 +1,6 @@
 """What every kind of derivation is made of: steps that are unfolded one at a time."""
 
+import math
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Literal
 
@@ -41,3 +42,9 @@ def print_briefly(line: Line, digits: int) -> Printed:
     if line.formula is None or len(list(leaves(line.formula))) <= _MOST_OPERANDS:
         return print_line(line, digits)
     return replace(print_line(line, digits), numbers=None)
+
+
+def decimals_for(value: float, digits: int) -> int:
+    """As many as leave a small number three digits of its own, or more where the reader asks for more."""
+    zeros = -math.floor(math.log10(abs(value))) - 1 if 0 < abs(value) < 1 else 0
+    return min(9, max(digits, 3 + zeros))

@@ -10,7 +10,7 @@ from chalknet.teach.formulas.line import Line, Printed
 from chalknet.teach.formulas.markup import Markup, derivative, letter, row
 from chalknet.teach.formulas.numbers import show
 from chalknet.teach.formulas.quantities import Sample, derived
-from chalknet.teach.why.derivation import DerivationStep, print_briefly
+from chalknet.teach.why.derivation import DerivationStep, decimals_for, print_briefly
 from chalknet.teach.why.factors import Factors
 
 _TERMS = 4
@@ -117,9 +117,15 @@ class _Neuron(_Worked):
             rest = Leaf(sum(evaluate(_term(sample, link)) for link in self.others), "Σ(…)")
             self.added.append(self.wire(rest, "given", (_TIMES, 2 * len(self.links)), plus))
         terms: list[Expression] = [wire.value for wire in self.added]
+        self.negated: _Wire | None = None
         if self.bias:
-            self.bias_wire = self.wire(sample.weight(self.bias.parameter), "given", (_TIMES, self.rows - 1), plus)
-            terms.append(-self.bias_wire.value if sample.update.notation.bias_sign < 0 else self.bias_wire.value)
+            bias, corner = sample.weight(self.bias.parameter), (_TIMES, self.rows - 1)
+            if sample.update.notation.bias_sign > 0:
+                self.bias_wire = self.wire(bias, "given", corner, plus)
+            else:  # a threshold passes a gate that turns its sign
+                self.bias_wire = self.wire(bias, "given", (_START, self.rows - 1), corner)
+                self.negated = self.wire(Leaf(-bias.value, row("−", bias.symbol or "")), "given", corner, plus)
+            terms.append(-bias if self.negated else bias)
         s = self.add("plus", Line(sample.sum(self.unit), total(terms or [forward.NOTHING])))
         y = self.add("activation", forward.output_line(sample, self.unit))
         self.sum = self.wire(s, "plus", plus, (_ACTIVATION, self.middle))
@@ -147,7 +153,9 @@ class _Neuron(_Worked):
         copies = [self._back(wire, "copied", by_sum, by_sum.place) for wire in self.added]
         tick = column + 1 if network.recurrent else ""
         if self.bias:
-            copy = -by_sum if sample.update.notation.bias_sign < 0 else by_sum
+            if self.negated:
+                self.negated.gradient = by_sum, "copied"
+            copy = -by_sum if self.negated else by_sum
             self._back(self.bias_wire, "copied", copy, f"g{self.bias.parameter}", tick)
         for link, (weight, signal, _), copy in zip(self.links, self.inner, copies, strict=False):
             self._back(weight, "weights", copy * sample.link_input(link), f"g{link.parameter}", tick)
@@ -175,15 +183,20 @@ def gates(sample: Sample, unit: int, digits: int) -> tuple[Circuit, list[Derivat
     neuron, update = _Neuron(sample, unit), sample.update
     stages = list(neuron.lines)
 
+    def decimals(stage: Stage) -> int:
+        """Gradients are often small, and with one digit left they would not be seen to multiply."""
+        is_back = stages.index(stage) > stages.index("activation")
+        return decimals_for(sample.delta(unit).value, digits) if is_back else digits
+
     def reading(leaf: Leaf, stage: Stage) -> Reading:
-        text = show(leaf.value, digits)
+        text = show(leaf.value, decimals(stage))
         return Reading(("at", leaf.place, text) if leaf.place else text, stages.index(stage))
 
     def gate(symbol: Markup, at: Spot, *works_in: Stage) -> Gate:
         return Gate(symbol, at, [stages.index(stage) for stage in works_in if stage in stages])
 
     def printed(stage: Stage) -> list[Printed]:
-        return [print_briefly(line, digits) for line in neuron.lines[stage]]
+        return [print_briefly(line, decimals(stage)) for line in neuron.lines[stage]]
 
     wires = [
         GateWire(
@@ -200,6 +213,7 @@ def gates(sample: Sample, unit: int, digits: int) -> tuple[Circuit, list[Derivat
         gate(row("×", letter("α")) if update.gain(link.block, link.column) else "×", term.start, *_OF_TIMES)
         for link, (*_, term) in zip(neuron.links, neuron.inner, strict=True)
     ]
+    drawn += [gate("−", neuron.negated.start, "plus", "copied")] if neuron.negated else []
     drawn.append(gate("+", neuron.sum.start, "plus", "copied"))
     drawn.append(gate(letter("f"), neuron.output.start, "activation", "through"))
     values = {"others": len(neuron.others)}

@@ -13,7 +13,7 @@ from chalknet.teach.formulas.line import Line, Printed, print_line
 from chalknet.teach.formulas.markup import Markup, derivative, letter, row
 from chalknet.teach.formulas.numbers import in_full, read, show
 from chalknet.teach.formulas.quantities import Sample, Update, derived, setting
-from chalknet.teach.why.derivation import DerivationStep
+from chalknet.teach.why.derivation import DerivationStep, decimals_for
 from chalknet.teach.why.factors import use_of
 
 _SIZES = (1.0, 0.1, 0.01, 0.001)
@@ -72,12 +72,6 @@ def _moved(sample: Sample, p: int, size: float) -> dict[str, float]:
     return moved
 
 
-def _significant(value: float, digits: int) -> int:
-    """Decimals that leave a small number three digits of its own, or more where the reader asks for more."""
-    zeros = -math.floor(math.log10(abs(value))) - 1 if 0 < abs(value) < 1 else 0
-    return min(9, max(digits, 3 + zeros))
-
-
 def _exactly(text: str) -> Any:
     """A calculator subtracts near numbers exactly. In binary, a result that ends in 5 could round either way."""
     return Fraction(repr(read(text))) if math.isfinite(read(text)) else math.nan
@@ -103,12 +97,12 @@ def _verdict(update: Update, p: int, measured: float) -> str:
 def nudge(sample: Sample, p: int, digits: int) -> tuple[list[Nudge], list[DerivationStep]]:
     update, gradient = sample.update, sample.update.gradient(p)
     *pairs, both_ways = nudge_lines(update, p)
-    trail, places = [use_of(link) for link in update.network.copies(p)], _significant(gradient.value, digits)
+    trail, places = [use_of(link) for link in update.network.copies(p)], decimals_for(gradient.value, digits)
     steps = [DerivationStep("why.nudging.predict", [print_line(Line(gradient), places)], trail)]
     nudges = []
     for size, there, lines in zip(_SIZES, _errors(update, p, list(_SIZES)), pairs, strict=True):
         predicted, measured = (line.result.value for line in lines)
-        decimals, ratio = _significant(predicted or measured, digits), measured / predicted if predicted else math.nan
+        decimals, ratio = decimals_for(predicted or measured, digits), measured / predicted if predicted else math.nan
         texts = in_full(size), show(predicted, decimals), show(measured, decimals), show(ratio, 3)
         nudges.append(Nudge(*texts, (update.weight(p).value + size, there), _moved(sample, p, size)))
         sentence = f"why.nudging.{_closeness(predicted, measured)}"
