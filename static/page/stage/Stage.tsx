@@ -4,6 +4,7 @@ import { Diagram } from "../diagram/Diagram.tsx";
 import { classes } from "../figure/contents.ts";
 import { parts } from "../run/shown.ts";
 import { watching } from "../run/watching.ts";
+import { derivation } from "../why/unfolding.ts";
 import { beside } from "./arrangement.ts";
 import { LargePlot, PlotTabs } from "./Plots.tsx";
 
@@ -17,7 +18,7 @@ export const Stage = () => (
   <div id="centre">
     {watching.value && <PlotTabs />}
     <div id="scene" class={shape()}>
-      <Diagram />
+      {derivation.value?.way !== "gates" && <Diagram />}
       {beside.value && <LargePlot key={beside.value} name={beside.value} />}
     </div>
     <Board />

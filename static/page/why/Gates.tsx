@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { classes } from "../figure/contents.ts";
 import type { Circuit, GateWire, Point, Reading } from "../generated.ts";
 import { Quantities } from "../Lines.tsx";
-import { Formula } from "../Math.tsx";
+import { Formula, spoken } from "../Math.tsx";
 import { t } from "../messages.ts";
 import { rem, useSize } from "../useSize.ts";
 import { turnTo } from "./moves.ts";
@@ -21,7 +21,9 @@ const look = (reading: Reading | null) =>
 export function Gates({ circuit: { rows, wires, gates } }: { circuit: Circuit }) {
   const [[room, height], setSize] = useState([900, 380]);
   const box = useSize<HTMLDivElement>((...size) => setSize((old) => `${old}` === `${size}` ? old : size));
-  const pitch = Math.min(TALLEST_ROW, height / rows), font = Math.max(14, Math.min(24, 0.33 * pitch, room / 36));
+  const letters = Math.max(...wires.map(({ value }) => spoken(value.text).length));
+  const pitch = Math.min(TALLEST_ROW, height / rows),
+    font = Math.max(14, Math.min(24, 0.33 * pitch, room / (24 + 3.4 * letters)));
   const narrow = room < 560, radius = (narrow ? 0.85 : 1.05) * font, margin = (narrow ? 0.3 : 3.4) * font;
   const width = Math.min(room, WIDEST) - 2 * margin, bend = narrow ? 26 : 3.2 * font;
   const point = ([x, y]: Point): Point => [(room - width) / 2 + x * width, height / 2 + (y - (rows - 1) / 2) * pitch];

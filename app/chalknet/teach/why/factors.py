@@ -28,7 +28,8 @@ def use_of(link: Link) -> str:
 class Factors:
     """Of one sample's error."""
 
-    def __init__(self, sample: Sample) -> None:
+    def __init__(self, sample: Sample, stacked: bool = True) -> None:
+        self.stacked = stacked
         self.sample, self.update = sample, sample.update
         self.network, self.symbols = sample.update.network, sample.update.symbols
         self.error = self.update.error_symbol(sample.slot) if self.update.batch > 1 else letter("E")
@@ -44,7 +45,7 @@ class Factors:
         return formula if self.update.notation.delta == "plus" else -formula
 
     def by(self, symbol: Markup) -> Markup:
-        return derivative(self.error, symbol, stacked=True)
+        return derivative(self.error, symbol, self.stacked)
 
     def by_sum(self, unit: int) -> Leaf:
         value = self.update.trace.delta.item(self.sample.slot, unit)
@@ -81,7 +82,7 @@ class Factors:
         return Factor(kind, derived(derivative(error, by, True), formula, f"loss:{unit}", "E"), (f"y{unit}",))
 
     def activation(self, unit: int) -> Factor:
-        symbol = derivative(self.symbols.output(unit), self.symbols.sum(unit), True)
+        symbol = derivative(self.symbols.output(unit), self.symbols.sum(unit), self.stacked)
         line = derived(symbol, backward.activation_slope(self.sample, unit) or ONE, f"activation:{unit}", f"s{unit}")
         return Factor("activation", line, (f"y{unit}",))
 

@@ -87,7 +87,7 @@ def _term(sample: Sample, link: Link) -> Expression:
 class _Neuron(_Worked):
     def __init__(self, sample: Sample, unit: int) -> None:
         super().__init__({"given": []})
-        self.sample, self.unit, self.factors = sample, unit, Factors(sample)
+        self.sample, self.unit, self.factors = sample, unit, Factors(sample, stacked=False)
         links = list(sample.update.network.incoming(unit))
         self.bias = next((link for link in links if link.source is None), None)
         self.links = [link for link in links if link.source is not None]
@@ -149,7 +149,6 @@ class _Neuron(_Worked):
             self.output.gradient = by_output, "arrives"
             self.add("through", Line(by_sum, by_output * self.add("through", factors.activation(unit).line)))
         self.sum.gradient = by_sum, "through"
-        by_sum = Leaf(by_sum.value, derivative(factors.error, sample.update.symbols.sum(unit)), place=by_sum.place)
         copies = [self._back(wire, "copied", by_sum, by_sum.place) for wire in self.added]
         tick = column + 1 if network.recurrent else ""
         if self.bias:
