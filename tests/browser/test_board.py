@@ -6,7 +6,7 @@ from driving import PHONE
 def test_a_delta_is_unfolded_along_its_paths_and_the_class_sees_it(visit):
     you = visit("/?lesson=or")
     ben = visit(you.share(), PHONE, "ru")
-    expect(you("#why, #form")).to_have_count(0)
+    expect(you("#why, #form:visible")).to_have_count(0)
     you.press("ArrowRight", 10).at(0, 10)("#why").click()
     expect(you("#chain .paths .path")).to_have_count(2)
     expect(you("#figure .link.active")).to_have_count(4)

@@ -3,7 +3,7 @@ import { computed } from "@preact/signals";
 import { RouteSwitch } from "../diagram/Tools.tsx";
 import { spokenLine } from "../Lines.tsx";
 import { t } from "../messages.ts";
-import { beat, cursor, parts, resultHidden, state, updates } from "../run/shown.ts";
+import { beat, parts, resultHidden, state, updates } from "../run/shown.ts";
 import { watching } from "../run/watching.ts";
 import { Deriving, roomFor, spokenStep } from "../why/Derivation.tsx";
 import { derivation } from "../why/unfolding.ts";
@@ -33,7 +33,7 @@ function Working() {
       <div id="board-head">
         <Phases />
         <div id="board-tools">
-          {(cursor.value > 0 || isInMatrices()) && !resultHidden.value && <FormToggle />}
+          <FormToggle />
           {parts.scene.value!.network.kind === "recurrent" && <RouteSwitch />}
         </div>
       </div>

@@ -6,7 +6,7 @@ import { Quantities } from "../Lines.tsx";
 import { spoken } from "../Math.tsx";
 import { t } from "../messages.ts";
 import { act } from "../run/session.ts";
-import { parts } from "../run/shown.ts";
+import { cursor, parts, resultHidden } from "../run/shown.ts";
 
 /** An entry: which piece it is in, and the value of each index there. */
 interface Entry {
@@ -76,11 +76,20 @@ export const Equations = ({ of }: { of: PrintedEquation[] }) => (
   <div class="equations">{of.map((equation, n) => <Equation key={n} {...equation} />)}</div>
 );
 
+/** It is not offered before the first step, nor during a question. */
 export function FormToggle() {
   const { notation } = parts.settings.value!.about, isOn = notation.form === "matrices";
   const toggle = () => act({ do: "describe", notation: { ...notation, form: isOn ? "numbers" : "matrices" } });
   return (
-    <button type="button" id="form" class="small" title={t("form.hint")} aria-pressed={isOn} onClick={toggle}>
+    <button
+      type="button"
+      id="form"
+      class="small"
+      disabled={(!cursor.value && !isOn) || resultHidden.value}
+      title={t("form.hint")}
+      aria-pressed={isOn}
+      onClick={toggle}
+    >
       {t("form.matrices")}
     </button>
   );
