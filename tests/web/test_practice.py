@@ -166,8 +166,17 @@ def test_own_variants_start_at_the_cursor_and_hold_only_the_digits_that_are_prin
     givens = [server.http.get(made.join(browser)).json()["givens"] for browser in "abcd"]
     rows = EXAMPLES["or"]["spec"]["data"]["inputs"]
     assert [[given["output:0"][1], given["output:1"][1]] for given in givens] == rows[3:] + rows[:3]
-    assert all(round(value, 3) == value for given in givens for _, value in given.values())
-    assert any(round(value, 2) != value for _, value in givens[0].values())
+    digits = made.get().json()["digits"]
+    assert all(round(value, digits) == value for given in givens for _, value in given.values())
+    assert any(round(value, digits - 1) != value for _, value in givens[0].values())
+
+
+def test_own_numbers_get_the_digits_at_which_zeros_earn_nothing(server):
+    made = Practice(server, server.run("or"), count=1, numbers="own", asks="deltas")
+    assert made.get().json()["digits"] == 4  # the first δ is 0.00039
+    zeros = {f"delta:{unit}": 0 for unit in range(2, 7)}
+    marked = server.http.post(f"{made.join()}/answers", json={"answers": zeros}).json()
+    assert "right" not in [each["verdict"] for each in marked.values()]
 
 
 def test_own_numbers_whose_answers_nobody_could_enter_are_refused(server):
@@ -193,3 +202,11 @@ def test_a_part_of_the_step_asks_for_that_part_alone_everywhere(server, asks, ki
     assert server.http.post(f"{seat}/answers", json={"answers": {"new:0": 1}}).status_code == 422
     for printed in (made.get("/sheets.html").text, made.get("/moodle.xml").text):
         assert unsaid not in printed and "ew weights" not in printed
+
+
+def test_own_numbers_whose_steps_vanish_at_any_digits_are_refused(server):
+    run = server.run({**EXAMPLES["or"]["spec"], "training": {"rate": 1e-9}})
+    refused = server.http.post(
+        f"/api/runs/{run.id}/practice", json={"count": 1, "numbers": "own"}, headers=bearer(run.key)
+    )
+    assert refused.json()["detail"][0]["type"] == "practice_own_vanishes"
