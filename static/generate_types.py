@@ -16,6 +16,7 @@ from typing_extensions import TypedDict
 from chalknet.frames import explanation, parts, state
 from chalknet.frames.view import View
 from chalknet.messages import LANGUAGES
+from chalknet.publishing.manifest import Manifest
 from chalknet.web.app import create_app
 
 _SCALARS = {"integer": "number", "number": "number", "string": "string", "boolean": "boolean", "null": "null"}
@@ -76,7 +77,7 @@ def sent_types() -> list[Any]:
     all_parts = TypedDict("Parts", contents)  # type: ignore[misc]
     on_socket = [all_parts, explanation.BeatPage, state.PageState, state.Receipt, state.Done, state.Failed, View]
     routes = iter_route_contexts(create_app(Path()).routes)
-    return [*on_socket, *filter(None, (getattr(route, "response_model", None) for route in routes))]
+    return [*on_socket, Manifest, *filter(None, (getattr(route, "response_model", None) for route in routes))]
 
 
 def declarations(types: list[Any]) -> str:

@@ -1,5 +1,5 @@
 // Says how Python is getting on, and what has gone wrong with it.
-import type { Manifest } from "./manifest.ts";
+import type { Manifest } from "../page/generated.ts";
 import type { Status } from "./notes.ts";
 
 const element = <Tag extends keyof HTMLElementTagNameMap>(tag: Tag, fields: object) =>

@@ -1,7 +1,7 @@
 // The page's end of the bridge: it starts the worker, and opens lines to the app in it.
 import { embedded, urlOf } from "../page/base.ts";
 import { banner } from "./banner.ts";
-import type { Manifest } from "./manifest.ts";
+import type { Manifest } from "../page/generated.ts";
 import type { Body, Carried, FromApp, Start, Status, ToApp } from "./notes.ts";
 
 export const manifest: Manifest = JSON.parse(document.getElementById("published")!.textContent!);

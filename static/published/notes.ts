@@ -1,5 +1,5 @@
 // What a page and the worker tell each other. A line is one request or one socket; inside/bridge.py is its far end.
-import type { Python } from "./manifest.ts";
+import type { BrowserPython } from "../page/generated.ts";
 
 type Headers = [string, string][];
 export type Body = Uint8Array<ArrayBuffer>;
@@ -23,4 +23,4 @@ export type Status =
   | { is: "starting" | "ready" | "not_kept" | "elsewhere" | "failed" };
 
 /** `store` names the database that work is kept in. With none, it lasts as long as the worker. */
-export type Start = { python: Python; store: string | null };
+export type Start = { python: BrowserPython; store: string | null };

@@ -1,6 +1,6 @@
 // Loads Pyodide and the app's packages from the site's own files.
 import type { FileSystem } from "./keeping.ts";
-import type { Download, Python } from "./manifest.ts";
+import type { BrowserPython, Download } from "../page/generated.ts";
 import type { Body } from "./notes.ts";
 
 export const HOME = "/kept";
@@ -19,12 +19,12 @@ export interface Bridge {
 
 const urlOf = (file: string) => new URL(`../${file}`, import.meta.url).href;
 
-export async function loadPython(python: Python, onProgress: (share: number) => void): Promise<Pyodide> {
+export async function loadPython(python: BrowserPython, onProgress: (share: number) => void): Promise<Pyodide> {
   const downloads = [python.wasm, python.standard, ...python.packages];
-  const total = downloads.reduce((sum, [, bytes]) => sum + bytes, 0);
+  const total = downloads.reduce((sum, { size }) => sum + size, 0);
   let received = 0;
 
-  async function download([file]: Download) {
+  async function download({ file }: Download) {
     const response = await fetch(urlOf(file));
     if (!response.ok) throw new Error(`${file}: ${response.status}`);
     const counter = new TransformStream({

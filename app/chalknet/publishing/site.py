@@ -4,8 +4,8 @@ import gzip
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
+from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 from zipfile import ZIP_STORED
 
 from pydantic import TypeAdapter
@@ -15,6 +15,7 @@ from chalknet.messages import LANGUAGES, Language, catalogue, in_language
 from chalknet.publishing.downloads import Runtime
 from chalknet.publishing.inside.homework import Homework
 from chalknet.publishing.licences import licences
+from chalknet.publishing.manifest import BrowserPython, Download, FirstFrame, Manifest
 from chalknet.publishing.packing import Files, pack, zipped
 from chalknet.refusals import Refusal
 from chalknet.spec.faults import parse
@@ -40,10 +41,10 @@ class _Parts:
         self.files[name] = content
         return name
 
-    def add_large(self, content: bytes) -> tuple[str, int]:
-        """Compressed here, since a plain host may not do it. Returns its name and size."""
+    def add_large(self, content: bytes) -> Download:
+        """Compressed here, since a plain host may not do it."""
         packed = gzip.compress(content, 6, mtime=0)
-        return self.add(packed), len(packed)
+        return Download(self.add(packed), len(packed))
 
 
 def check_folder(folder: Path) -> None:
@@ -67,8 +68,7 @@ def homework_files(homework: Homework, url: str, language: Language) -> Files:
     }
 
 
-def _manifest(runtime: Runtime, lessons: Mapping[str, Lesson], sets: Sequence[Homework], parts: _Parts) -> Any:
-    """static/published/manifest.ts describes it."""
+def _manifest(runtime: Runtime, lessons: Mapping[str, Lesson], sets: Sequence[Homework], parts: _Parts) -> Manifest:
     written = {f"{name}.json": each.model_dump_json(exclude_none=True).encode() for name, each in lessons.items()}
     packages, standard_library, recorded = pack(runtime, written)
     own = {name: content for name, content in packages.items() if name.startswith("chalknet")}
@@ -83,28 +83,27 @@ def _manifest(runtime: Runtime, lessons: Mapping[str, Lesson], sets: Sequence[Ho
             name.removeprefix(folder): parts.add(each) for name, each in recorded.items() if name.startswith(folder)
         }
 
-    return {
-        "python": {
-            "loader": parts.add(pyodide("pyodide.mjs"), "js"),
-            "module": parts.add(pyodide("pyodide.asm.mjs"), "js"),
-            "info": json.loads(pyodide("pyodide-lock.json"))["info"],
-            "wasm": parts.add_large(pyodide("pyodide.asm.wasm")),
-            "standard": parts.add_large(zipped(standard_library, ZIP_STORED)),
-            "packages": [parts.add_large(zipped(files, ZIP_STORED)) for files in (libraries, own)],
-        },
-        "answers": named("answers"),
-        "first": json.loads(recorded["first.json"])
-        | {"parts": parts.add(recorded["parts"]), "figures": named("figures/")},
-        "words": {
-            language: {key: text for key, text in catalogue(language).items() if key.startswith("site.")}
-            for language in LANGUAGES
-        },
+    python = BrowserPython(
+        loader=parts.add(pyodide("pyodide.mjs"), "js"),
+        module=parts.add(pyodide("pyodide.asm.mjs"), "js"),
+        info=json.loads(pyodide("pyodide-lock.json"))["info"],
+        wasm=parts.add_large(pyodide("pyodide.asm.wasm")),
+        standard=parts.add_large(zipped(standard_library, ZIP_STORED)),
+        packages=[parts.add_large(zipped(files, ZIP_STORED)) for files in (libraries, own)],
+    )
+    first = FirstFrame(
+        **json.loads(recorded["first.json"]), parts=parts.add(recorded["parts"]), figures=named("figures/")
+    )
+    words = {
+        language: {key: text for key, text in catalogue(language).items() if key.startswith("site.")}
+        for language in LANGUAGES
     }
+    return Manifest(python, named("answers"), first, words)
 
 
 def site_files(runtime: Runtime, lessons: Mapping[str, Lesson], sets: Sequence[Homework]) -> Files:
     parts = _Parts()
-    manifest = _manifest(runtime, lessons, sets, parts)
+    manifest = asdict(_manifest(runtime, lessons, sets, parts))
     page = [path for path in sorted(folders.STATIC.iterdir()) if not path.name.startswith(_SERVERS_ONLY)]
     static = {f"static/{path.name}": path.read_bytes() for path in page}
     stamp = hashlib.sha256(b"".join([*static.values(), json.dumps(manifest).encode()])).hexdigest()[:12]
