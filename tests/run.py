@@ -14,6 +14,7 @@ from start import PYTHON, ROOT, install
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 # All but the first run the docs' examples.
 PROGRAMS = {"pdftotext": "poppler-utils", "curl": "curl", "jq": "jq", "nginx": "nginx", "openssl": "openssl"}
+PROGRAMS |= {"ip": "iproute2"}  # for a second host
 # tests/engines.py drives the other browsers.
 PROGRAMS |= {"WebKitWebDriver": "webkit2gtk-driver", "Xvfb": "xvfb"}
 # A file that each Debian package brings, as TeX finds it.
