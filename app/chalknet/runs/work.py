@@ -94,7 +94,7 @@ class Lane:
 
 # Guests get few threads: Python runs one at a time, and each more makes the event loop wait longer for its turn.
 STORING = Lane("storing", host=2, guests=1, each=1)
-QUICK = Lane("quick", host=4, guests=2, each=2)  # frames, and calls that take milliseconds
+QUICK = Lane("quick", host=4, guests=2, each=1)  # frames, and calls that take milliseconds
 SLOW = Lane("slow", host=2, guests=2, each=1)  # tables, traces and handouts, which may take seconds
 
 

@@ -17,7 +17,7 @@ from chalknet.classroom.desks import stored
 from chalknet.messages import LANGUAGES, Language, own_messages, say
 from chalknet.refusals import NotFound, TooOften
 from chalknet.runs.work import QUICK
-from chalknet.web.api.routing import TheHub
+from chalknet.web.api.routing import TheHub, in_lane
 from chalknet.web.compressed import compressed_once
 from chalknet.web.errors import RESPONSES
 from chalknet.web.host import is_host
@@ -118,6 +118,7 @@ async def alive(_ready: TheHub) -> None:
 
 
 @router.get("/qr.svg")
+@in_lane
 def qr(text: Annotated[str, Query(max_length=300)]) -> Response:
     picture = io.BytesIO()
     segno.make_qr(text).save(picture, kind="svg", border=2, omitsize=True, light="#fff")

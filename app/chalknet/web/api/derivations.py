@@ -9,7 +9,7 @@ from chalknet.messages import Language, localise, say
 from chalknet.teach.why.derivation import Place, Topic, Way
 from chalknet.teach.why.ways import derive
 from chalknet.web.api.readings import At, Digits, Slot, update_in
-from chalknet.web.api.routing import api_router
+from chalknet.web.api.routing import api_router, slow
 
 router = api_router("reading a run")
 
@@ -28,6 +28,7 @@ class Derived(BaseModel):
 
 
 @router.get("/runs/{id}/derivation")
+@slow
 def derivation(
     shown: At,
     place: Annotated[Place, Query(examples=["p0"])],

@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 
 from fastapi import Body, Depends
 
+from chalknet.budgets import current_caller
 from chalknet.classroom.desks.lesson_plan import Plan, plan_of
 from chalknet.classroom.desks.lesson_recording import recorded
 from chalknet.frames.thumbnail import Thumbnail, thumbnail
@@ -18,7 +19,8 @@ from chalknet.web.live.hub import load_once
 
 router = api_router("lessons")
 _thumbnails: WeakKeyDictionary[Plan, Thumbnail] = WeakKeyDictionary()
-_drawing: dict[str, asyncio.Task[Thumbnail]] = {}
+# By whether they are the host's, who never waits for work that is in the guests' queue.
+_drawing: dict[bool, dict[str, asyncio.Task[Thumbnail]]] = {False: {}, True: {}}
 
 
 @router.get("/lessons/{name}/thumbnail")
@@ -26,7 +28,8 @@ async def get_thumbnail(name: str, hub: TheHub) -> Thumbnail:
     """The picture on the lesson's card, made of its real weights or of a real training."""
     plan = await QUICK.run(plan_of, name)
     if plan not in _thumbnails:
-        _thumbnails[plan] = await load_once(_drawing, name, lambda: hub.pool.drive(thumbnail(plan)))
+        under_way = _drawing[current_caller.get().is_host]
+        _thumbnails[plan] = await load_once(under_way, name, lambda: hub.pool.drive(thumbnail(plan)))
     return _thumbnails[plan]
 
 

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Body, Depends, Query, Request, Response
 from fastapi.responses import HTMLResponse
 from pydantic import AfterValidator, BaseModel, Field
 
-from chalknet import limits
+from chalknet import budgets, limits
 from chalknet.classroom import practice, practice_progress, practice_seats
 from chalknet.classroom.practice import NewSet, OwnedSet, PracticeSet
 from chalknet.classroom.practice_seats import Answer, Seat, Verdict
@@ -27,10 +27,11 @@ from chalknet.teach.formulas.notation import Letters
 from chalknet.teach.handouts.document import Text
 from chalknet.web import pages
 from chalknet.web.api.downloads import download
-from chalknet.web.api.routing import CallerLeft, GivenKey, OwnRun, TheHub, api_router, in_lane
+from chalknet.web.api.routing import CallerLeft, GivenKey, OwnRun, TheHub, api_router, in_lane, slow
 from chalknet.web.live.hub import deadline
 
 _api = api_router("practice")
+_PRINTED_VARIANT_BYTES = 400_000  # its figure and text: in pieces, in the whole, and encoded
 
 
 async def _database(hub: TheHub) -> Database:
@@ -118,6 +119,7 @@ def practice_results(found: OwnSet, database: TheDatabase, language: Language = 
 
 
 @_api.get("/practice/{id}/sheets.html", response_class=HTMLResponse)
+@slow
 def practice_sheets(
     found: OwnSet,
     database: TheDatabase,
@@ -135,19 +137,24 @@ def practice_sheets(
     chosen = {n: (numbers, origin + link) for n, (numbers, link) in every.items() if variant in (None, n)}
     if not chosen:
         raise NotFound("variant", "no_such_variant")
+    budgets.need("answer", _PRINTED_VARIANT_BYTES * len(chosen))
     return HTMLResponse(sheets.sheets(found.content.exercise, chosen, found.title(language), language))
 
 
 @_api.get("/practice/{id}/key.html", response_class=HTMLResponse)
+@slow
 def practice_answer_key(found: OwnSet, database: TheDatabase, language: Language = "en") -> HTMLResponse:
     variants = {number: variant for number, (variant, _) in practice.variants_of(database, found.id).items()}
+    budgets.need("answer", _PRINTED_VARIANT_BYTES * len(variants))
     return HTMLResponse(sheets.answer_key(found.content.exercise, variants, found.title(language), language))
 
 
 @_api.get("/practice/{id}/moodle.xml", response_class=Response, responses={200: {"content": {"application/xml": {}}}})
+@slow
 def practice_for_moodle(found: OwnSet, database: TheDatabase, language: Language = "en") -> Response:
     """A Cloze question for each variant, to import into Moodle's question bank."""
     variants = {number: variant for number, (variant, _) in practice.variants_of(database, found.id).items()}
+    budgets.need("answer", _PRINTED_VARIANT_BYTES * len(variants))
     title = found.title(language)
     questions = moodle.moodle_xml(found.content.exercise, variants, title, found.id, language)
     return download(questions, "application/xml", title, "moodle.xml")

@@ -24,7 +24,7 @@ from chalknet.teach.formulas.notation import Form
 from chalknet.teach.formulas.quantities import Update
 from chalknet.web.api.bodies import WRITTEN_NUMBER_BYTES, json_answer, pieces, write_json
 from chalknet.web.api.calls import trace_json
-from chalknet.web.api.routing import AnyRun, CallerLeft, TheHub, api_router
+from chalknet.web.api.routing import AnyRun, CallerLeft, TheHub, api_router, slow
 from chalknet.web.live.hub import deadline
 
 router = api_router("reading a run")
@@ -92,6 +92,7 @@ class Explanation(BaseModel):
 
 
 @router.get("/runs/{id}/explanation")
+@slow
 def explain(
     shown: At,
     language: Language = "en",
@@ -129,6 +130,7 @@ class EpochTable(BaseModel):
 
 
 @router.get("/runs/{id}/epochs")
+@slow
 def epochs(shown: At) -> EpochTable:
     """Under the perceptron's rule or Hebb's: a line for each sample of the last epochs before `updates`."""
     calls.finite(shown.moment.trace)

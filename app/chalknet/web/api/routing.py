@@ -13,7 +13,7 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from starlette.datastructures import MutableHeaders
 
 from chalknet.refusals import Forbidden
-from chalknet.runs.work import QUICK, SLOW, Halt
+from chalknet.runs.work import QUICK, SLOW, Halt, Lane
 from chalknet.web.api.bodies import LARGE_BYTES, read_json
 from chalknet.web.errors import RESPONSES
 from chalknet.web.host import is_host
@@ -25,14 +25,19 @@ T = TypeVar("T")
 P = ParamSpec("P")
 
 
-def in_lane(function: Callable[P, T]) -> Callable[P, Coroutine[Any, Any, T]]:
+def in_lane(function: Callable[P, T], lane: Lane = QUICK) -> Callable[P, Coroutine[Any, Any, T]]:
     """For a route or a dependency that is not `async`. FastAPI's own threads are left to static files."""
 
     @wraps(function)
     async def queued(*args: P.args, **kwargs: P.kwargs) -> T:
-        return await QUICK.run(function, *args, **kwargs)
+        return await lane.run(function, *args, **kwargs)
 
     return queued
+
+
+def slow(function: Callable[P, T]) -> Callable[P, Coroutine[Any, Any, T]]:
+    """For a route that may take seconds, for which a class's frames must not wait."""
+    return in_lane(function, SLOW)
 
 
 class _JsonRoute(APIRoute):

@@ -38,6 +38,12 @@ _AHEAD = parts.encode("ahead", True)
 Encoded = TypeVar("Encoded", str, bytes)
 
 
+def _will_do(made: object) -> bool:
+    """Whether what is on a shelf saves the caller from making it. The host never waits in the guests' queue."""
+    is_queued_by_guests = isinstance(made, asyncio.Task) and not made.done() and made.get_name() == "guests"
+    return made is not None and not (is_queued_by_guests and current_caller.get().is_host)
+
+
 async def _cached(
     source: Source, part: parts.Part, encode: Callable[[Any], Encoded], for_class: Shelves | None = None
 ) -> Encoded:
@@ -47,10 +53,8 @@ async def _cached(
         shelf, kept = for_class.setdefault(kind, {}), _KEPT_FOR_A_CLASS
     else:
         shelf, kept = source.frames.setdefault(kind, {}), _KEPT_BEAT_PAGES if "/" in part.name else _KEPT_VARIANTS
-    lane = "host" if current_caller.get().is_host else "guests"
-    made = shelf.get(part.key)
-    is_queued_by_guests = isinstance(made, asyncio.Task) and not made.done() and made.get_name() == "guests"
-    if made is None or (is_queued_by_guests and lane == "host"):
+    if not _will_do(shelf.get(part.key)):
+        lane = "host" if current_caller.get().is_host else "guests"
         while len(shelf) >= kept:
             del shelf[next(iter(shelf))]
         if part.slow or not source.live.is_light:
@@ -149,7 +153,7 @@ class Sender:
     async def _state(self, read: Callable[[Source], Callable[[], BaseModel]]) -> str:
         source = self._source
         # Reading it takes a while for a whole class, so only the first of them does.
-        make = None if read in source.frames.get("state", ()) else read(source)
+        make = None if _will_do(source.frames.get("state", {}).get(read)) else read(source)
         return await _cached(source, parts.Part("state", read, lambda: make and make()), BaseModel.model_dump_json)
 
     async def _send(self) -> None:

@@ -5,10 +5,10 @@ import contextlib
 import time
 from collections import deque
 from collections.abc import Awaitable, Callable
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 from fastapi import APIRouter, WebSocket, WebSocketDisconnect
-from pydantic import Field, TypeAdapter
+from pydantic import BaseModel, Field, TypeAdapter
 
 from chalknet import budgets, limits
 from chalknet.classroom.desks.commands import DeskCommand
@@ -18,14 +18,16 @@ from chalknet.model import Model
 from chalknet.refusals import NoKey, Refusal, TooOften
 from chalknet.runs import commands
 from chalknet.runs.identity import Owner
-from chalknet.runs.work import Halt
+from chalknet.runs.work import SLOW, Halt
 from chalknet.spec.faults import fault, parse
+from chalknet.web.api.bodies import LARGE_BYTES, read_json
 from chalknet.web.live.desk_commands import command_desk
 from chalknet.web.live.desks import Desks
 from chalknet.web.live.live_desk import LiveDesk
 from chalknet.web.live.sender import Sender
 from chalknet.web.live.state import Source
 
+T = TypeVar("T")
 router = APIRouter()
 _RECONNECT = 1012
 _ACK = '{"type":"ack"}'
@@ -33,6 +35,10 @@ _QUEUED = 200
 # A page that has heard nothing for two seconds says that it is cut off.
 _ALIVE = '{"type":"alive"}'
 _ALIVE_SECONDS = 0.8
+
+
+class Ack(BaseModel):
+    type: Literal["ack"]
 
 
 class Key(Model):
@@ -46,13 +52,18 @@ class Look(View):
 
 _OBJECT = TypeAdapter(dict[str, Any])
 _SEQ: TypeAdapter[int] = TypeAdapter(Annotated[int, Field(ge=0, le=2**53)])
-_NOTICE: TypeAdapter[Key | Look] = TypeAdapter(Annotated[Key | Look, Field(discriminator="type")])
+_NOTICE: TypeAdapter[Ack | Key | Look] = TypeAdapter(Annotated[Ack | Key | Look, Field(discriminator="type")])
 _COMMAND: TypeAdapter[DeskCommand] = TypeAdapter(commands.Command)
 _DESK_COMMAND: TypeAdapter[DeskCommand] = TypeAdapter(DeskCommand)
 
 
 def _error(refusal: Refusal, seq: int | None = None) -> Failed:
     return Failed(seq=seq, status=refusal.status, detail=[fault(refusal)])
+
+
+async def _read(content: bytes, read: Callable[[Any], T], given: Any) -> T:
+    """Does a step of reading a message: in a lane, if its `content` is large enough to hold others up."""
+    return read(given) if len(content) < LARGE_BYTES else await SLOW.run(read, given)
 
 
 class Connection:
@@ -123,9 +134,11 @@ class Connection:
                 continue  # acknowledgements that were due do not count against the rate
             try:
                 self._count_message()
-                message = parse(_OBJECT, text.encode() if text is not None else frame["bytes"])
-                seq = parse(_SEQ, message.pop("seq", 0))
-                self._take(message, seq)
+                content = text.encode() if text is not None else frame["bytes"]
+                with budgets.one_call(self._desks.hub.call_memory):
+                    message = parse(_OBJECT, await _read(content, read_json, content))
+                    seq = parse(_SEQ, message.pop("seq", 0))
+                    self._take(await _read(content, self._checked, message), seq)
             except Refusal as refusal:
                 await self._reply(_error(refusal, seq))
                 if isinstance(refusal, TooOften):
@@ -137,35 +150,41 @@ class Connection:
         if self._messages > limits.SOCKET_MESSAGES_PER_SECOND or len(self._queue) > _QUEUED:
             raise TooOften("", "too_many_messages", limit=limits.SOCKET_MESSAGES_PER_SECOND)
 
-    def _take(self, message: dict[str, Any], seq: int) -> None:
-        if message.get("type") == "ack":
-            self._sender.acknowledge()
-        elif "do" not in message:
-            notice = parse(_NOTICE, message)
-            if isinstance(notice, Key):
-                self._source.check_key(notice.key)
-                self._key = notice.key
-                self._sender.is_owner = True
-            else:
-                self._sender.look(notice)
-            self._recount()
-        elif not self.is_owner:
+    def _checked(self, message: dict[str, Any]) -> Ack | Key | Look | DeskCommand:
+        if "do" not in message:
+            return parse(_NOTICE, message)
+        if not self.is_owner:
             raise NoKey("key", "no_socket_key")
+        return parse(_DESK_COMMAND if isinstance(self._source, LiveDesk) else _COMMAND, message)
+
+    def _take(self, message: Ack | Key | Look | DeskCommand, seq: int) -> None:
+        if isinstance(message, Ack):
+            self._sender.acknowledge()
+        elif isinstance(message, Key):
+            self._source.check_key(message.key)
+            self._key = message.key
+            self._sender.is_owner = True
+            self._recount()
+        elif isinstance(message, Look):
+            self._sender.look(message)
+            self._recount()
         else:
-            command = parse(_DESK_COMMAND if isinstance(self._source, LiveDesk) else _COMMAND, message)
-            if isinstance(command, commands.Pause):
-                self._pauses += 1
-                self._source.live.interrupts += 1  # now, since the command itself must wait for the one under way
-            # A seek that has not begun is overtaken by the next: only the last place matters.
-            if (
-                len(self._queue) > 1
-                and isinstance(command, commands.Seek)
-                and isinstance(self._queue[-1][1], commands.Seek)
-            ):
-                self._queue.pop()
-            self._queue.append((seq, command, self._pauses))
-            if len(self._queue) == 1:
-                self._desks.hub.spawn(self._work())
+            self._enqueue(message, seq)
+
+    def _enqueue(self, command: DeskCommand, seq: int) -> None:
+        if isinstance(command, commands.Pause):
+            self._pauses += 1
+            self._source.live.interrupts += 1  # now, since the command itself must wait for the one under way
+        # A seek that has not begun is overtaken by the next: only the last place matters.
+        if (
+            len(self._queue) > 1
+            and isinstance(command, commands.Seek)
+            and isinstance(self._queue[-1][1], commands.Seek)
+        ):
+            self._queue.pop()
+        self._queue.append((seq, command, self._pauses))
+        if len(self._queue) == 1:
+            self._desks.hub.spawn(self._work())
 
     async def _carry_out(self, seq: int, command: Any, halt: Halt, shown: Callable[[], None]) -> Done:
         if isinstance(self._source, LiveDesk):
