@@ -1,4 +1,6 @@
-"""What careless guests do to the host, over loopback: `crowd.py [names of rows]`, or `crowd.py soak MINUTES`.
+"""What careless guests do to the host, over loopback, and then a soak. It prints Markdown.
+
+`crowd.py NAME ...` takes only those rows, and `crowd.py soak ROUNDS` only the soak.
 
 Under each load the host steps through a lesson, saves, and loads the page's script, from a process of her own. Then one
 more student, at the same address as the crowd, opens a lesson and trains it.
@@ -14,7 +16,9 @@ import tempfile
 import time
 import uuid
 from collections import Counter
+from functools import partial
 from pathlib import Path
+from subprocess import PIPE
 from types import SimpleNamespace
 
 import httpx
@@ -26,9 +30,12 @@ from websockets.asyncio.client import connect
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
+from chalknet import limits
 from servers import Server
 
-SECONDS = 3
+SECONDS = 2
+SOAK_ROUNDS = 4
+SOAK_STORAGE = 100_000_000  # a fifth of the guests' own, so that a short soak fills it
 CLASS = 150
 MEMORY_CAP = 3 * 10**9
 
@@ -106,9 +113,9 @@ async def predictions(crowd):
         await crowd.loop(lambda: crowd.call("POST", f"/api/runs/{run['id']}/predictions", rows), 2)
 
 
-async def traces(crowd):
+async def traces(crowd, rows=100_000):
     """Six traces of 100,000 rows at once, of 2-2-1 and then of 2-8-8-1"""
-    data = {"set": "spiral", "samples": 100_000, "test": 0}
+    data = {"set": "spiral", "samples": rows, "test": 0}
     spec = {"network": layered(2, 1), "data": data, "training": {"batch": "all"}}
     await asyncio.gather(*(crowd.call("POST", "/api/trace", spec) for _ in range(6)))
     await crowd.loop(lambda: crowd.call("POST", "/api/trace", {**spec, "network": layered(8, 8, 1)}), 6)
@@ -208,6 +215,23 @@ async def spirals(crowd):
     await crowd.whole_class(train)
 
 
+async def students(crowd):
+    """150 students each change and train `digits`, and read a derivation and a surface"""
+    seeds = itertools.count()
+
+    async def work(student):
+        if desk := await crowd.made("/api/desks", {"lesson": "digits"}, visitor=student, counted=True):
+            for command in ({"do": "change", "training": {"seed": next(seeds)}}, {"do": "train", "epochs": 1}):
+                now = await crowd.made(
+                    f"/api/desks/{desk['id']}/commands", command, key=desk["key"], visitor=student, counted=True
+                )
+            for reading in ("derivation?place=p0", "surface?side=2") if now else ():
+                await crowd.call("GET", f"/api/runs/{now['run']['id']}/{reading}", visitor=student)
+            await crowd.socket(f"desks/{desk['id']}", student)
+
+    await crowd.whole_class(work)
+
+
 async def edits(crowd):
     """2,000 edits of one run"""
     began = time.monotonic()
@@ -226,64 +250,82 @@ async def bodies(crowd):
     await crowd.loop(lambda: crowd.call("POST", "/api/trace", spec), 1)
 
 
-ROWS = [forks, predictions, traces, large, sockets, playing, places, tables, worksheets, spirals, edits, bodies]
+ROWS = [forks, predictions, traces, large, sockets, playing, places, tables, worksheets, spirals, students]
+ROWS += [edits, bodies]
+SOAK_ROWS = [spirals, tables, large, forks, partial(traces, rows=10_000), sockets, bodies]
+
+
+async def _lecture_until(over, http, server):
+    state = http.post("/api/desks").raise_for_status().json()
+    desk = SimpleNamespace(server=SimpleNamespace(port=http.base_url.port), kind="desks", **state)
+    as_host = {"x-host-key": http.headers["x-host-key"]}
+    page = await Page().open(desk, owner=True, headers=as_host)
+    seen = {"steps": [], "saves": [], "scripts": [], "memory": [], "desk": desk.id}
+    print(flush=True)
+    while not over.done():
+        seen["steps"].append(await page.command(do="step"))
+        seen["memory"].append(server.memory_info().rss)
+        if len(seen["steps"]) % 25 == 1:
+            seen["name"] = f"Saved {len(seen['steps'])}"
+            seen["saves"].append(await page.command(do="describe", name=seen["name"]))
+            seen["scripts"].append(http.get("/static/app.js").raise_for_status().elapsed.total_seconds())
+        await asyncio.sleep(0.01)
+    late = await Page().open(desk, headers=as_host)  # her page is not refused
+    for each in (page, late):
+        each.close()
+    return seen
 
 
 async def lecture(port, pid, key):
-    """The host. She goes on until her standard input closes."""
+    """The host. A line on her standard input begins a lecture, and the next one ends it."""
     with httpx.Client(base_url=f"http://127.0.0.1:{port}", headers={"x-host-key": key}, trust_env=False) as http:
-        state = http.post("/api/desks").raise_for_status().json()
-        desk = SimpleNamespace(server=SimpleNamespace(port=port), kind="desks", **state)
-        page, server = await Page().open(desk, owner=True, headers={"x-host-key": key}), psutil.Process(pid)
-        over = asyncio.ensure_future(asyncio.to_thread(sys.stdin.read))
-        seen = {"steps": [], "saves": [], "scripts": [], "memory": [], "desk": desk.id}
-        print(flush=True)
-        while not over.done():
-            seen["steps"].append(await page.command(do="step"))
-            seen["memory"].append(server.memory_info().rss)
-            if len(seen["steps"]) % 25 == 1:
-                seen["name"] = f"Saved {len(seen['steps'])}"
-                seen["saves"].append(await page.command(do="describe", name=seen["name"]))
-                seen["scripts"].append(http.get("/static/app.js").raise_for_status().elapsed.total_seconds())
-            await asyncio.sleep(0.02)
-        late = await Page().open(desk, headers={"x-host-key": key})  # her page is not refused
-    for each in (page, late):
-        each.close()
-    print(json.dumps(seen))
+        while await asyncio.to_thread(sys.stdin.readline):
+            over = asyncio.ensure_future(asyncio.to_thread(sys.stdin.readline))
+            print(json.dumps(await _lecture_until(over, http, psutil.Process(pid))), flush=True)
 
 
-async def under(row, server):
-    arguments = ["lecture", str(server.port), str(server.process.pid), server.as_host["x-host-key"]]
-    host = await asyncio.create_subprocess_exec(sys.executable, __file__, *arguments, stdin=-1, stdout=-1)
-    await host.stdout.readline()
+async def _tell(host):
+    host.stdin.write(b"\n")
+    return await host.stdout.readline()
+
+
+async def under(row, server, host):
+    await _tell(host)
     crowd = Crowd(server)
-    await asyncio.gather(row(crowd), asyncio.sleep(1))
+    await asyncio.gather(row(crowd), asyncio.sleep(0.5))
     desk = await crowd.made("/api/desks", visitor="one more")
     train = {"do": "train", "updates": 10}
     served = desk and await crowd.made(f"/api/desks/{desk['id']}/commands", train, key=desk["key"], visitor="one more")
-    host.stdin.close()
-    seen = json.loads(await host.stdout.read())
-    await host.wait()
+    seen = json.loads(await _tell(host))
     crowd.leave()
     return crowd, seen, bool(served)
 
 
-@contextlib.contextmanager
-def open_server():
+@contextlib.asynccontextmanager
+async def open_server(guests_storage=limits.GUEST_STORED_BYTES):
+    """With the process of its host."""
+    script = f"from chalknet import cli, limits; limits.GUEST_STORED_BYTES = {guests_storage}; cli.main()"
+    starting = partial(Server, command=(sys.executable, "-c", script))
     resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
-    with tempfile.TemporaryDirectory() as home, Server(Path(home), "--allow-host", "lecture.test") as server:
+    with tempfile.TemporaryDirectory() as home, starting(Path(home), "--allow-host", "lecture.test") as server:
         if sys.platform == "linux":
             resource.prlimit(server.process.pid, resource.RLIMIT_DATA, (MEMORY_CAP,) * 2)
-        yield server
+        arguments = [__file__, "lecture", str(server.port), str(server.process.pid), server.as_host["x-host-key"]]
+        host = await asyncio.create_subprocess_exec(sys.executable, *arguments, stdin=PIPE, stdout=PIPE, limit=10**7)
+        try:
+            yield server, host
+        finally:
+            host.stdin.close()
+            await host.wait()
 
 
 async def measure(rows):
     print("| Guests | Host's step, p99 | Slowest save | Script | Server | Guests' answers | One more student |")
     print("|---|--:|--:|--:|--:|---|---|")
     saved = []
-    with open_server() as server:
+    async with open_server() as (server, host):
         for row in rows:
-            crowd, seen, served = await under(row, server)
+            crowd, seen, served = await under(row, server, host)
             saved.append((seen["desk"], seen["name"]))
             answers = ", ".join(f"{count:,} × {status}" for status, count in sorted(crowd.answers.items()) if count)
             times = np.percentile(seen["steps"], 99), max(seen["saves"]), max(seen["scripts"])
@@ -300,19 +342,17 @@ async def measure(rows):
         print(f"\nAfter `kill -9`, {kept} of the host's {len(saved)} last saves were there.")
 
 
-async def soak(minutes):
-    """The store is filled first, and nothing is cleared."""
-    print("| Round | Server, at most | Guests' storage | Refusals | Host's step, p99 |\n|--:|--:|--:|--:|--:|")
-    with open_server() as server:
-        while (await under(large, server))[0].answers[200]:
-            await asyncio.sleep(2)  # its runs can then leave memory
-        end = time.monotonic() + 60 * minutes
-        for number in itertools.takewhile(lambda _: time.monotonic() < end, itertools.count(1)):
-            rounds = [await under(row, server) for row in (spirals, tables, large, forks, traces, sockets, bodies)]
-            memory, steps = ([each for _, seen, _ in rounds for each in seen[name]] for name in ("memory", "steps"))
-            refusals = sum(count for crowd, _, _ in rounds for status, count in crowd.answers.items() if status >= 400)
+async def soak(rounds):
+    """Nothing is cleared. Each round reaches the guests' caps on memory and sockets."""
+    print("| Round | Server, at most | At its end | Guests' storage | Refusals | Host's step, p99 |")
+    print("|--:|--:|--:|--:|--:|--:|")
+    async with open_server(SOAK_STORAGE) as (server, host):
+        for number in range(1, rounds + 1):
+            results = [await under(row, server, host) for row in SOAK_ROWS]
+            memory, steps = ([each for _, seen, _ in results for each in seen[name]] for name in ("memory", "steps"))
+            refusals = sum(count for crowd, _, _ in results for status, count in crowd.answers.items() if status >= 400)
             stored = server.http.get("/api/host/guests", headers=server.as_host).json()["stored_bytes"]
-            sizes = f"{max(memory) / 1e6:.0f} MB | {stored / 1e6:.0f} MB"
+            sizes = " | ".join(f"{size / 1e6:.0f} MB" for size in (max(memory), memory[-1], stored))
             print(f"| {number} | {sizes} | {refusals:,} | {1000 * np.percentile(steps, 99):.0f} ms |", flush=True)
 
 
@@ -320,7 +360,11 @@ if __name__ == "__main__":
     match sys.argv[1:]:
         case ["lecture", port, pid, key]:
             uvloop.run(lecture(int(port), int(pid), key))
-        case ["soak", minutes]:
-            uvloop.run(soak(float(minutes)))
+        case ["soak", rounds]:
+            uvloop.run(soak(int(rounds)))
+        case []:
+            uvloop.run(measure(ROWS))
+            print()
+            uvloop.run(soak(SOAK_ROUNDS))
         case names:
-            uvloop.run(measure([row for row in ROWS if not names or row.__name__ in names]))
+            uvloop.run(measure([row for row in ROWS if row.__name__ in names]))

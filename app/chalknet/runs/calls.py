@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -102,12 +103,11 @@ def sample_trace(found: Trace, slot: int) -> SampleTrace:
         return [flat[column.units] for column in found.problem.network.columns]
 
     network = found.problem.network
-    walked = SampleTrace(index=found.samples.item(slot), sums=by_column(found.s), outputs=by_column(found.y))
+    walked = partial(SampleTrace, index=found.samples.item(slot), sums=by_column(found.s), outputs=by_column(found.y))
     if not network.learns:
-        return walked
+        return walked()
     by_input = by_tick(found.input_gradient[slot].tolist(), len(network.columns) * network.inputs_by_tick)
-    return SampleTrace(
-        **walked.model_dump(exclude_unset=True),
+    return walked(
         deltas=by_column(found.delta),
         error=found.errors.item(slot),
         input_gradient=by_input if network.backpropagates else None,

@@ -21,11 +21,25 @@ from chalknet.web.lan import LOOPBACK, Listeners, listen
 from chalknet.web.site import BaseUrl, Site
 
 _TICKS_BETWEEN_TRIMS = 20  # of a tenth of a second
+_LIBC = ctypes.CDLL(None) if sys.platform == "linux" else None
 # glibc keeps what each thread has freed for that thread, so a burst in every lane would add up and stay.
-_trim = getattr(ctypes.CDLL(None), "malloc_trim", None) if sys.platform == "linux" else None
+_trim = getattr(_LIBC, "malloc_trim", None)
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+
+
+def _limit_freed_memory() -> None:
+    """Trimming spares the top of a thread's heap, and left to itself glibc lets each of those grow to 64 MB."""
+    if _LIBC and _trim:
+        _LIBC.mallopt(_M_TRIM_THRESHOLD, 4_000_000)
+        _LIBC.mallopt(_M_MMAP_THRESHOLD, 2_000_000)
 
 
 class _Server(uvicorn.Server):
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        app: Any = self.config.app
+        app.state.hub.ready.add_done_callback(lambda _: gc.freeze())  # Numba stays too, once it has been loaded
+
     async def on_tick(self, counter: int) -> bool:
         if _trim and counter % _TICKS_BETWEEN_TRIMS == 0:
             await QUICK.run(_trim, 0)
@@ -94,7 +108,9 @@ def serve(
             timeout_graceful_shutdown=2,
         )
         _allow_many_sockets()
-        sys.setswitchinterval(0.001)  # so that a thread that reads a table gives way to the event loop promptly
+        _limit_freed_memory()
+        # A step wins the GIL back some thirty times, and each time waits this long for every thread that is busy.
+        sys.setswitchinterval(0.0003)
         threadpool_limits(1)  # matrix products here are small and many: spread over busy cores, they take 50× longer
         gc.set_threshold(10_000, 2, 100)  # few cycles are made, and a young collection, which stops all, stays short
         gc.freeze()  # what has been imported stays, and need not be walked by every collection
