@@ -1,6 +1,7 @@
 """A careless guest is refused, while another student and the host go on. The budgets are made small."""
 
 import contextlib
+import inspect
 import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -12,8 +13,11 @@ import pytest
 from chalknet import limits
 from chalknet.core.problem import Problem
 from chalknet.store.runs import Store
+from chalknet.teach.exercises import moodle
 from chalknet.teach.handouts import worksheet
-from chalknet.web.api import bodies, calls
+from chalknet.web import app
+from chalknet.web.api import bodies, calls, practice
+from chalknet.web.live import state
 from chalknet.web.site import Site
 from servers import Server, ServerInThread
 
@@ -268,3 +272,85 @@ def test_a_large_body_is_read_as_a_small_one_is(server, path, body):
 def test_what_only_a_large_body_s_parser_lets_through_is_still_refused(server, body):
     for path in ("/api/train", "/api/runs/mine"):
         assert server.http.post(path, content=body + " " * bodies.LARGE_BYTES).status_code == 422
+
+
+def test_no_route_works_in_the_threads_of_static_files():
+    def calls_of(dependant):
+        return [dependant.call, *(call for each in dependant.dependencies for call in calls_of(each))]
+
+    routers = [module.router for module in vars(app).values() if hasattr(module, "router")]
+    routes = [route for router in (*routers, practice._api) for route in router.routes if hasattr(route, "dependant")]
+    functions = [call for route in routes for call in calls_of(route.dependant) if inspect.isfunction(call)]
+    assert len(routes) > 70
+    assert [
+        each for each in functions if not (inspect.iscoroutinefunction(each) or inspect.isasyncgenfunction(each))
+    ] == []
+
+
+def test_guests_long_exports_hold_up_no_frame_and_are_admitted_by_their_size(room, monkeypatch):
+    held, release = threading.Semaphore(0), threading.Event()
+    monkeypatch.setattr(moodle, "moodle_xml", lambda *_: held.release() or str(release.wait(60)))
+    run = room.careless.run()
+
+    def export(person, variants):
+        made = room.careless.http.post(f"{run.path}/practice", json={"count": variants}, headers=run.auth).json()
+        owner = {"authorization": f"Bearer {made['key']}"}
+        return person.http.get(f"/api/practice/{made['id']}/moodle.xml", headers=owner)
+
+    with ThreadPoolExecutor(2) as guests:
+        waiting = [guests.submit(export, person, 1) for person in (room.careless, room.student)]
+        try:
+            assert all(held.acquire(timeout=30) for _ in waiting)
+            assert room.student.desk().do("step")["run"]["beat"] == 1
+            assert not any(each.done() for each in waiting)
+        finally:
+            release.set()
+    monkeypatch.setattr(practice, "_PRINTED_VARIANT_BYTES", SMALL["GUEST_CALL_BYTES"] // 2)
+    assert cause(export(room.careless, 2)) == (413, "guest_needs_too_much")
+
+
+def test_a_large_socket_message_is_admitted_and_read_as_a_body_is(room):
+    run = room.student.run()
+    with run.socket() as socket:
+
+        def reply(message):
+            socket.send(json.dumps(message) + " " * bodies.LARGE_BYTES)
+            return next(each for each in map(json.loads, socket) if each["type"] != "state")
+
+        socket.send(json.dumps({"type": "key", "key": run.key}))
+        assert reply({"do": "step", "seq": 3}) == {"type": "done", "seq": 3}
+        assert reply({"do": "edit", "weights": [[]] * 100_000})["detail"][0]["type"] == "guest_needs_too_much"
+
+
+def test_a_long_series_of_edits_is_stored_in_blocks_and_comes_back_whole(room):
+    run, path = room.student.run(), "layers.0.weights.0.0"
+    answers = [run.do("edit", weights={path: n}) for n in range(101)]
+    assert [edit["weights"][path] for edit in answers[-1]["edits"]] == list(range(51, 101))
+    for _ in range(3):
+        run.do("undo")
+    for n in range(3):
+        run.do("edit", weights={path: -n})
+    room.restart()
+    assert [edit["weights"][path] for edit in run.get().json()["edits"]] == [*range(98), 0, -1, -2]
+    assert run.do("undo")["network"]["layers"][0]["weights"][0][0] == -1
+
+
+def test_the_host_s_socket_gets_a_state_that_a_guest_is_still_waiting_for(room, monkeypatch):
+    held, release, real = threading.Event(), threading.Event(), state.settings
+
+    def stuck(*args):
+        if "guests" in threading.current_thread().name:
+            held.set()
+            release.wait(60)
+        return real(*args)
+
+    run = room.host.run(spec(80, 80, 1))  # too large for its state to be made on the event loop
+    monkeypatch.setattr(state, "settings", stuck)
+    with run.socket() as guests:
+        try:
+            assert held.wait(30)
+            with run.socket(additional_headers=room.host.headers) as hers:
+                assert json.loads(hers.recv(30))["id"] == run.id
+        finally:
+            release.set()
+        assert json.loads(guests.recv(30))["id"] == run.id

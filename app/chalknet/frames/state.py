@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from itertools import islice
 from typing import Literal
-from weakref import WeakKeyDictionary
 
 from pydantic import BaseModel, Field
 
@@ -14,18 +13,18 @@ from chalknet.core.network import Network
 from chalknet.frames.view import Screen
 from chalknet.runs import commands
 from chalknet.runs.calls import HasNetwork, SampleTrace
+from chalknet.runs.edits import Edit, Tuning
 from chalknet.runs.snapshot import About, RunStatus, Snapshot
-from chalknet.runs.timeline import Edit, Tuning
 from chalknet.spec import weights
 from chalknet.spec.faults import Fault
 from chalknet.spec.model import Training
-from chalknet.spec.setup import Setup
 from chalknet.teach.formulas.line import Printed
 from chalknet.teach.formulas.markup import Markup
 from chalknet.teach.plots import PlotName, ViewName
 from chalknet.teach.why.derivation import Unfolding
 
 _LISTED_WEIGHTS = 20
+_LISTED_EDITS = 50
 
 
 def _is_absent(value: object) -> bool:
@@ -63,7 +62,7 @@ class Position(BaseModel):
 class Settings(BaseModel):
     about: About
     training: Training
-    edits: list[EditMade]
+    edits: list[EditMade] = Field(description=f"The last {_LISTED_EDITS}; from GET /api/runs/{{id}}, all of them.")
 
 
 class RunState(HasNetwork, Settings, Position):
@@ -150,21 +149,15 @@ def _edit_made(network: Network, edit: Edit) -> EditMade:
     return EditMade(updates=edit.updates, weights=listed, weights_set=len(edit.weights), training=edit.training)
 
 
-# The edits that were last listed, so that the 2,000th does not cost 2,000 times the first.
-_last_listed: WeakKeyDictionary[Setup, tuple[tuple[Edit, ...], list[EditMade]]] = WeakKeyDictionary()
-
-
-def settings(shown: Snapshot) -> Settings:
-    before, listed = _last_listed.get(shown.setup, ((), []))
-    network = shown.setup.problem.network
-    edits = [
-        listed[n] if n < len(before) and before[n] is edit else _edit_made(network, edit)
-        for n, edit in enumerate(shown.edits)
-    ]
-    if edits:
-        _last_listed[shown.setup] = shown.edits, edits
+def settings(shown: Snapshot, all_edits: bool = False) -> Settings:
+    """Were every answer to list every edit, the 2,000th edit would cost many times the first."""
+    network, listed = shown.setup.problem.network, shown.edits if all_edits else shown.edits[-_LISTED_EDITS:]
+    edits = [_edit_made(network, edit) for edit in listed]
     return Settings(about=shown.about, training=shown.moment.training, edits=edits)
 
 
 def settings_part(screen: Screen) -> Settings:
-    return settings(screen.shown)
+    """The chart marks one edit at each update, so earlier ones at the same update are left out."""
+    shown, network = screen.shown, screen.network
+    edits = [_edit_made(network, edit) for edit in {edit.updates: edit for edit in shown.edits}.values()]
+    return Settings(about=shown.about, training=shown.moment.training, edits=edits)

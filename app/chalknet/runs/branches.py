@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from chalknet.core.network import Network
 from chalknet.data.sources import BuiltinData
+from chalknet.runs.edits import Edit
 from chalknet.runs.identity import Identity
-from chalknet.runs.timeline import Edit
 from chalknet.spec.model import Spec
 from chalknet.spec.network import Layered
 from chalknet.spec.wiring import wired

@@ -10,7 +10,7 @@ from chalknet import limits
 from chalknet.data.encoding import Features
 from chalknet.data.sources import DataSpec, Image
 from chalknet.model import Model
-from chalknet.runs.timeline import Tuning
+from chalknet.runs.edits import Tuning
 from chalknet.spec.model import Count, Stop
 from chalknet.spec.network import NetworkSpec, Number, Vector, WeightRow, Weights
 from chalknet.spec.wiring import LinkState

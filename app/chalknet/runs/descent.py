@@ -8,8 +8,9 @@ import numpy as np
 
 from chalknet.core.network import Floats
 from chalknet.core.problem import Problem
+from chalknet.runs.edits import Edit
 from chalknet.runs.snapshot import Snapshot
-from chalknet.runs.timeline import Edit, Timeline
+from chalknet.runs.timeline import Timeline
 from chalknet.runs.work import Work
 from chalknet.spec.setup import Setup
 

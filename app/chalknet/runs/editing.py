@@ -14,8 +14,9 @@ from chalknet.refusals import Refusal, TooLarge
 from chalknet.runs import commands
 from chalknet.runs.calls import Tables
 from chalknet.runs.changes import changed
+from chalknet.runs.edits import Edit, Tuning
 from chalknet.runs.run import Run
-from chalknet.runs.timeline import Edit, Timeline, Tuning
+from chalknet.runs.timeline import Timeline
 from chalknet.runs.work import PIECE, Halt, Work
 from chalknet.spec import weights
 
@@ -42,7 +43,7 @@ def _with_edits(run: Run, updates: int, edits: list[Edit], halt: Halt) -> Work[R
     yield from result.seek(updates, beat, halt)
     yield run.moment.cost
     result.timeline.rewrite(edits)
-    if any(edit.weights for edit in edits):
+    if result.timeline.effect_at(updates).weights_set:
         result.describe(handmade=True)
     return _settle(run, result, branches=updates < head)
 
@@ -60,9 +61,9 @@ def edit(run: Run, command: commands.EditRun, halt: Halt) -> Work[Run]:
     for name in ("momentum", "l1", "l2"):
         if getattr(command.training, name) and run.timeline.setup.spec.training.rule != "backprop":
             raise Refusal(f"training.{name}", "rule_is_plain")
-    edits = [made for made in run.timeline.edits if made.updates <= updates]
-    edits.append(Edit(updates=updates, weights=values, training=command.training))
-    if len(edits) > limits.EDITS or sum(len(made.weights) for made in edits) > limits.EDITED_WEIGHTS:
+    before = run.timeline.effect_at(updates)
+    edits = [*before.edits, Edit(updates=updates, weights=values, training=command.training)]
+    if len(edits) > limits.EDITS or before.weights_set + len(values) > limits.EDITED_WEIGHTS:
         raise TooLarge("weights", "too_many_edits", limit=limits.EDITS, weights=limits.EDITED_WEIGHTS)
     return (yield from _with_edits(run, updates, edits, halt))
 

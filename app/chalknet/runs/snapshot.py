@@ -14,8 +14,9 @@ from chalknet.core.problem import Problem, State
 from chalknet.core.trace import Trace, trace
 from chalknet.model import Model
 from chalknet.runs.commands import Bookmark, Name, Place
+from chalknet.runs.edits import Edit
 from chalknet.runs.identity import Identity
-from chalknet.runs.timeline import Edit, Errors, Timeline
+from chalknet.runs.timeline import Errors, Timeline
 from chalknet.runs.training import Status
 from chalknet.runs.work import PIECE
 from chalknet.spec.model import Count, Stop, Training

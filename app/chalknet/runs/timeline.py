@@ -2,20 +2,21 @@
 
 import copy
 import math
+from bisect import bisect_right
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Generic, TypeVar
 
 import numpy as np
-from pydantic import Field
 
 from chalknet import limits
 from chalknet.core.problem import Problem, State
-from chalknet.model import Model
 from chalknet.refusals import Refusal
+from chalknet.runs.edits import Edit, Effect
 from chalknet.runs.training import Status, train_to
 from chalknet.runs.work import Halt, Work, never
-from chalknet.spec.model import Count, Momentum, Penalty, Rate, Training
+from chalknet.spec.model import Training
 from chalknet.spec.setup import Setup
 
 T = TypeVar("T")
@@ -29,24 +30,8 @@ _CHECKPOINT_BYTES = 8_000_000
 _RETRACED_WITHIN = 1e-6
 # In so few updates from a stored state, a difference in the last bits cannot grow into one that shows.
 _TRUSTED_UPDATES = 10
+_UPDATES = attrgetter("updates")
 FEW_ROWS = 16  # data as small as a truth table
-
-
-class Tuning(Model):
-    """The settings that can change in the middle of a run."""
-
-    rate: Rate | None = None
-    momentum: Momentum | None = None
-    l1: Penalty | None = None
-    l2: Penalty | None = None
-
-
-class Edit(Model):
-    """A change made after `updates` updates and before the next."""
-
-    updates: Count
-    weights: dict[int, float] = Field({}, description="New values by parameter number.")
-    training: Tuning = Tuning()
 
 
 @dataclass
@@ -102,6 +87,7 @@ class Timeline:
         self._foreign_until = 0  # the past up to here may have been trained on another CPU or by another version
         self._verdicts: dict[int, bool] = {}  # by update: whether a replay meets what is stored there
         self._current: tuple[State, object, State] = start, self.edits, start  # a cursor, its edits, and the result
+        self._effect = Effect()  # the last that was asked for
         self._problems: dict[int, tuple[Training, Problem]] = {}
 
     def copy(self) -> "Timeline":
@@ -134,26 +120,32 @@ class Timeline:
     def _errors(self, state: State) -> Errors:
         return self.setup.problem.error(state.weights), self.setup.test_error(state.weights)
 
+    def _edits_made(self, updates: int) -> int:
+        return bisect_right(self.edits, updates, key=_UPDATES)
+
+    def effect_at(self, updates: int) -> Effect:
+        """Of the edits that come before the update that follows `updates`."""
+        effect = self._effect = self._effect.carried_to(self.edits[: self._edits_made(updates)])
+        return effect
+
     def settings_at(self, updates: int) -> tuple[Training, Problem]:
         """The training settings of the update that follows `updates`."""
-        made = sum(edit.updates <= updates for edit in self.edits)
+        made = self._edits_made(updates)
         if made not in self._problems:
             training = self.setup.spec.training
             if made:
-                tuned = (setting for edit in self.edits[:made] for setting in vars(edit.training).items())
-                training = training.model_copy(update={name: value for name, value in tuned if value is not None})
+                training = training.model_copy(update=self.effect_at(updates).tuned)
             problem = self.setup.trained_by(training) if made else self.setup.problem
             self._problems = {made: (training, problem)}
         return self._problems[made]
 
     def _edited(self, state: State) -> State:
-        here = [edit for edit in self.edits if edit.updates == state.updates]
-        if not here:
+        effect = self.effect_at(state.updates)
+        if not effect.edits or effect.updates != state.updates:
             return state
-        weights = {p: value for edit in here for p, value in edit.weights.items()}
         numbers = state.numbers.copy()
-        numbers[0, list(weights)] = list(weights.values())
-        if self.setup.problem.rule.optimiser == "sgd" and any(edit.training.momentum == 0 for edit in here):
+        numbers[0, list(effect.weights)] = list(effect.weights.values())
+        if self.setup.problem.rule.optimiser == "sgd" and effect.stops_momentum:
             numbers[1] = 0  # so that momentum, if it comes back, starts from rest
         return State(state.updates, numbers)
 
@@ -192,7 +184,7 @@ class Timeline:
         while (now := self.cursor.updates) < end:
             _, problem = self.settings_at(now)
             stops = [end, self.checkpoints.next_after(now)]
-            stops += [edit.updates for edit in self.edits if edit.updates > now]
+            stops += [edit.updates for edit in self.edits[self._edits_made(now) :][:1]]
             stops += [n for n in (*self._bookmarked, *self._opened_at) if n > now]
             stops.append(self.head.updates if now < self.head.updates else self.history.next_after(now))
             state, outcome = yield from train_to(problem, self.current, min(stops), goal, halt)
@@ -265,7 +257,7 @@ class Timeline:
 
     def _choose_pins(self, known: Mapping[int, State]) -> None:
         """Bookmarks come first, and then the latest edits, for as long as there is room."""
-        wanted = dict.fromkeys([*self._bookmarked, *(edit.updates for edit in reversed(self.edits))])
+        wanted = dict.fromkeys([*self._bookmarked, *map(_UPDATES, reversed(self.edits))])
         room = self._pinned_bytes // self.head.numbers.nbytes
         self._to_pin = frozenset(list(wanted)[:room])
         self._pinned = {n: known[n] for n in self._to_pin if n in known}

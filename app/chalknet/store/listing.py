@@ -15,7 +15,6 @@ from chalknet.runs import branches
 from chalknet.runs.branches import Branch, Difference, Traits
 from chalknet.runs.identity import Identity
 from chalknet.spec.model import Spec
-from chalknet.store.record import Progress
 from chalknet.store.runs import IDENTITY_COLUMNS, Store, identity_of
 
 _OWN_COLUMNS = 6  # those of the query that follow the identity
@@ -61,7 +60,7 @@ def _read(store: Store, who: Identity, row: list[Any]) -> tuple[Listed, Branch |
     entry = Listed(id=who.id, key=who.key, family=who.family, parent=who.parent, made=made, changed=changed, code=code)
     try:
         with store.naming_damage(who.id):
-            progress = Progress.model_validate_json(progress_text)
+            progress, _ = store.progress(who.id, progress_text)
             entry.name = progress.about.name
             traits, entry.predicts = _traits(store, spec_id, dataset_id)
     except Damaged:

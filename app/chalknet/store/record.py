@@ -11,9 +11,10 @@ from chalknet.core.problem import State
 from chalknet.data.dataset import Dataset
 from chalknet.model import Model
 from chalknet.refusals import Refusal
+from chalknet.runs.edits import Edit
 from chalknet.runs.run import Run
 from chalknet.runs.snapshot import About, Point, Snapshot
-from chalknet.runs.timeline import HISTORY_POINTS, Edit, Timeline
+from chalknet.runs.timeline import HISTORY_POINTS, Timeline
 from chalknet.spec.model import Count, Spec
 from chalknet.spec.setup import Setup, build
 from chalknet.teach.detail import is_place
@@ -34,14 +35,14 @@ class Progress(Model):
     history_stride: Stride
 
 
-def progress_of(snapshot: Snapshot) -> Progress:
+def progress_of(snapshot: Snapshot, first_edit: int = 0) -> Progress:
     return Progress(
         about=snapshot.about,
         updates=snapshot.cursor.updates,
         beat=snapshot.beat,
         head=snapshot.head.updates,
         diverged=snapshot.timeline.diverged,
-        edits=list(snapshot.edits),
+        edits=list(snapshot.edits[first_edit:]),
         checkpoint_stride=snapshot.timeline.checkpoints.stride,
         history_stride=snapshot.timeline.history.stride,
     )
@@ -50,6 +51,12 @@ def progress_of(snapshot: Snapshot) -> Progress:
 def pinned_spec(setup: Setup) -> Spec:
     """The spec with its starting weights written out, so that it no longer depends on a random generator."""
     return setup.spec.model_copy(update={"network": setup.network_with(setup.start.weights)})
+
+
+def pinned_spec_json(setup: Setup) -> str:
+    """The network is written apart, since a member of a union is written in one long hold of the GIL."""
+    spec = pinned_spec(setup)
+    return f'{{"network":{spec.network.model_dump_json()},{spec.model_dump_json(exclude={"network"})[1:]}'
 
 
 def state_bytes(state: State) -> bytes:

@@ -2,7 +2,7 @@
 
 import sqlite3
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -15,6 +15,7 @@ from chalknet.budgets import current_caller
 from chalknet.data.dataset import Dataset
 from chalknet.data.importing.table import Table
 from chalknet.refusals import CannotStore, Conflict, Damaged, NotFound, Refusal
+from chalknet.runs.edits import Edit
 from chalknet.runs.identity import Identity, Owner
 from chalknet.runs.snapshot import Point, Snapshot, finite_points
 from chalknet.spec.model import Spec
@@ -24,6 +25,10 @@ from chalknet.store.database import Database, content_id
 
 IDENTITY_COLUMNS = "id, key, owner_key, by_host, family, parent, started_from"
 _HISTORY = TypeAdapter(list[Point])
+# Each full block of edits is a part, and only those after the last are in `progress`, which every command rewrites.
+_EDITS_A_BLOCK = 50
+_EDITS = TypeAdapter(tuple[Edit, ...])
+Blocks = Mapping[str, tuple[Edit, ...]]  # by the part's name
 
 
 def identity_of(row: Sequence[Any]) -> Identity:
@@ -36,6 +41,12 @@ class Saved(NamedTuple):
 
     snapshot: Snapshot
     changed: float
+    edit_blocks: Blocks
+
+
+def _in_blocks(edits: tuple[Edit, ...]) -> Blocks:
+    ends = range(_EDITS_A_BLOCK, len(edits) + 1, _EDITS_A_BLOCK)
+    return {f"edits to {end:06}": edits[end - _EDITS_A_BLOCK : end] for end in ends}
 
 
 class _Part(NamedTuple):
@@ -67,7 +78,7 @@ class Store:
         new = run.timeline.states
         parts = []
         if before is None or before.setup is not setup:
-            parts.append(self._bulky_part("spec", setup, lambda: record.pinned_spec(setup).model_dump_json()))
+            parts.append(self._bulky_part("spec", setup, lambda: record.pinned_spec_json(setup)))
         if before is None or before.setup.data is not setup.data:
             parts.append(self._bulky_part("dataset", setup.data, setup.data.to_json))
         for updates, state in new.items():
@@ -89,7 +100,13 @@ class Store:
     def writer(self, run: Snapshot, before: Saved | None) -> Callable[[sqlite3.Connection], Saved]:
         """Prepares what differs from `before`. The function that it returns writes that within a transaction."""
         parts, removed = self._changed_parts(run, before.snapshot if before else None)
-        progress = record.progress_of(run).model_dump_json()
+        blocks, old_blocks = _in_blocks(run.edits), before.edit_blocks if before else {}
+        removed += old_blocks.keys() - blocks.keys()
+        for name, block in blocks.items():
+            if block != old_blocks.get(name):
+                content = _EDITS.dump_json(block)
+                parts.append(_Part(name, content_id(content), content))
+        progress = record.progress_of(run, first_edit=len(blocks) * _EDITS_A_BLOCK).model_dump_json()
         same_history = before and before.snapshot.history == run.history
         history = None if same_history else to_json(finite_points(run.history)).decode()
 
@@ -110,7 +127,7 @@ class Store:
                 db.execute("INSERT INTO run_parts VALUES (?, ?, ?)", (run.id, part.name, part.content_id))
             if history:
                 db.execute("REPLACE INTO run_histories VALUES (?, ?)", (run.id, history))
-            return Saved(run, now)
+            return Saved(run, now, blocks)
 
         return write
 
@@ -130,6 +147,14 @@ class Store:
         self._datasets[wanted] = dataset
         self._content_ids[dataset] = wanted
         return dataset
+
+    def progress(self, run_id: str, text: str) -> tuple[record.Progress, Blocks]:
+        """From the column's text, with all of the run's edits; and those of them that are stored in blocks."""
+        query = "SELECT part, content FROM run_parts WHERE run = ? AND part GLOB 'edits *' ORDER BY part"
+        blocks = {name: _EDITS.validate_json(self.content(each)) for name, each in self.database.read(query, run_id)}
+        progress = record.Progress.model_validate_json(text)
+        edits = [edit for block in (*blocks.values(), progress.edits) for edit in block]
+        return progress.model_copy(update={"edits": edits}), blocks
 
     @contextmanager
     def naming_damage(self, run_id: str) -> Iterator[None]:
@@ -152,16 +177,17 @@ class Store:
         identity = self.identity(run_id)
         query = "SELECT changed, kept, progress, points FROM runs JOIN run_histories ON run = id WHERE id = ?"
         with self.naming_damage(run_id):
-            [(changed, kept, progress, points)] = self.database.read(query, run_id)
+            [(changed, kept, text, points)] = self.database.read(query, run_id)
+            progress, blocks = self.progress(run_id, text)
             parts = dict(self.database.read("SELECT part, content FROM run_parts WHERE run = ?", run_id))
             spec = Spec.model_validate_json(self.content(parts.pop("spec")))
             dataset = self._dataset(parts.pop("dataset"))
-            states = {int(updates): self.content(content) for updates, content in parts.items()}
+            states = {int(name): self.content(content) for name, content in parts.items() if name not in blocks}
             history = _HISTORY.validate_json(points)
-            run = record.revive(spec, dataset, record.Progress.model_validate_json(progress), states, history)
+            run = record.revive(spec, dataset, progress, states, history)
         run.identity = identity
         run.kept = bool(kept)
-        return Saved(run.snapshot(), changed)
+        return Saved(run.snapshot(), changed, blocks)
 
     def delete(self, run_id: str) -> None:
         """With the last listed run of a descent go the earlier versions that were stored for undo."""

@@ -21,7 +21,7 @@ CREATE TABLE IF NOT EXISTS runs (
 );
 CREATE INDEX IF NOT EXISTS runs_by_owner ON runs (owner_key);
 CREATE INDEX IF NOT EXISTS runs_by_family ON runs (family);
--- `part` is 'spec', 'dataset', or the number of an update whose state is stored.
+-- `part` is 'spec', 'dataset', a block of edits such as 'edits to 000050', or the number of an update whose state is stored.
 CREATE TABLE IF NOT EXISTS run_parts (
     run TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,
     part TEXT NOT NULL,

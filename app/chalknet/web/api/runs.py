@@ -87,7 +87,8 @@ async def list_own_runs(
 @router.get("/runs/{id}", response_model=RunState)
 async def get_run(live: AnyRun) -> Response:
     budgets.need("answer", 2 * WRITTEN_NUMBER_BYTES * live.shown.setup.problem.network.parameters)
-    return await _answer(live)
+    make = run_state(live, all_edits=True)
+    return json_answer(await QUICK.run(lambda: make().model_dump_json()))
 
 
 @router.delete("/runs/{id}", status_code=204)

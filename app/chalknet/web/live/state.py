@@ -83,13 +83,13 @@ def _on_socket(source: Source) -> dict[str, Any]:
     }
 
 
-def run_state(source: Source, with_key: bool = False) -> Callable[[], RunState]:
+def run_state(source: Source, with_key: bool = False, all_edits: bool = False) -> Callable[[], RunState]:
     shown, position = source.live.shown, _position(source)
 
     def make() -> RunState:
         network = shown.setup.network_with(shown.moment.state.weights)
         key = shown.identity.key if with_key else None
-        return RunState(**position, **_errors(shown), **vars(settings(shown)), network=network, key=key)
+        return RunState(**position, **_errors(shown), **vars(settings(shown, all_edits)), network=network, key=key)
 
     return make
 
