@@ -94,8 +94,11 @@ export function watch(path: string): Promise<void> {
         complain(why);
       },
       gone(why) {
+        // The host has cleared a student's own desk, and the lecture that she had left goes on.
+        const lecture = arrived && isAtOwnDesk() && shown.desk.value?.left?.desk;
         [shown.state.value, shown.connected.value] = [null, true];
-        if (arrived) complain(why);
+        if (lecture) watch(`desks/${lecture}`).then(() => say("notice.cleared"), complain);
+        else if (arrived) complain(why);
         else reject(why);
       },
     });
