@@ -162,7 +162,9 @@ def test_share_lets_phones_in_without_a_restart_as_guests_whose_work_can_be_clea
         expect(you("#guests")).to_contain_text("1 run, 0 tables")
         you("#clear-guests").click()
         expect(you("#guests")).to_contain_text("nothing")
-        expect(phone.at(0, 1)(".notices")).to_contain_text("you are following the lecture again")
+        expect(phone(".notices")).to_contain_text("you are following the lecture again")
+        you.press("Escape").press("ArrowRight", 2).at(0, 2)
+        phone.at(0, 2)
 
 
 def test_a_page_opened_past_the_proxy_says_why_it_is_turned_away_and_gets_in_later(visit, home, monkeypatch):
