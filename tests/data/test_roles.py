@@ -5,6 +5,7 @@ from chalknet import limits
 from chalknet.data.importing.imported import choose, from_table, title
 from chalknet.data.importing.table import describe, read_table
 from chalknet.data.sources import TableData
+from chalknet.refusals import Refusal
 
 ROWS = 60
 random = np.random.default_rng(0)
@@ -15,6 +16,7 @@ WORD, COLOUR = np.where(BIT, "yes", "no"), random.choice(["red", "green", "blue"
 DIGIT, COUNT = random.integers(0, 4, ROWS), np.arange(1, ROWS + 1)
 PIXELS = random.integers(0, 256, (3, ROWS))
 ZERO, RARE = np.zeros(ROWS, int), np.where(COUNT % 7, "", "late")
+TWO_GROUPS = np.where(OTHER_BIT, "left", "right")
 
 
 def table(header, *columns):
@@ -46,6 +48,9 @@ PLAIN = {
     "a price with its unit": (table("area,floor,цена", A, DIGIT, [f"{k} 500 руб." for k in COUNT]), ["цена"]),
     "classes with a curved border": (table("a,b,zone", A, B, np.select([A * B > 0, A > 0], ["p", "q"], "r")), ["zone"]),
     "a yes or no from R": (table(",a,b,type", COUNT, A, B, WORD), ["type"]),
+    "a yes or no that nothing tells": (table("a,b,potable", A, B, OTHER_BIT), ["potable"]),
+    "two kinds among kindred sizes": (table("a,b,c,variety", SUM, A, B, np.where(BIT, "p", "q")), ["variety"]),
+    "a species that its measures tell": (table("species,a,b,c", WORD, A, B, SUM), ["species"]),
     "a function of its days": (table("Date,load", 45_000 + 7 * COUNT, A), ["load"]),
     "a function of its row numbers": (table("n,square", COUNT, COUNT**2), ["square"]),
 }
@@ -67,6 +72,10 @@ OPEN = {
     "counts after the likeliest": (table("mpg,a,b,gears,carb", SUM, A, B, DIGIT + 2, DIGIT[::-1]), {"mpg", "carb"}),
     "a factor from R": (table(",len,dose,supp", COUNT, A, B, np.where(OTHER_BIT, "VC", "OJ")), {"len", "supp"}),
     "a group that nothing tells": (table("height,weight,town", A, B, COLOUR), {"height", "town"}),
+    "two groups that nothing tells": (table("height,weight,arm", A, B, TWO_GROUPS), {"height", "arm"}),
+    "a flag after the likeliest": (table("mpg,a,b,imported", SUM, A, B, OTHER_BIT), {"mpg", "imported"}),
+    "one of a pair": (table("age,b,stratum,pooled.stratum", C, B, A, SUM), {"age", "pooled.stratum"}),
+    "a species in an experiment": (table("species,a,b,deaths", TWO_GROUPS, A, B, SUM), {"species", "deaths"}),
     "a sex": (table("mass,bill,sex", A, B, np.where(BIT, "m", "f")), {"mass", "sex"}),
     "one score of several": (table("a,math score,art score", A, B, C), {"math score", "art score"}),
     "an outcome left empty": (table("a,b,floor,price", A, B, DIGIT, RARE), {"a", "floor"}),
@@ -89,7 +98,9 @@ def test_an_open_target_is_not_guessed(source, likeliest):
         ("n", COUNT + COUNT // 5, "row_number"),
         ("n", random.permutation(COUNT), "row_number"),
         ("", PIXELS[0], "row_number"),
-        ("userid", random.permutation(COUNT) * 37, "id"),
+        ("sample", 10 * COUNT, "row_number"),
+        ("case", 1000 + 5 * random.permutation(COUNT + COUNT // 9), "row_number"),
+        ("userid", random.permutation(COUNT) ** 2 * 37, "id"),
         ("account", 4 * 10**11 + COUNT**3, "id"),
         ("centroid-row", PIXELS[0], None),
         ("Fold", COLOUR, None),
@@ -107,6 +118,10 @@ def test_an_open_target_is_not_guessed(source, likeliest):
         ("месяц", [f"{k % 12 + 1:02}.{2019 + k // 12}" for k in COUNT], "date"),
         ("created_at", 1_600_000_000 + COUNT**3, "date"),
         ("when", [f"{k % 28 + 1:02}.{k % 11 + 1:02}.23" for k in COUNT], "date"),
+        ("when", 45_000 + np.sort(PIXELS[0]), "date"),
+        ("shipped", random.permutation(45_005 + COUNT // 5 * 7 + COUNT % 5), "date"),
+        ("pay", 40_000 + 10 * np.sort(PIXELS[0]), None),
+        ("census", 1700 + 5 * COUNT, None),
         ("updates", 45_000 + PIXELS[0], None),
         ("pay per month", 20_000 + 100 * PIXELS[0], None),
         ("day", COUNT % 31, None),
@@ -135,6 +150,32 @@ def test_a_long_count_is_row_numbers_wherever_it_stands_and_whichever_way_it_run
 def test_a_number_restates_the_target_only_under_a_kindred_name():
     source = table("mass,logwage,age,wage", 2 * np.exp(A), A, B, np.exp(A))
     assert choose(TableData(table="t", targets=["wage"]), source).unused == {1: "restates_target"}
+
+
+def test_even_steps_along_which_a_measurement_moves_are_an_input():
+    assert describe(table("seconds,a,y", 10 * COUNT, A, np.sin(COUNT / 5).round(2))).unused == {}
+
+
+@pytest.mark.parametrize(
+    ("cells", "price", "is_unused"),
+    [
+        (np.select([SUM > 1, SUM > -1], ["high", "middle"], "low"), SUM, True),
+        (np.digitize(SUM, [0.5]), SUM, True),
+        (WORD, SUM + 50 * BIT, False),  # a cause, which leaves a gap
+        (WORD, SUM, False),
+        (COUNT // 10, COUNT, False),  # the tens, beside the ones
+    ],
+)
+def test_bands_of_the_target_restate_it_under_any_name(cells, price, is_unused):
+    source = table("segment,ones,price", cells, COUNT % 10, price)
+    unused = choose(TableData(table="t", targets=["price"]), source).unused
+    assert unused == ({0: "restates_target"} if is_unused else {})
+
+
+@pytest.mark.parametrize("more", [{}, {"window": 3}])
+def test_a_constant_target_is_refused_even_when_named(more):
+    with pytest.raises(Refusal, match="Column level has the same value"):
+        from_table(TableData(table="t", targets=["level"], **more), table("a,level", A, ZERO + 2.5))
 
 
 def test_a_chosen_target_replaces_the_guess_and_gets_its_own_kind():

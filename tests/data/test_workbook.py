@@ -152,6 +152,14 @@ def test_each_format_is_read_and_a_merged_cell_stands_in_all_its_rows(make):
         read_table(make()[:600])
 
 
+def test_merged_headings_are_no_rows_and_a_widened_column_is_one_column():
+    rows = [[2023], ["kind", "span", None, "mass"], ["Small"], ["box", 1, None, 5], ["Large"], ["delta", 3, None, 7]]
+    merged = ["A1:D1", "B2:C2", "A3:D3", "B4:C4", "A5:D5", "B6:C6"]
+    table = read_table(workbook(merged, data=rows))
+    assert [column.name for column in table.columns] == ["kind", "span", "mass"]
+    assert (describe(table).preview, table.notes) == ([["box", 1, 5], ["delta", 3, 7]], (1, 3, 5))
+
+
 def test_repeated_cells_of_an_ods_count_towards_the_limits():
     cells = ods_cell(1, 'table:number-columns-repeated="1000"')
     with pytest.raises(TooLarge, match="cells"):

@@ -7,8 +7,9 @@ from typing import Literal
 import numpy as np
 
 from chalknet import limits
+from chalknet.data.encoding import Array
 from chalknet.data.importing.columns import Column
-from chalknet.data.importing.times import are_written_dates, dates_in_numbers
+from chalknet.data.importing.times import are_written_dates, dates_in_numbers, is_time
 from chalknet.data.sources import Kind
 
 FEW_CLASSES = 10
@@ -81,7 +82,7 @@ def why_unusable(columns: Sequence[Column], index: int) -> Reason | None:
         return "date"
     if not _are_whole(column) or INPUT_LETTER.fullmatch(column.name):
         return None
-    if len(columns) > 2 and _counts_rows(column, is_first=index == 0):
+    if len(columns) > 2 and (_counts_rows(column, is_first=index == 0) or _counts_in_strides(columns, index)):
         return "row_number"
     return "id" if _is_id(column, is_first=index == 0) else None
 
@@ -142,6 +143,29 @@ def _counts_rows(column: Column, is_first: bool) -> bool:
         return is_first or not column.name
     mostly_by_one = (steps > 0).all() and 2 * (steps == 1).sum() > len(steps)
     return bool(is_first and mostly_by_one and (low <= 5 or low > 500 or not column.name))
+
+
+def _counts_in_strides(columns: Sequence[Column], index: int) -> bool:
+    """10, 20, 30… in any order. It is an axis instead, such as a time or a dose, if some measurement moves along it."""
+    numbers = columns[index].numbers
+    enough = _MANY_ROWS if index == 0 else _MORE_THAN_AGES
+    if columns[index].kind == "text" or not len(columns[index].values) == len(numbers) >= enough:
+        return False
+    order = numbers.argsort()
+    strides = np.diff(numbers[order] / 2)  # halved, so that none overflows
+    if strides.min() < 1 or (strides == strides.min()).mean() < 0.75 or 1700 <= numbers.min() <= 2100:
+        return False
+    measures = [other for j, other in enumerate(columns) if j != index and len(other.values) > FEW_CLASSES]
+    return not any(_moves_smoothly(other.numbers[order]) for other in measures if not is_time(other))
+
+
+def _moves_smoothly(values: Array) -> bool:
+    """Whether neighbours are much more alike than any two values, whose difference has twice their variance."""
+    values = values[~np.isnan(values)]
+    if len(values) <= FEW_CLASSES:
+        return False
+    values = values / (np.abs(values).max() or 1)
+    return bool((np.diff(values) ** 2).mean() < values.var())
 
 
 def _is_id(column: Column, is_first: bool) -> bool:

@@ -40,6 +40,7 @@ def from_table(spec: TableData, table: Table) -> Dataset:
     raw = raw[~np.isnan(raw[:, count:]).any(axis=1)]
     if not len(raw):
         raise Refusal("data.targets", "no_target_values")
+    _check_varied(raw[:, count:], title(table, roles.targets[0]))
     check_size("data.inputs", len(raw), sum(variable.width for variable in variables))
 
     rng = np.random.default_rng(spec.seed)
@@ -88,8 +89,15 @@ def _from_column(spec: TableData, window: int, table: Table) -> Dataset:
     others = [column for j, column in enumerate(table.columns) if j not in targets]
     values = values[::-1] if is_newest_first(others) else values
     name = title(table, targets[0])
+    _check_varied(values[~np.isnan(values)], name)
     data = from_series(name, values, window, 0.25 if spec.test is None else spec.test, spec.standardize)
     return replace(data, omissions=Omissions([*data.input_names, name], {}, {}, table.notes))
+
+
+def _check_varied(targets: Array, name: str) -> None:
+    """A constant is learnt at once, with a perfect score that means nothing. One row alone is a worked example."""
+    if len(targets) > 1 and (targets == targets[0]).all():
+        raise Refusal("data.targets", "one_class", column=name)
 
 
 def title(table: Table, index: int) -> str:

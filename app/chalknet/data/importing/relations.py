@@ -1,18 +1,20 @@
 """How columns bear on each other: which are explained by the rest, and which only say the same again."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
 from chalknet.data.encoding import Array
 from chalknet.data.importing.columns import Column
-from chalknet.data.importing.contents import INPUT_LETTER, kind_of, words_of
+from chalknet.data.importing.contents import FEW_CLASSES, INPUT_LETTER, kind_of, words_of
 
 _SAMPLED_ROWS = 2_000
 _COMPARED_ROWS = 500
 _WIDEST = 300
 # In a table as small as a truth table, an input may well equal the target.
 _FEW_ROWS = 8
+_ROWS_TO_SHOW_BANDS = 20
 
 
 def _standardised(column: Column, rows: slice) -> Array:
@@ -72,10 +74,29 @@ def restates(column: Column, target: Column) -> bool:
         if len(pairs) == count == len({own for own, _ in pairs}) == len({wanted for _, wanted in pairs}):
             return True
     # A law such as y = 2x is worth learning, so among measurements the names must be akin too: wage and logwage.
-    return _names_are_akin(column.name, target.name) and _in_same_order(column, target)
+    return names_are_akin(column.name, target.name) and _in_same_order(column, target)
 
 
-def _names_are_akin(first: str, second: str) -> bool:
+def is_banding(column: Column, target: Column) -> bool:
+    """Whether the column's few values cut a measured target into ranges, as low, middle and high do a price.
+
+    A cause that parts the target as cleanly, as a species may a weight, leaves a wide gap between its groups.
+    """
+    count = len(column.values)
+    if not 2 <= count <= FEW_CLASSES < len(target.values) or INPUT_LETTER.fullmatch(column.name):
+        return False
+    cells = np.array(column.cells, object)
+    known = ~np.isnan(target.numbers)
+    bands = [np.sort(target.numbers[known & (cells == value)] / 2) for value in column.values]  # halves never overflow
+    bands = sorted((band for band in bands if len(band)), key=lambda band: (band[0], band[-1]))
+    if len(bands) < 2 or sum(map(len, bands)) < max(_ROWS_TO_SHOW_BANDS, 4 * count):
+        return False
+    borders = np.array([upper[0] - lower[-1] for lower, upper in pairwise(bands)])
+    widest_within = max(np.diff(band).max(initial=0) for band in bands)
+    return bool(borders.min() >= 0 and np.median(borders) <= widest_within)
+
+
+def names_are_akin(first: str, second: str) -> bool:
     return any(
         len(word) > 2 and word in other.lower()
         for name, other in ((first, second), (second, first))

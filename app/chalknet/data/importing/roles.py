@@ -5,10 +5,12 @@ from collections.abc import Mapping, Sequence
 from chalknet import limits
 from chalknet.data.importing.columns import Column
 from chalknet.data.importing.contents import Reason, has_class_codes, kind_of, why_unusable
-from chalknet.data.importing.relations import restates
+from chalknet.data.importing.relations import explained, is_banding, restates
 from chalknet.data.importing.target import guess_target
 from chalknet.data.sources import Kind
 from chalknet.model import Model
+
+_EXACT = 1 - 1e-6
 
 
 class Roles(Model):
@@ -90,10 +92,9 @@ def _inputs(
     """Every column that can be learnt from. The others are added to `unused`."""
     others = [j for j in range(len(columns)) if j not in targets]
     inputs = [j for j in others if j not in unused]
-    # Where a file declares its inputs, they are what its author meant.
-    copies = [j for j in inputs if not columns[j].marks and any(restates(columns[j], columns[t]) for t in targets)]
+    copies = {j for t in targets for j in _copies(columns, inputs, columns[t])}
     if len(copies) < len(inputs):
-        unused |= dict.fromkeys(copies, "restates_target")
+        unused |= dict.fromkeys(sorted(copies), "restates_target")
         inputs = [j for j in inputs if j not in copies]
     if not inputs:  # then what looked like row numbers, or counts days, is the argument of a function
         inputs = [j for j in others if unused[j] in ("row_number", "date") and kinds[j] == "number"][-1:]
@@ -106,6 +107,16 @@ def _inputs(
         if total > room:
             unused[j], total = "too_wide", total - widths[j]
     return [j for j in inputs if j not in unused]
+
+
+def _copies(columns: Sequence[Column], inputs: list[int], target: Column) -> list[int]:
+    """The inputs that were made from the target. Where a file declares its inputs, they are what its author meant."""
+    undeclared = [j for j in inputs if not columns[j].marks]
+    bands = [j for j in undeclared if is_banding(columns[j], target)]
+    # A number's highest digit also cuts it into ranges, and is then a term of an exact law.
+    if bands and (shares := explained([target, *(columns[j] for j in inputs)])) and shares[0] > _EXACT:
+        bands = []
+    return [j for j in undeclared if j in bands or restates(columns[j], target)]
 
 
 def _width(column: Column, kind: Kind) -> int:

@@ -43,16 +43,25 @@ def read_sheet(book: Workbook, wanted: str | None, skip: int) -> tuple[list[Row]
 
 
 def _fill_merged(sheet: Sheet) -> None:
-    """A merged cell stands in each of its rows. Across columns only a number does: words there are a title."""
+    """A merged cell stands in each of its rows. A number does in each of its columns too, unless they only widen it.
+
+    One that lies across columns with nothing else in its row is a heading, and is made a comment.
+    """
     values, (first_row, first_column), filled = sheet.values, sheet.start, 0
+    is_in_use = [column.count("") < len(column) for column in zip(*values, strict=True)] if sheet.merged else []
     for (top, left), (bottom, right) in sheet.merged:
         top, bottom, left, right = top - first_row, bottom - first_row, left - first_column, right - first_column
         if not (0 <= top < len(values) and 0 <= left < len(values[top])):
             continue
         value = values[top][left]
-        right = min(right, len(values[top]) - 1) if isinstance(value, int | float) and top else left
-        for row in values[top : bottom + 1] if right >= left else ():
-            row[left : right + 1] = [value] * (right + 1 - left)
-            filled += right + 1 - left
+        across = [j for j in range(left + 1, min(right + 1, len(is_in_use))) if is_in_use[j]]
+        rows = values[top : bottom + 1]
+        filled += len(rows) * (1 + len(across))
         if filled > 2 * limits.CELLS:  # only ranges that overlap can hold more cells than the sheet
             raise Refusal("file", "broken_workbook")
+        if across and value != "" and values[top].count("") == len(is_in_use) - 1:
+            values[top][left], values[top][0] = "", "# heading"
+            continue
+        for row in rows:
+            for j in (left, *across) if isinstance(value, int | float) and top else (left,):
+                row[j] = value

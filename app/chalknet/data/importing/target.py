@@ -1,17 +1,20 @@
 """Which column a table is meant to predict. Where the file leaves that open, nothing is guessed."""
 
+import math
 import re
 from collections.abc import Sequence
 
 from chalknet.data.importing.columns import Column
 from chalknet.data.importing.contents import INPUT_LETTER, filled, has_class_codes, is_saved_by_r, kind_of, words_of
-from chalknet.data.importing.relations import explained, restates, told_by_neighbours
+from chalknet.data.importing.relations import explained, names_are_akin, restates, told_by_neighbours
+from chalknet.data.importing.times import is_time
 from chalknet.data.sources import SMALL_TABLE
 
 CANDIDATES = 5
 # Names that say "target" and nothing else; names that usually mean it; and things that people like to predict.
 _TARGET_WORDS = {"target", "label", "output", "outcome", "цель", "метка", "выход", "ответ"}
-_CLASS_WORDS = {"class", "species", "diagnosis", "survived", "класс", "вид", "диагноз"}
+_GROUP_WORDS = {"class", "species", "класс", "вид"}
+_CLASS_WORDS = {*_GROUP_WORDS, "diagnosis", "survived", "диагноз"}
 _OUTCOME_WORDS = {
     *("price", "cost", "rent", "sales", "salary", "charges", "profit", "value", "quality", "result", "score", "grade"),
     *("цена", "стоимость", "аренда", "продажи", "зарплата", "прибыль", "качество", "результат", "итог", "оценка"),
@@ -20,6 +23,7 @@ _LAST_WORDS = {"final", "total", "overall", "exam", "итоговая", "ито�
 _YES_WORDS = {"yes", "y", "true", "да"}
 _SEX_WORDS = {"sex", "gender", "пол"}
 _WELL_EXPLAINED = 0.5
+_PARTLY_EXPLAINED = 0.25
 _CLEAR_MARGIN = 0.1
 
 
@@ -98,10 +102,14 @@ def _name_is_plain(columns: Sequence[Column], named: list[int], varied: list[int
         return True
     if _is_outcome(columns[last]):
         return False
+    if not words & _GROUP_WORDS:
+        return True
+    shares = _shares(columns, varied)
+    if shares and shares[first] < _PARTLY_EXPLAINED and shares[last] > _WELL_EXPLAINED and not is_time(columns[last]):
+        return False  # a group that was chosen for an experiment, and then what was measured
     if not words & {"class", "класс"} or not _holds_classes(columns[last]):
         return True
     # A pupil's or a ticket's class is an input, and then the target is likely to come last.
-    shares = _shares(columns, varied)
     return first == varied[0] and (not shares or shares[first] >= shares[last])
 
 
@@ -133,9 +141,21 @@ def _last_classes_are_plain(columns: Sequence[Column], varied: list[int], classe
         return True
     if [last] not in (classes, words, two_valued):
         return False
-    if not column.name or last in two_valued or len(varied) == 2:
+    if not column.name or len(varied) == 2:
+        return True
+    if last in two_valued and (not shares or _two_classes_are_plain(column, shares[last], shares[first], len(varied))):
         return True
     return told_by_neighbours(column, [columns[j] for j in varied[:-1]]) > _WELL_EXPLAINED
+
+
+def _two_classes_are_plain(column: Column, share: float, first_share: float, columns: int) -> bool:
+    """A yes or no is an answer unless the evidence is against it. Any other pair needs evidence for it."""
+    # By chance, an adjusted R² of k columns and n rows has a deviation of about √(2k) / n.
+    is_related = share > 2 * math.sqrt(2 * (columns - 1)) / filled(column)
+    has_rival = first_share > _WELL_EXPLAINED
+    if _is_yes_or_no(column):
+        return is_related or not has_rival
+    return is_related and (share > _PARTLY_EXPLAINED or not has_rival)
 
 
 def _by_place(columns: Sequence[Column], varied: list[int]) -> list[int]:
@@ -162,7 +182,9 @@ def _by_place(columns: Sequence[Column], varied: list[int]) -> list[int]:
     follows_from_rest = bool(shares) and shares[last] >= max(_WELL_EXPLAINED, max(shares.values()) - 1e-6)
     if classes != [first]:
         follows_from_rest &= not (columns[last].steps == 1).all()  # as years do from any growing series
+        # One of a pair, such as a stratum and a pooled stratum, follows from the other whichever is meant.
+        follows_from_rest &= not any(names_are_akin(columns[j].name, columns[last].name) for j in varied[:-1])
         return [last] if follows_from_rest or len(varied) == 2 else []
     is_bare_code = not columns[first].name and not words and not follows_from_rest
-    is_explained = len(varied) > 2 and bool(shares) and shares[first] > max(shares[last], _WELL_EXPLAINED / 2)
+    is_explained = len(varied) > 2 and bool(shares) and shares[first] > max(shares[last], _PARTLY_EXPLAINED)
     return [first] if (is_bare_code or is_explained) and not outcomes else []

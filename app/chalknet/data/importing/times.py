@@ -16,6 +16,8 @@ _YEARS = range(1000, 2200)
 _DATE_NAME = re.compile(r"\b(dates?|datetime|timestamp|дат[аы])\b|^(day|month|period|день|месяц|период)$")
 _TIME_NAME = re.compile(r"time|время|_at$")
 _EXCEL_DAYS = 18_264, 54_789  # 1950 to 2050
+_RECENT_EXCEL_DAYS = 36_526, 49_310  # 2000 to 2035
+_ENOUGH_DAYS = 20
 _UNIX_SECONDS = 6e8, 2.6e9  # 1989 to 2052
 
 
@@ -27,10 +29,22 @@ def _are_months(years: Array, months: Array) -> bool:
     return _are_within(years, 1900, 2100) and _are_within(months, 1, 12)
 
 
+def _follow_the_calendar(numbers: Array) -> bool:
+    """Whether Excel's days show as such with no name: they come in order, at most a month apart, or skip weekends."""
+    if not _are_within(numbers, *_RECENT_EXCEL_DAYS) or (numbers % 1).any() or not (numbers % 5).any():
+        return False  # amounts have fractions, or are round
+    days, steps = np.unique(numbers), np.diff(numbers)
+    if len(days) < _ENOUGH_DAYS:
+        return False
+    is_in_order = (steps >= 0).all() or (steps <= 0).all()
+    skips_weekends = len(days) >= 2 * _ENOUGH_DAYS and (days % 7 > 1).all()  # day 0 is a Saturday
+    return bool(skips_weekends or (is_in_order and np.median(np.diff(days)) <= 31))
+
+
 def dates_in_numbers(column: Column) -> Array | None:
     """Numbers that rise with time, if the column's own are dates: 45123 as Excel counts, 20230716, 07.2023 and so on.
 
-    Only the digits of a whole date speak for themselves. The others could be amounts, and need a date's name.
+    The digits of a whole date speak for themselves. The others could be amounts, and need a date's name or pattern.
     """
     if column.kind != "number" or not column.values:
         return None
@@ -38,7 +52,7 @@ def dates_in_numbers(column: Column) -> Array | None:
     name = re.sub(r"(?<=[a-zа-я])(?=[A-ZА-Я])|_(?!at$)", " ", column.name).lower()
     is_named = bool(_DATE_NAME.search(name))
     if not is_named and numbers[0] < 1e7:
-        return None
+        return numbers if _follow_the_calendar(numbers) else None
     is_day = _are_months(numbers // 10_000, numbers // 100 % 100) and _are_within(numbers % 100, 1, 31)
     is_second = _are_within(numbers, *_UNIX_SECONDS) or _are_within(numbers / 1000, *_UNIX_SECONDS)
     if is_day or (is_second and (is_named or _TIME_NAME.search(name))):
