@@ -86,7 +86,7 @@ def test_a_version_1_file_opens_whole():
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda file: file.update(version=2, novelty=1), "file_too_new"),
+        (lambda file: file.update(version=3, novelty=1), "file_too_new"),
         (lambda file: file.pop("format"), "not_a_run_file"),
         (lambda file: file["checkpoints"].pop("500"), "run_damaged"),
         (lambda file: file["checkpoints"].update({"500": "AAAA"}), "run_damaged"),

@@ -80,6 +80,12 @@ def test_a_lesson_file_of_format_1_opens_with_the_same_numbers(host, file):
     assert host.run(file.stem).do("train", updates=5)["error"] == pytest.approx(expected, rel=1e-9)
 
 
+def test_a_lesson_file_of_a_newer_format_asks_for_an_update(quick_server, home):
+    (home / "lessons").mkdir(parents=True, exist_ok=True)
+    (home / "lessons" / "later.json").write_text('{"format": 3, "novelty": 1}')
+    assert "format 3, and this Chalknet reads up to 2" in quick_server.http.post("/api/lessons/later/runs").text
+
+
 @pytest.mark.parametrize(
     "change", [{"do": "edit", "training": {"rate": 0.1}}, {"do": "change", "data": {"set": "xor"}}], ids=str
 )

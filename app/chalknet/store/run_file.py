@@ -2,7 +2,7 @@
 
 import base64
 import binascii
-from typing import Any, Literal
+from typing import Any, Final, Literal
 
 from pydantic import Field, NonNegativeInt, model_validator
 
@@ -14,12 +14,12 @@ from chalknet.runs.snapshot import Point, Snapshot, finite_points
 from chalknet.spec.model import Spec
 from chalknet.store import record
 
-VERSION = 1
+VERSION: Final = 2
 
 
 class RunFile(Model):
     format: Literal["chalknet-run"]
-    version: Literal[1]
+    version: Literal[1, 2] = Field(description="Format 2 only added keys and values to format 1.")
     spec: Spec
     dataset: StoredDataset
     progress: record.Progress
@@ -44,7 +44,7 @@ def to_file(snapshot: Snapshot) -> RunFile:
     states = snapshot.timeline.states
     return RunFile(
         format="chalknet-run",
-        version=1,
+        version=VERSION,
         spec=record.pinned_spec(snapshot.setup),
         dataset=snapshot.setup.data.stored(),
         progress=record.progress_of(snapshot),

@@ -9,6 +9,8 @@ from chalknet.teach.handouts.latex import latex
 from teach.handouts.subjects import AWKWARD, IRIS, OTHER, RECURRENT, UNDRAWN, awkward, subject_of, textbook
 
 PACKAGES = "texlive-latex-recommended texlive-pictures texlive-lang-cyrillic cm-super-minimal poppler-utils"
+# Computer Modern comes with any LaTeX. Of cm-super, the minimal package has only the 10-point sizes.
+DOCUMENTED_FONT = re.compile(r"/amsfonts/.*\.pfb$|/cm-super/sf[a-z]+1000\.pfb$")
 WIDE = {
     "network": {"inputs": 120, "layers": [{"size": 1}]},
     "data": {"inputs": [[-1e-5 / n for n in range(1, 121)]], "targets": [[1]]},
@@ -28,7 +30,11 @@ def compiled(tmp_path):
     def compile_subject(subject):
         (tmp_path / "handout.tex").write_text(latex(subject), "utf-8")
         run("pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", "handout.tex")
-        assert not re.findall(r"(?:Overfull|Missing character).*", (tmp_path / "handout.log").read_text("latin-1"))
+        log = (tmp_path / "handout.log").read_text("latin-1")
+        assert not re.findall(r"(?:Overfull|Missing character).*", log)
+        # Any other font is drawn as a bitmap, or taken from a package that this machine happens to have.
+        fonts = re.findall(r"<([^<>]+\.(?:pfb|\d+pk))>", log.replace("\n", ""))
+        assert fonts and [font for font in fonts if not DOCUMENTED_FONT.search(font)] == []
         return "".join(run("pdftotext", "-raw", "handout.pdf", "-").split())
 
     return compile_subject

@@ -5,9 +5,9 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from stat import S_ISREG
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
-from pydantic import Field, TypeAdapter
+from pydantic import Field, TypeAdapter, model_validator
 
 from chalknet import folders, limits
 from chalknet.data.dataset import Dataset, StoredDataset
@@ -49,6 +49,13 @@ class Lesson(Model):
     surface: SurfaceChoice | None = Field(None, description="The weights and bounds that its error surface opens on.")
     notes: tuple[Note, ...] = ()
     steps: tuple[LessonStep, ...] = Field((), max_length=MOST_STEPS)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _is_not_newer(cls, given: Any) -> Any:
+        if isinstance(given, dict) and isinstance(given.get("format"), int) and given["format"] > 2:
+            raise Refusal("", "file_too_new", found=given["format"], known=2)
+        return given
 
 
 _LESSON = TypeAdapter(Lesson)
