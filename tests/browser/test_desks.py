@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 from chalknet.core.problem import Problem, State
 from chalknet.refusals import CannotStore
 from chalknet.store.runs import Store
+from chalknet.teach.lessons.lessons import gallery
 from driving import PHONE
 from relay import Relay
 from servers import ServerInThread
@@ -167,11 +168,24 @@ def test_an_answer_given_while_the_network_is_down_arrives_when_it_is_back(visit
         student("#answer").wait_for()
         wifi.fail()
         student.type("#answer", "0.591")
+        expect(student("#following")).to_contain_text("No connection")
         expect(student("#answer-status")).to_contain_text("Sending 0.591")
         wifi.recover()
         expect(student("#answer-status")).to_contain_text("Sent: 0.591")
+        expect(student("#following")).to_have_text("Following live")
+        expect(lecturer("#answer-count")).to_contain_text("1 of 1")  # her old socket is still open at the server
         lecturer.press("KeyQ")
         expect(student("#verdict")).to_contain_text("right")
+
+        # Keys pressed while her own desk is on its way act in their order.
+        held = []
+        student.page.route("**/api/desks", lambda route: held.append(route))
+        student("#verdict").click()
+        with student.page.expect_request("**/api/desks"):
+            student.press("ArrowRight")
+        student.press("ArrowRight", 2).press("KeyT")
+        held[0].continue_()
+        student.at(2612, 0)
 
 
 def test_branches_are_told_apart_compared_and_found_without_keys(visit, quick_server):
@@ -218,10 +232,11 @@ def test_a_compared_run_that_is_renamed_and_trained_elsewhere_is_drawn_anew(visi
     expect(line).not_to_have_attribute("d", before)
 
 
-def test_a_lesson_that_is_still_on_its_way_borrows_nothing_from_the_last(visit):
-    you = visit("/?lesson=mazur")
-    expect(you.place("p0")).to_have_text("0.15")
-    you.page.route("**/api/lessons/or", lambda route: route.abort())
+def test_a_lesson_whose_words_are_still_on_their_way_has_its_own_digits_and_goal(visit):
+    you = visit(None)
+    you.page.route("**/api/lessons/*", lambda route: route.abort())
+    expect(you.open("/?lesson=overfitting")("#goal-epochs")).to_have_value(str(gallery()["overfitting"].stop.epochs))
+    expect(you.choose("mazur").press("ArrowRight").at(0, 1)("#board")).to_contain_text("0.593269992")
     you.choose("or").press("KeyQ").at(0, 1).press("KeyQ")
     expect(you("#question")).to_contain_text("0.591")
     expect(you("#question")).not_to_contain_text("0.5914")

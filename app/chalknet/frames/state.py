@@ -1,5 +1,6 @@
 """What REST and the websocket say of a run, and the socket's answers to commands."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from typing import Literal
@@ -11,15 +12,17 @@ from chalknet.classroom.desks.lesson_plan import LessonPlace
 from chalknet.classroom.questions import Tally
 from chalknet.core.network import Network
 from chalknet.frames.view import Screen
+from chalknet.refusals import Refusal
 from chalknet.runs import commands
 from chalknet.runs.calls import HasNetwork, SampleTrace
 from chalknet.runs.edits import Edit, Tuning
 from chalknet.runs.snapshot import About, RunStatus, Snapshot
 from chalknet.spec import weights
 from chalknet.spec.faults import Fault
-from chalknet.spec.model import Training
+from chalknet.spec.model import Stop, Training
 from chalknet.teach.formulas.line import Printed
 from chalknet.teach.formulas.markup import Markup
+from chalknet.teach.lessons import lessons
 from chalknet.teach.plots import PlotName, ViewName
 from chalknet.teach.why.derivation import Unfolding
 
@@ -63,6 +66,13 @@ class Settings(BaseModel):
     about: About
     training: Training
     edits: list[EditMade] = Field(description=f"The last {_LISTED_EDITS}; from GET /api/runs/{{id}}, all of them.")
+
+
+class PageSettings(Settings):
+    """With what the run's lesson sets, which must hold from the first frame. Its words can come later."""
+
+    lesson_digits: int | None = None
+    lesson_stop: Stop | None = None
 
 
 class RunState(HasNetwork, Settings, Position):
@@ -156,8 +166,13 @@ def settings(shown: Snapshot, all_edits: bool = False) -> Settings:
     return Settings(about=shown.about, training=shown.moment.training, edits=edits)
 
 
-def settings_part(screen: Screen) -> Settings:
+def settings_part(screen: Screen) -> PageSettings:
     """The chart marks one edit at each update, so earlier ones at the same update are left out."""
     shown, network = screen.shown, screen.network
     edits = [_edit_made(network, edit) for edit in {edit.updates: edit for edit in shown.edits}.values()]
-    return Settings(about=shown.about, training=shown.moment.training, edits=edits)
+    part = PageSettings(about=shown.about, training=shown.moment.training, edits=edits)
+    if shown.about.lesson:
+        with suppress(Refusal):  # the lesson is gone or damaged
+            lesson = lessons.lesson(shown.about.lesson)
+            part.lesson_digits, part.lesson_stop = lesson.digits, lesson.stop
+    return part

@@ -8,7 +8,7 @@ import { seek } from "../run/moves.ts";
 import { act } from "../run/session.ts";
 import { isOwner, parts, state } from "../run/shown.ts";
 import { logScale } from "../run/view.ts";
-import type { Compared, Point, Settings } from "../generated.ts";
+import type { Compared, PageSettings, Point } from "../generated.ts";
 import { floats } from "../run/floats.ts";
 import { inFull } from "../format.ts";
 import { Dot, Legend, Plot, type Series } from "./Plot.tsx";
@@ -43,7 +43,7 @@ function Entry({ run }: { run: Compared }) {
   );
 }
 
-function describe({ updates, weights_set, training }: Settings["edits"][number]) {
+function describe({ updates, weights_set, training }: PageSettings["edits"][number]) {
   const changes = Object.entries(training).map(([name, value]) => `${t(`setup.${name}`)}: ${inFull(value as number)}`);
   if (weights_set) changes.push(t("curve.weights_set", { count: weights_set }));
   return t("curve.edit", { updates, what: changes.join(", ") });

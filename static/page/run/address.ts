@@ -12,7 +12,7 @@ const lessonName = computed(() => parts.settings.value?.about.lesson);
 effect(() => {
   const name = lessonName.value;
   if (!name) return void (parts.settings.value && (lesson.value = null));
-  // The last lesson's digits, goal and notes must not pass for this one's while it is on its way.
+  // The last lesson's steps and notes must not pass for this one's while it is on its way.
   if (lesson.peek()?.name !== name) lesson.value = null;
   if (!connected.value) return;
   // Asked for each time, since an own lesson may have been deleted and saved again, and a request may have been lost.

@@ -3,6 +3,7 @@ import { decodeMulti } from "@msgpack/msgpack";
 import { refusal, Refused } from "../api.ts";
 import { urlOf } from "../base.ts";
 import { ownProtocols } from "../host.ts";
+import { randomText } from "../memory.ts";
 import type { Done, Failed, PageState, Receipt, View } from "../generated.ts";
 
 export type Part = [name: string, content: unknown];
@@ -156,7 +157,7 @@ export class Connection {
   }
 
   sendView() {
-    this.tell({ type: "view", ...this.listener.view() });
+    this.tell({ type: "view", browser: randomText("follower"), ...this.listener.view() });
   }
 
   /** While the connection is down, a command is held for a moment, and then refused without having been sent. */

@@ -1,7 +1,7 @@
 // Where Train stops and Play pauses, and how fast Play goes.
-import { computed, effect, signal, untracked } from "@preact/signals";
+import { computed, effect, signal } from "@preact/signals";
 import { act } from "./session.ts";
-import { lesson, parts } from "./shown.ts";
+import { parts } from "./shown.ts";
 import type { Stop } from "../generated.ts";
 
 export const SPEEDS: { name: string; by: "beat" | "update" | "epoch"; per_second?: number }[] = [
@@ -23,14 +23,16 @@ const few = computed(() => parts.scene.value?.data.few);
 effect(() => {
   if (few.value !== undefined) speed.value = few.value ? 0 : 4;
 });
-const typed = computed(() => JSON.stringify(parts.settings.value?.about.goal ?? null));
+// Compared as text, so that frames which bring the same goal do not undo one that is being set.
+const storedGoal = computed(() => {
+  const settings = parts.settings.value, scene = parts.scene.value;
+  if (!settings || !scene) return null;
+  const own = settings.about.goal, { error, epochs, updates }: Stop = own ?? settings.lesson_stop ?? { error: 0.01 };
+  const usual = own || few.value ? null : EPOCHS;
+  return JSON.stringify({ error, epochs: epochs ?? (updates ? Math.ceil(updates / scene.per_epoch) : usual) });
+});
 effect(() => {
-  const own: Stop | null = JSON.parse(typed.value), stop: Stop = own ?? lesson.value?.stop ?? { error: 0.01 };
-  if (few.value === undefined) return;
-  untracked(() => {
-    const { error, epochs, updates } = stop, usual = own || few.value ? null : EPOCHS;
-    goal.value = { error, epochs: epochs ?? (updates ? Math.ceil(updates / parts.scene.value!.per_epoch) : usual) };
-  });
+  if (storedGoal.value) goal.value = JSON.parse(storedGoal.value);
 });
 
 /** A goal is stored with the run, so a follower who types one gets a copy. A refused one is put back. */

@@ -1,7 +1,7 @@
 // What the step and play controls do.
 import { computed, signal } from "@preact/signals";
-import { complain, say } from "./feedback.ts";
-import { act, here, isSettled, moveTo, own, type Place, send } from "./session.ts";
+import { say } from "./feedback.ts";
+import { act, here, isSettled, moveTo, type Place, send } from "./session.ts";
 import { goal, setGoal, speed, SPEEDS } from "./goal.ts";
 import * as shown from "./shown.ts";
 import { ownSelection } from "./view.ts";
@@ -15,11 +15,8 @@ type Stride = keyof Beat["steps"];
 export const STEP_SIZES = ["beat", "layer", "phase", "sample", "epoch"] as const;
 export const stepSize = signal<typeof STEP_SIZES[number]>("beat");
 
-const owned = () => own().then(() => true, (error) => (complain(error), false));
-
-export async function step(back: boolean, by: Stride | "epoch" = stepSize.value) {
+export function step(back: boolean, by: Stride | "epoch" = stepSize.value) {
   if (derivation.value) return unfoldBy(back ? -1 : 1);
-  if (!shown.isOwner.value && !await owned()) return;
   const target = by === "epoch" ? null : shown.beat.value?.steps[by]?.[back ? 0 : 1] ?? null;
   if (target !== null && isSettled() && shown.explanation.value.beats.has(target)) moveTo(target);
   else act({ do: "step", by, back });
@@ -35,7 +32,6 @@ export const forward = () => shown.resultHidden.value && shown.isOwner.value ? r
 export const retrace = (way: "undo" | "redo") => shown.isOwner.value && act({ do: way });
 
 export async function seek({ updates, beat }: Place) {
-  if (!shown.isOwner.value && !await owned()) return;
   if (updates === shown.updates.value && isSettled() && shown.explanation.value.beats.has(beat)) moveTo(beat);
   else await act({ do: "seek", updates, beat });
 }

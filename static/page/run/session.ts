@@ -123,29 +123,48 @@ function wander(opening: Opening) {
   return moveToDesk({ ...opening, ...desk ? { left_desk: desk.id } : { left_run: id } });
 }
 
-const arrived = () => arriving?.catch(() => {});
+/** The last of the actions that are waiting for a desk. */
+let lastInLine: Promise<void> | null = null;
+
+/** Begins an action once those before it have begun and their desk has arrived, so that keys act in their order. */
+function inTurn<T>(action: () => Promise<T>, prepare?: () => Promise<void> | undefined): Promise<T> {
+  const ready = (lastInLine ?? Promise.resolve()).then(async () => {
+    while (arriving) await arriving.catch(() => {});
+    await prepare?.();
+  });
+  const done = ready.then(action);
+  const place: Promise<void> = lastInLine = ready.catch(() => {}).then(() => {
+    if (lastInLine === place) lastInLine = null;
+  });
+  return done;
+}
 
 /** Opens a lesson or a run. If this page leads a class, the class comes along. */
-export async function open(opening: Opening) {
-  while (arriving) await arrived();
-  if (!isAtOwnDesk()) await wander(opening);
-  else if (opening.run) await moveToDesk({ ...opening, reuse: shown.desk.value!.id });
-  else await send({ do: "open", ...opening });
-}
+export const open = (opening: Opening) =>
+  inTurn(() => {
+    if (!isAtOwnDesk()) return wander(opening);
+    if (opening.run) return moveToDesk({ ...opening, reuse: shown.desk.value!.id });
+    return travel(sendNow({ do: "open", ...opening }));
+  });
 
 export const startLesson = (lesson: string) => open({ lesson });
 
 /** Makes sure that what is on screen is ours to change: a follower gets a desk with a copy of it. */
-export async function own() {
-  while (arriving) await arrived();
+function own() {
   if (isAtOwnDesk()) return;
   if (shown.resultHidden.value) throw refusal("forking_paused");
-  await wander({ copy_of: runId(), ...here() });
+  return wander({ copy_of: runId(), ...here() });
 }
 
 /** Commands in flight that may leave the update, so that the beats on hand may not be the right ones. */
 let travelling = 0;
-export const isSettled = () => !travelling && !arriving && isAtOwnDesk() && !shown.playing.value;
+const isReady = () => !lastInLine && !arriving && isAtOwnDesk();
+export const isSettled = () => !travelling && isReady() && !shown.playing.value;
+
+function travel(sending: Promise<void>) {
+  travelling++;
+  return sending.finally(() => travelling--);
+}
 
 const MAY_TAKE_LONG = ["seek", "step", "change", "open", "undo", "redo", "lesson_step"];
 const ON_BRANCHING: Record<string, string> = {
@@ -155,28 +174,25 @@ const ON_BRANCHING: Record<string, string> = {
   fork: "runs.forked",
 };
 
-/** Sends the desk a command, and settles once its result is on screen. A refusal is thrown. */
-export async function send(command: { do: string; [field: string]: unknown }) {
-  travelling++;
-  try {
-    if (arriving || !isAtOwnDesk()) await own();
-    const line = connection!, before = runId();
-    view.notice.value = null;
-    await (MAY_TAKE_LONG.includes(command.do)
-      ? withProgress("wait.working", (signal) => {
-        signal.onabort = () => line.command({ do: "pause" }).catch(complain);
-        return line.command(command);
-      })
-      : line.command(command));
-    if (ON_BRANCHING[command.do] && runId() !== before) say(ON_BRANCHING[command.do]);
-  } finally {
-    travelling--;
-  }
+type Command = { do: string; [field: string]: unknown };
+
+async function sendNow(command: Command) {
+  const line = connection!, before = runId();
+  view.notice.value = null;
+  await (MAY_TAKE_LONG.includes(command.do)
+    ? withProgress("wait.working", (signal) => {
+      signal.onabort = () => line.command({ do: "pause" }).catch(complain);
+      return line.command(command);
+    })
+    : line.command(command));
+  if (ON_BRANCHING[command.do] && runId() !== before) say(ON_BRANCHING[command.do]);
 }
 
+/** Sends the desk a command, and settles once its result is on screen. A refusal is thrown. */
+export const send = (command: Command) => travel(isReady() ? sendNow(command) : inTurn(() => sendNow(command), own));
+
 /** The same, with a refusal shown as a notice. Resolves to whether it was done. */
-export const act = (command: Parameters<typeof send>[0]) =>
-  send(command).then(() => true, (error) => (complain(error), false));
+export const act = (command: Command) => send(command).then(() => true, (error) => (complain(error), false));
 
 /** Moves among the beats on hand at once, and tells the server afterwards. */
 export function moveTo(beat: number) {

@@ -74,7 +74,7 @@ export function take(received: Part[], next: State | null) {
   });
 }
 
-export const lessonsDigits = computed(() => lesson.value?.digits ?? 3);
+export const lessonsDigits = computed(() => parts.settings.value?.lesson_digits ?? 3);
 export const digits = computed(() => chosenDigits.value ?? lessonsDigits.value);
 export const updates = computed(() => state.value?.updates ?? 0);
 export const cursor = computed(() => ahead.value?.beat ?? state.value?.beat ?? 0);

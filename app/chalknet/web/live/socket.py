@@ -48,6 +48,7 @@ class Key(Model):
 
 class Look(View):
     type: Literal["view"]
+    browser: commands.Name = Field("", exclude=True)  # a random text, by which followers are counted
 
 
 _OBJECT = TypeAdapter(dict[str, Any])
@@ -73,7 +74,7 @@ class Connection:
         self._socket = socket
         self._sender = Sender(desks.hub, source, socket)
         self._key = ""
-        self._follows = False
+        self._follows_as: object = None
         self._left = False
         self._pauses = 0
         self._queue: deque[tuple[int, Any, int]] = deque()
@@ -94,9 +95,12 @@ class Connection:
     def _recount(self) -> None:
         view = self._sender.view
         follows = not (self._left or self.is_owner or view is None or view.away)
-        if follows != self._follows:
-            self._follows = follows
-            self._source.followers += 1 if follows else -1
+        if follows != bool(self._follows_as):
+            browser = self._follows_as or (isinstance(view, Look) and view.browser) or self
+            self._follows_as = browser if follows else None
+            self._source.following[browser] += 1 if follows else -1
+            if not self._source.following[browser]:
+                del self._source.following[browser]
             self._source.wake_owner()
 
     async def _reply(self, message: Done | Failed) -> None:

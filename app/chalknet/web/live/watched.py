@@ -4,6 +4,7 @@ import asyncio
 import sqlite3
 import time
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Callable
 from typing import Any, Generic, Protocol, TypeVar
 
@@ -37,7 +38,7 @@ class Watched(ABC, Generic[T, Saved]):
         self.saved = saved
         self.lock = asyncio.Lock()  # held while anything changes it; readers use `shown`
         self.watchers: set[Watcher] = set()
-        self.followers = 0
+        self.following: Counter[object] = Counter()  # sockets, by browser
         self.frames: Shelves = {}  # encoded once, for all watchers
         self.trouble: Refusal | None = None  # why what is shown is not stored
         self.closed = False
@@ -53,6 +54,11 @@ class Watched(ABC, Generic[T, Saved]):
     @abstractmethod
     def writer(self, value: T) -> Callable[[sqlite3.Connection], Saved]:
         """Prepares the writing of `value`, so that the transaction itself is short."""
+
+    @property
+    def followers(self) -> int:
+        """A browser counts once, though it has two tabs, or left a socket behind when its network failed."""
+        return len(self.following)
 
     @property
     def unsaved(self) -> bool:
