@@ -66,7 +66,6 @@ function Row({ name, title, problem }: OwnLesson) {
           <div>
             <b>{label}</b>
             <p class="hint problem">
-              {problem.field && `${problem.field}: `}
               {reasonOf(new Refused(422, [problem]), problem.field)}
             </p>
           </div>
