@@ -1,10 +1,8 @@
-import os
-import shutil
-
 import pytest
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
+from chromium import find_chromium
 from servers import Server, ServerInThread
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -41,9 +39,7 @@ def quick_server(home):
 @pytest.fixture(scope="session")
 def browser():
     """A real Chromium. If there is none, the tests that need it fail; tests/run.py installs one."""
-    names = ("chromium", "chromium-browser", "google-chrome")
-    path = os.environ.get("CHALKNET_BROWSER") or next(filter(None, map(shutil.which, names)), None)
     with sync_playwright() as playwright:
-        launched = playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+        launched = playwright.chromium.launch(executable_path=find_chromium(), args=["--disable-quic"])
         yield launched
         launched.close()

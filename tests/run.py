@@ -9,9 +9,9 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "app"))
 
+from chromium import find_chromium
 from start import PYTHON, ROOT, install
 
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 # All but the first run the docs' examples.
 PROGRAMS = {"pdftotext": "poppler-utils", "curl": "curl", "jq": "jq", "nginx": "nginx", "openssl": "openssl"}
 PROGRAMS |= {"ip": "iproute2"}  # for a second host
@@ -34,10 +34,6 @@ WITHOUT_NUMBA = (
 NO_NUMBA = str(ROOT / "tests" / "without_numba")
 
 
-def has_browser():
-    return bool(os.environ.get("CHALKNET_BROWSER")) or any(map(shutil.which, BROWSERS))
-
-
 def has_tex(file):
     return shutil.which("kpsewhich") and not subprocess.run(["kpsewhich", file], capture_output=True).returncode
 
@@ -47,7 +43,7 @@ def install_programs():
     missing = [package for package, file in TEX.items() if not has_tex(file)]
     missing += [package for program, package in PROGRAMS.items() if not shutil.which(program)]
     missing += [] if any(map(shutil.which, ("firefox-esr", "firefox"))) else ["firefox-esr"]
-    missing += [] if has_browser() else ["chromium", "fonts-dejavu-core"]
+    missing += [] if find_chromium() else ["chromium-headless-shell", "fonts-dejavu-core"]
     if missing and shutil.which("apt-get") and (os.geteuid() == 0 or shutil.which("sudo")):
         print("Installing", *missing, flush=True)
         apt = [*(["sudo"] if os.geteuid() else []), "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
@@ -63,12 +59,14 @@ def install_everything():
         programs = beside.submit(install_programs)
         install("test")
         programs.result()
-    if not has_browser() and subprocess.call([PYTHON, "-m", "playwright", "install", "chromium"]):
+    if not find_chromium() and subprocess.call([PYTHON, "-m", "playwright", "install", "chromium"]):
         sys.exit("The tests need Chromium, and none could be installed. Install one, or set CHALKNET_BROWSER to it.")
 
 
 def pytest(*options, **environment):
-    return subprocess.call([PYTHON, "-m", "pytest", "-q", *options], cwd=ROOT, env={**os.environ, **environment})
+    # The tests start the product many times, so its bytecode is kept even where the machine says not to.
+    environment = {**os.environ, "PYTHONDONTWRITEBYTECODE": "", **environment}
+    return subprocess.call([PYTHON, "-m", "pytest", "-q", *options], cwd=ROOT, env=environment)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -15,6 +14,7 @@ from playwright.sync_api import sync_playwright
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
 import chalknet
+from chromium import find_chromium
 from driving import Visitor
 from servers import Server
 
@@ -178,7 +178,7 @@ def report():
     lines = [f"| ms, usual / large | {' | '.join(INTERFACES)} |", "|---|--:|--:|--:|--:|"]
     with tempfile.TemporaryDirectory() as home, Server(home) as server, sync_playwright() as playwright:
         os.environ["CHALKNET_HOME"] = home
-        features = Features(server, playwright.chromium.launch(executable_path=shutil.which("chromium")), Path(home))
+        features = Features(server, playwright.chromium.launch(executable_path=find_chromium()), Path(home))
         for feature in (method for name, method in vars(Features).items() if name[0] != "_"):
             times = [
                 {name: milliseconds(name, action) for name, action in feature(features, large).items()}

@@ -1,7 +1,6 @@
 """What one user feels, in real Chromium: starting, loading, stepping, playing, seeking and reconnecting."""
 
 import os
-import shutil
 import sys
 import tempfile
 import time
@@ -13,6 +12,7 @@ from playwright.sync_api import sync_playwright
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from bench.load import PLAYGROUND
+from chromium import find_chromium
 from driving import PHONE, Visitor
 from relay import Relay
 from servers import Server
@@ -136,7 +136,7 @@ def outages(browser, server):
 
 def report():
     with tempfile.TemporaryDirectory() as home, tempfile.TemporaryDirectory() as cache, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=find_chromium())
         rows = [(f"Command to first page, {when}", start(browser, home, cache)) for when in ("the first time", "warm")]
         with Server(home) as server:
             rows += [

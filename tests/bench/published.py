@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import shutil
 import sys
 import tempfile
 import time
@@ -14,6 +13,7 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from bench.interaction import FRAMES
 from bench.load import PLAYGROUND
+from chromium import find_chromium
 from sites import SUB_PATH, Site
 
 PLAY_SECONDS = 4
@@ -25,7 +25,7 @@ CALL = """async ([path, body, key]) => {
 
 def visit(playwright, profile, site):
     """In a browser that has just started, with the cache and the storage of its earlier visits."""
-    program, size = shutil.which("chromium"), {"width": 1280, "height": 720}
+    program, size = find_chromium(), {"width": 1280, "height": 720}
     browser = playwright.chromium.launch_persistent_context(profile, executable_path=program, viewport=size)
     page = browser.new_page()
     page.set_default_timeout(120_000)
