@@ -269,7 +269,7 @@ async def _lecture_until(over, http, server):
             seen["name"] = f"Saved {len(seen['steps'])}"
             seen["saves"].append(await page.command(do="describe", name=seen["name"]))
             seen["scripts"].append(http.get("/static/app.js").raise_for_status().elapsed.total_seconds())
-        await asyncio.sleep(0.01)
+        await asyncio.sleep(0.02)
     late = await Page().open(desk, headers=as_host)  # her page is not refused
     for each in (page, late):
         each.close()

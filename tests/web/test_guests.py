@@ -5,19 +5,31 @@ import inspect
 import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import httpx
 import numpy as np
 import pytest
 
 from chalknet import limits
+from chalknet.budgets import Caller, acting_for
 from chalknet.core.problem import Problem
+from chalknet.runs import timeline
+from chalknet.runs.calls import no_tables
+from chalknet.runs.commands import Change
+from chalknet.runs.handlers import carry_out
+from chalknet.runs.identity import Owner
+from chalknet.runs.lesson_runs import run_of_lesson
+from chalknet.runs.run import Run
+from chalknet.runs.work import finish
 from chalknet.store.runs import Store
 from chalknet.teach.exercises import moodle
 from chalknet.teach.handouts import worksheet
 from chalknet.web import app
 from chalknet.web.api import bodies, calls, practice
 from chalknet.web.live import state
+from chalknet.web.live.live_run import Live
+from chalknet.web.live.run_memory import RunMemory
 from chalknet.web.site import Site
 from servers import Server, ServerInThread
 
@@ -354,3 +366,20 @@ def test_the_host_s_socket_gets_a_state_that_a_guest_is_still_waiting_for(room, 
         finally:
             release.set()
         assert json.loads(guests.recv(30))["id"] == run.id
+
+
+def test_a_class_at_one_address_has_room_for_a_well_trained_network_of_digits_each(monkeypatch):
+    monkeypatch.setattr(timeline, "_REPLAY_SECONDS", 0)  # so that a short training has the checkpoints of a long one
+    memory, lesson = RunMemory(), run_of_lesson("digits", no_tables)
+    for student in range(150):
+        run = finish(
+            carry_out(Run.of(lesson.snapshot()), Change(do="change", training={"seed": student}), at_desk=True)
+        )
+        run.identity = replace(run.identity, owner=Owner(is_host=False))
+        run.timeline.keep_within(limits.GUEST_STATE_BYTES)
+        finish(run.go(run.timeline.checkpoints.most - 1))
+        assert len(run.timeline.states) == run.timeline.checkpoints.most
+        with acting_for(Caller("192.0.2.1", str(student))):
+            live = Live(run, store=None)
+        assert memory.refusal(live, live.shown) is None
+        memory.count(live, live.shown)
