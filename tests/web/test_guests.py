@@ -372,13 +372,12 @@ def test_a_class_at_one_address_has_room_for_a_well_trained_network_of_digits_ea
     monkeypatch.setattr(timeline, "_REPLAY_SECONDS", 0)  # so that a short training has the checkpoints of a long one
     memory, lesson = RunMemory(), run_of_lesson("digits", no_tables)
     for student in range(150):
-        run = finish(
-            carry_out(Run.of(lesson.snapshot()), Change(do="change", training={"seed": student}), at_desk=True)
-        )
+        own_start = Change(do="change", training={"seed": student})
+        run = finish(carry_out(Run.of(lesson.snapshot()), own_start, at_desk=True))
         run.identity = replace(run.identity, owner=Owner(is_host=False))
         run.timeline.keep_within(limits.GUEST_STATE_BYTES)
-        finish(run.go(run.timeline.checkpoints.most - 1))
-        assert len(run.timeline.states) == run.timeline.checkpoints.most
+        while len(run.timeline.states) < run.timeline.checkpoints.most:
+            finish(run.go(run.updates + 1))
         with acting_for(Caller("192.0.2.1", str(student))):
             live = Live(run, store=None)
         assert memory.refusal(live, live.shown) is None
