@@ -145,21 +145,21 @@ async def _keep_reading(socket):
 
 async def playing(crowd):
     """2,000 runs are set playing"""
+    runs = []
+    for _ in range(40):
+        runs += await asyncio.gather(*(crowd.made("/api/lessons/xor-stall/runs") for _ in range(50)))
+    crowd.answers[429] += runs.count(None)
     readers = []
 
-    async def play():
-        run = await crowd.made("/api/lessons/xor-stall/runs")
-        if run is None:
-            crowd.answers[429] += 1
-        elif socket := await crowd.socket(f"runs/{run['id']}"):
-            command = {"do": "play", "by": "update", "per_second": 30}
-            status, _ = await crowd.call("POST", f"/api/runs/{run['id']}/commands", command, run["key"])
-            if status == 200:
-                await socket.send(VIEW)
-                readers.append(asyncio.create_task(_keep_reading(socket)))
+    async def play(run):
+        command = {"do": "play", "by": "update", "per_second": 30}
+        status, _ = await crowd.call("POST", f"/api/runs/{run['id']}/commands", command, run["key"])
+        if status == 200 and (socket := await crowd.socket(f"runs/{run['id']}")):
+            await socket.send(VIEW)
+            readers.append(asyncio.create_task(_keep_reading(socket)))
 
-    for _ in range(40):
-        await asyncio.gather(*(play() for _ in range(50)))
+    await asyncio.gather(*(play(run) for run in runs if run))
+    await asyncio.sleep(SECONDS)
 
 
 async def places(crowd):
