@@ -150,6 +150,13 @@ class Outline:
         self.starts = [0, *accumulate(section.ends[-1] * section.repeats for section in self.sections)]
         self.beats = self.starts[-1]
 
+    def beats_for(self, samples: int) -> list[range]:
+        """The beats of the batch's first so many samples, and those of the batch as a whole."""
+        return [
+            range(start, start + section.ends[-1] * min(samples, section.repeats))
+            for start, section in zip(self.starts, self.sections, strict=False)
+        ]
+
     def _find(self, beat: int) -> tuple[int, int, int]:
         """(section, repeat, offset in it)."""
         n = bisect_right(self.starts, beat) - 1

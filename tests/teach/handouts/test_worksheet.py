@@ -103,10 +103,23 @@ def test_users_text_stays_text(opened):
 @pytest.mark.parametrize("export", [worksheet, latex, stepper])
 def test_an_update_too_long_for_a_handout_is_refused(export):
     with pytest.raises(TooLarge, match="at most 2,000"):
-        export(subject_of({**IRIS, "training": {"batch": "all"}}))
+        export(subject_of({**UNDRAWN, "training": {"batch": "all"}}))
     network = {"kind": "recurrent", "inputs": 64, "neurons": 1, "ticks": 200}
     with pytest.raises(TooLarge, match="fewer ticks"):
         export(subject_of({"network": network, "data": {"inputs": [[0.1] * 64], "targets": [[0.5]]}}))
+
+
+def test_of_a_long_batch_one_sample_is_worked_and_the_update_is_the_whole_batchs(opened):
+    subject = subject_of({**IRIS, "training": {"batch": "all"}})
+    beats, trace = subject.beats(), subject.update.trace
+    assert {beat.slot for beat in beats} == {0, None}
+    new = {beat.parameter: beat.lines[-1].value for beat in beats if beat.phase == "update"}
+    assert new == dict(enumerate(trace.after.weights))
+    assert all("too many to write out" in export(subject) for export in (worksheet, latex))
+    page = opened(stepper(subject))
+    assert "too many to write out" in page.locator(".beats").inner_text()
+    page.keyboard.press("End")
+    assert "ΔE" in page.locator(".beats > div:visible").text_content()
 
 
 @pytest.mark.parametrize(("field", "value"), [("digits", 0), ("digits", 10), ("language", "de")])

@@ -119,6 +119,8 @@ def _given(writer: _Writer) -> None:
     writer.table("weights", tables.weights_table(subject, after=False))
     if subject.update.network.recurrent:
         writer.picture("folded")
+    if subject.is_abridged:
+        writer.blocks.append(Paragraph([writer.say("abridged", batch=subject.update.batch)]))
 
 
 def _close(writer: _Writer, phase: Phase, slot: int) -> None:

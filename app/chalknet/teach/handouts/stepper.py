@@ -103,7 +103,7 @@ def _timed(subject: Subject, figure: Figure, beats: list[Beat]) -> list[tuple[st
     spans: dict[Layer, list[list[int]]] = {}
     deltas: set[int | None] = set()
     moved: set[int | None] = set()
-    for beat in beats:
+    for n, beat in enumerate(beats):
         if beat.phase in ("forward", "check"):
             deltas.clear()
         elif beat.kind == "delta":
@@ -112,10 +112,10 @@ def _timed(subject: Subject, figure: Figure, beats: list[Beat]) -> list[tuple[st
             moved.add(beat.parameter)
         for layer in scenes.at(beat, deltas, moved):
             runs = spans.setdefault(layer, [])
-            if runs and runs[-1][1] >= beat.index - 1:
-                runs[-1][1] = beat.index
+            if runs and runs[-1][1] >= n - 1:
+                runs[-1][1] = n
             else:
-                runs.append([beat.index, beat.index])
+                runs.append([n, n])
     together: dict[tuple[int, str], list[str]] = {}
     for (depth, piece), runs in spans.items():
         if piece:

@@ -55,16 +55,28 @@ class Subject:
         """The row of the data, counted from 1."""
         return int(self.update.trace.samples[slot]) + 1
 
-    def check_length(self) -> None:
-        """Refuses an update with more beats or lines than a handout holds."""
-        update, network = self.update, self.update.network
-        count = self.outline.beats
+    def _too_long(self, samples: int) -> TooLarge | None:
+        """Why a handout cannot work out so many of the batch's samples. The others take rows of its tables."""
+        network = self.update.network
+        count = sum(map(len, self.outline.beats_for(samples)))
+        count += (self.update.batch - samples) * len(network.answer_units)
         if count > limits.HANDOUT_BEATS:
-            raise TooLarge("network", "handout_too_long", count=count, limit=limits.HANDOUT_BEATS)
+            return TooLarge("network", "handout_too_long", count=count, limit=limits.HANDOUT_BEATS)
         # A recurrent gradient takes a line for each tick, so beats alone do not bound a handout's length.
-        lines = update.batch * network.parameters * len(network.columns)
+        lines = samples * network.parameters * len(network.columns)
         if network.recurrent and lines > limits.HANDOUT_TICK_LINES:
-            raise TooLarge("network.ticks", "handout_too_many_ticks", count=lines, limit=limits.HANDOUT_TICK_LINES)
+            return TooLarge("network.ticks", "handout_too_many_ticks", count=lines, limit=limits.HANDOUT_TICK_LINES)
+        return None
+
+    @property
+    def is_abridged(self) -> bool:
+        """Whether the batch is too long to write out, so that its first sample stands for all."""
+        return self._too_long(self.update.batch) is not None
+
+    def check_length(self) -> None:
+        """Refuses an update with more beats or lines than a handout holds, even abridged."""
+        if self.is_abridged and (refusal := self._too_long(1)):
+            raise refusal
 
     def check_figure(self, which: str, slot: int = 0) -> None:
         """Refuses a figure that cannot be drawn of the batch's sample number `slot`."""
@@ -80,7 +92,8 @@ class Subject:
 
     def beats(self) -> list[Beat]:
         self.check_length()
-        return [beat_at(self.update, index, self.digits) for index in range(self.outline.beats)]
+        spans = self.outline.beats_for(1 if self.is_abridged else self.update.batch)
+        return [beat_at(self.update, index, self.digits) for span in spans for index in span]
 
 
 def of_lesson(subject: Subject, lesson: Lesson, as_printed: bool) -> Subject:
