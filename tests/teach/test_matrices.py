@@ -108,6 +108,14 @@ def test_a_book_that_indexes_from_to_has_the_transposes():
     assert texts(update, 14)[0].startswith("W′^(3) = W^(3) − η·y^(2)·(δ^(3))^T = [0.062; 0.64] − ")
 
 
+def test_the_perceptrons_rule_is_one_product_and_a_mask_is_explained():
+    update = update_of(lessons.lesson("perceptron").spec, MATRICES, after=2)
+    assert texts(update, 4) == ["W′ = W + η·e·x^T = [0.3 −0.1] + 0.1·[−1]·[1 0] = [0.2 −0.1]"]
+    update = update_of(EXAMPLES["sparse"]["spec"], MATRICES)
+    assert texts(update, 9)[0].startswith("W′^(2) = W^(2) − η·((δ^(2)·(y^(1))^T) ⊙ M) = [0.66 −0.05] − ")
+    assert beat_at(update, 9, 3).matrices.sentence == "matrix.update_masked"
+
+
 def test_a_large_matrix_keeps_its_corners_and_the_row_being_worked():
     update = update_of(lessons.lesson("digits").spec, MATRICES)
     sums = beat_at(update, 18, 3).matrices.equations[0]

@@ -25,12 +25,12 @@ export function spokenStep({ steps }: Derivation) {
   return [t(sentence, values), ...lines.map(spokenLine)].join("; ");
 }
 
-function Head({ of: { place, way, ways, symbol, sample, steps } }: { of: Derivation }) {
+function Head({ of: { place, way, ways, symbol, sample, is_of_batch, steps } }: { of: Derivation }) {
   const now = unfolded.value, last = steps.length - 1;
   return (
     <div id="board-head">
       <h3>
-        <Formula of={symbol} /> <span>{t("why.sample", { sample: sample + 1 })}</span>
+        <Formula of={symbol} /> <span>{t(is_of_batch ? "why.batch" : "why.sample", { sample: sample + 1 })}</span>
       </h3>
       {ways.length > 1 && (
         <Switch

@@ -26,10 +26,11 @@ export function unfoldTo(step: number) {
 export const unfoldBy = (steps: number) => unfoldTo(unfolded.value + steps);
 
 export function waysOf(place: string): Way[] {
-  const { columns, inputs, learning } = parts.scene.value!, n = Number(place.slice(1));
+  const { columns, inputs, learning, absent } = parts.scene.value!, n = Number(place.slice(1));
   const isNeuron = place[0] === "y" && n >= columns[0].first;
   if (learning !== "backprop") return isNeuron ? ["gates"] : [];
-  return place[0] === "p" ? ["chain", "nudge"] : isNeuron ? ["chain", "gates"] : n < inputs ? ["chain"] : [];
+  if (place[0] === "p") return absent.includes(n) ? [] : ["chain", "nudge"];
+  return isNeuron ? ["chain", "gates"] : n < inputs ? ["chain"] : [];
 }
 
 /** Turns the open derivation to another place, in the same way if that place has it. */

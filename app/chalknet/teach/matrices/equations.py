@@ -1,5 +1,6 @@
 """Each beat's equations for its whole layer: s = W·y + b, δ = (Wᵀ·δ) ⊙ f′(s), ∂E/∂W = δ·yᵀ, and the update."""
 
+import math
 import operator
 from collections.abc import Callable
 from dataclasses import replace
@@ -98,8 +99,12 @@ def _side_by_side(symbols: list[Markup]) -> Markup:
 
 
 def _gradient(update: Update, tensor: Tensor, slots: range) -> tuple[int, Term]:
-    """Σ δ·yᵀ over these samples and every tick, as one product; and the sign that ∂E/∂W has before it."""
+    """Σ δ·yᵀ over these samples and every tick, as one product; and the sign that ∂E/∂W has before it.
+
+    The perceptron's rule has the miss e in place of δ, and Hebb's the target. Either is −δ of the trace.
+    """
     network = update.network
+    name = {"perceptron": "e", "hebb": update.symbols.letters["target"]}.get(network.learning, "δ")
     columns = range(len(network.columns)) if tensor.layer is None else [tensor.layer]
     uses = [(update.sample(slot), c) for slot in slots for c in columns]
     is_bias, which = tensor.name == "biases", int(tensor.name == "lateral")
@@ -109,7 +114,10 @@ def _gradient(update: Update, tensor: Tensor, slots: range) -> tuple[int, Term]:
 
     def delta(i: int, use: int) -> Leaf:
         sample, c = uses[use]
-        return sample.delta(network.columns[c].first + i)
+        unit = network.columns[c].first + i
+        if network.backpropagates:
+            return sample.delta(unit)
+        return Leaf(-update.trace.delta.item(sample.slot, unit), place=f"y{unit}")
 
     def signal(j: int, use: int) -> Leaf:
         sample, c = uses[use]
@@ -123,24 +131,37 @@ def _gradient(update: Update, tensor: Tensor, slots: range) -> tuple[int, Term]:
         return row(gain.symbol or "", "·", symbol) if gain else symbol
 
     named = uses if len(uses) < 3 else [uses[0], uses[1], uses[-1]]
-    symbol = _side_by_side([arrays.of_column(update, "δ", c, sub=number(sample)) for sample, c in named])
+    symbol = _side_by_side([arrays.of_column(update, name, c, sub=number(sample)) for sample, c in named])
     deltas = Array(symbol, (tensor.shape[0], len(uses)), delta)
-    sign = update.notation.delta_sign * update.sign(tensor.first)
+    sign = (update.notation.delta_sign if network.backpropagates else -1) * update.sign(tensor.first)
     if is_bias:
         ones = arrays.vector("1", len(uses), lambda _: Leaf(1.0, given=True))
         return sign, deltas @ ones if len(uses) > 1 else deltas
     signals = Array(_side_by_side([signal_symbol(*use) for use in named]), (tensor.shape[1], len(uses)), signal)
     left, right = (signals, deltas) if arrays.is_turned(update, tensor) else (deltas, signals)
-    worked = left @ right.transposed(arrays.transpose(right.symbol))
-    return sign, _masked(update, tensor, worked, lambda p: p not in network.absent)
+    return sign, left @ right.transposed(arrays.transpose(right.symbol))
 
 
-def _masked(update: Update, tensor: Tensor, term: Term, counts: Callable[[int], bool]) -> Term:
-    """Times a matrix of ones and zeros, if the tensor has parameters that do not count."""
-    end = tensor.first + term.shape[0] * term.shape[1]
-    if all(counts(p) for p in update.network.held if tensor.first <= p < end):
+def _span(tensor: Tensor) -> range:
+    return range(tensor.first, tensor.first + math.prod(tensor.shape))
+
+
+def _has_any(tensor: Tensor, parameters: frozenset[int]) -> bool:
+    return bool(parameters) and not parameters.isdisjoint(_span(tensor))
+
+
+def _masked(update: Update, tensor: Tensor, term: Term, left_out: frozenset[int]) -> Term:
+    """Times a matrix of ones and zeros, if the tensor has any of these parameters."""
+    if not _has_any(tensor, left_out):
         return term
-    return term * arrays.by_parameter(update, tensor, letter("M"), lambda p: Leaf(float(counts(p)), given=True))
+    return term * arrays.by_parameter(update, tensor, letter("M"), lambda p: Leaf(float(p not in left_out), given=True))
+
+
+def _share(update: Update, samples: int, sign: int = 1) -> Leaf | None:
+    """The factor before a sum over so many samples."""
+    if update.rule.mean and samples > 1:
+        return Leaf(sign / samples, ("frac", "1" if sign > 0 else "−1", str(samples)))
+    return None if sign > 0 else Leaf(-1.0, given=True)
 
 
 def _gradients(update: Update, tensor: Tensor, error: Markup, leaf: Callable[[int], Leaf]) -> Array:
@@ -156,31 +177,31 @@ def _gathered(update: Update, spot: Spot, tensor: Tensor) -> tuple[Array, Term]:
         result = _gradients(update, tensor, error, update.sample(spot.slot).gradient)
         slots = range(spot.slot, spot.slot + 1)
     sign, formula = _gradient(update, tensor, slots)
-    if update.rule.mean and len(slots) > 1:
-        return result, formula.times(Leaf(sign / len(slots), ("frac", "1" if sign > 0 else "−1", str(len(slots)))))
-    return result, formula.times(None if sign > 0 else Leaf(-1.0, given=True))
+    return result, _masked(update, tensor, formula, update.network.absent).times(_share(update, len(slots), sign))
 
 
 def _step(update: Update, tensor: Tensor) -> tuple[str, Term]:
     network, rule = update.network, update.rule
     old, rate = arrays.parameters(update, tensor), setting(rule.rate, "η")
-    if not network.backpropagates or not rule.plain or rule.penalised:
+    if not rule.plain or rule.penalised:
 
         def change(p: int) -> Leaf:
             return Leaf(update.weight(p, True).value - update.weight(p).value, place=f"g{p}")
 
         return "update_steps", old + arrays.by_parameter(update, tensor, row("Δ", old.symbol), change)
-    if update.batch == 1 and not network.recurrent and not network.held:
-        sign, gradient = _gradient(update, tensor, range(1))
-        return "update_outer", old - gradient.times(rate) if sign > 0 else old + gradient.times(rate)
-    gradients = _gradients(update, tensor, letter("E"), update.gradient)
-    return "update", old - _masked(update, tensor, gradients, network.moves).times(rate)
+    if network.backpropagates and (update.batch > 1 or network.recurrent):  # earlier beats have found the gradient
+        gradients = _gradients(update, tensor, letter("E"), update.gradient)
+        return "update", old - _masked(update, tensor, gradients, network.held).times(rate)
+    sign, gradient = _gradient(update, tensor, range(update.batch))
+    step = _masked(update, tensor, gradient, network.held).times(_share(update, update.batch)).times(rate)
+    sentence = "update_outer" if network.backpropagates else f"update_{network.learning}"
+    return sentence, old - step if sign > 0 else old + step
 
 
 def _of_parameters(update: Update, spot: Spot) -> MatrixForm:
     """A layer's weights and biases stand together, since a step by layer takes them together."""
     network, (own, to, source) = update.network, update.network.tensor_at(spot.subject)
-    together = [t for t in network.tensors if t.layer == own.layer and t.first < network.trained]
+    together = [t for t in network.tensors if t.layer == own.layer and any(map(network.moves, _span(t)))]
 
     def rank(p: int) -> tuple[int, int]:
         return network.tensor_at(p)[1], p
@@ -194,13 +215,16 @@ def _of_parameters(update: Update, spot: Spot) -> MatrixForm:
         return Equation(replace(result, is_found=is_found), formula, focus if tensor == own else None)
 
     sentence: str = "gradient_ticks" if network.recurrent and spot.kind == "gradient" else spot.kind
-    equations = []
-    for tensor in [own] if network.recurrent else together:
+    tensors, equations = [own] if network.recurrent else together, []
+    for tensor in tensors:
         if spot.kind == "update":
             sentence, formula = _step(update, tensor)
             equations.append(equation(tensor, arrays.parameters(update, tensor, after=True), formula))
         else:
             equations.append(equation(tensor, *_gathered(update, spot, tensor)))
+    masked, left_out = ("update_masked", network.held) if spot.kind == "update" else ("gradient_masked", network.absent)
+    if sentence != "update_steps" and any(_has_any(tensor, left_out) for tensor in tensors):
+        sentence = masked
     return MatrixForm(f"matrix.{sentence}", equations)
 
 

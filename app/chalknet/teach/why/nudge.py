@@ -98,7 +98,8 @@ def nudge(sample: Sample, p: int, digits: int) -> tuple[list[Nudge], list[Deriva
     update, gradient = sample.update, sample.update.gradient(p)
     *pairs, both_ways = nudge_lines(update, p)
     trail, places = [use_of(link) for link in update.network.copies(p)], decimals_for(gradient.value, digits)
-    steps = [DerivationStep("why.nudging.predict", [print_line(Line(gradient), places)], trail)]
+    opening = "why.nudging.predict_batch" if update.batch > 1 else "why.nudging.predict"
+    steps = [DerivationStep(opening, [print_line(Line(gradient), places)], trail)]
     nudges = []
     for size, there, lines in zip(_SIZES, _errors(update, p, list(_SIZES)), pairs, strict=True):
         predicted, measured = (line.result.value for line in lines)

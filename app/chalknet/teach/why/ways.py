@@ -21,6 +21,7 @@ class Derivation:
     ways: list[Way]  # all that this place has
     symbol: Markup
     sample: int
+    is_of_batch: bool  # and not of that sample alone
     steps: list[DerivationStep]
     chain: Chain | None = None
     circuit: Circuit | None = None
@@ -53,7 +54,8 @@ def derive(sample: Sample, topic: Topic, digits: int) -> Derivation:
     symbol = update.symbols.output(number) if place[0] == "y" else update.symbols.parameter(number)
     if topic.way == "chain" and place[0] == "y" and number >= update.network.inputs:
         symbol = update.symbols.delta(number)
-    about = place, topic.way, ways_of(update.network, place), symbol, update.trace.samples.item(sample.slot)
+    row, is_of_batch = update.trace.samples.item(sample.slot), topic.way == "nudge" and update.batch > 1
+    about = place, topic.way, ways_of(update.network, place), symbol, row, is_of_batch
     if topic.way == "gates":
         circuit, steps = gates(sample, number, digits)
         return Derivation(*about, steps, circuit=circuit)
