@@ -1,5 +1,7 @@
 """The error surface, trying an input and pictures, as a lecturer and a follower see them."""
 
+from functools import partial
+
 from playwright.sync_api import expect
 
 from driving import PHONE
@@ -11,14 +13,14 @@ def point_in(you, selector, x, y):
     return box["x"] + x * box["width"], box["y"] + y * box["height"]
 
 
-def draw(you, digit):
-    you("#pad").scroll_into_view_if_needed()
-    for first, *rest in dict(DIGITS)[digit]:
-        you.page.mouse.move(*point_in(you, "#pad", *first))
-        you.page.mouse.down()
-        for point in rest:
-            you.page.mouse.move(*point_in(you, "#pad", *point))
-        you.page.mouse.up()
+def draw(you, selector, strokes):
+    """With a finger, which the browser could take for scrolling."""
+    you(selector).scroll_into_view_if_needed()
+    touch = partial(you.context.new_cdp_session(you.page).send, "Input.dispatchTouchEvent")
+    for stroke in strokes:
+        for n, (x, y) in enumerate(point_in(you, selector, *point) for point in stroke):
+            touch({"type": "touchMove" if n else "touchStart", "touchPoints": [{"x": x, "y": y}]})
+        touch({"type": "touchEnd", "touchPoints": []})
 
 
 def test_a_class_follows_the_surface_and_what_is_tried(visit):
@@ -48,6 +50,9 @@ def test_a_class_follows_the_surface_and_what_is_tried(visit):
     expect(student("#try-grid [aria-checked=true]")).to_have_count(12)
     you("#try-grid i").first.click()
     expect(student("#try-grid [aria-checked=true]")).to_have_count(13)
+    student("#try-clear").tap()
+    draw(student, "#try-grid", [[(0.1, 0.1), (0.1, 0.9), (0.9, 0.9)]])
+    expect(student("#try-grid [aria-checked=true]")).to_have_count(8)
     you("#open-setup").click()
     you(".picture-samples .editable i").first.click()
     expect(you(".picture-samples .editable").first.locator("[aria-checked=true]")).to_have_count(13)
@@ -61,7 +66,9 @@ def test_a_drawn_digit_is_read_for_the_class_and_a_student_draws_their_own(visit
     expect(student("#try-answer b")).to_have_text("3")
     student("#try-clear").click()
     expect(student("#try-answer b")).to_have_text("?")
-    draw(student, 2)
+    draw(student, "#pad", dict(DIGITS)[2])
     expect(student("#try-answer b")).to_have_text("2")
+    student("#try-clear").tap()
+    expect(student("#try-answer b")).to_have_text("?")
     desk.do("recall")
     expect(student("#try-answer b")).to_have_text("3")

@@ -8,6 +8,9 @@ import { triedStrokes, tryInput } from "./probes.ts";
 const MOST_POINTS = 600;
 const LEAST_STEP = 0.02;
 
+/** Chrome takes a quick stroke for a fling even where nothing scrolls, and spends the next tap on stopping it. */
+export const preventFling = (event: TouchEvent) => event.preventDefault();
+
 export function Pad() {
   const drawing = useRef<{ pointer: number; strokes: Point[][] } | null>(null);
   const strokes = triedStrokes.value, shown = drawing.current?.strokes ?? strokes;
@@ -34,6 +37,7 @@ export function Pad() {
       aria-label={t("try.pad")}
       onPointerDown={draw}
       onPointerMove={draw}
+      onTouchMove={preventFling}
       onLostPointerCapture={({ pointerId }) => drawing.current?.pointer === pointerId && (drawing.current = null)}
     >
       <svg viewBox="0 0 1 1">
