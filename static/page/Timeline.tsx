@@ -63,7 +63,7 @@ function Where({ words }: { words: string }) {
           <button type="button" class="quiet" title={t("timeline.go")} onClick={() => setTyping(true)}>
             <span>
               {words}
-              {watching.value && (
+              {watching.value && parts.scene.value!.data.has_targets && (
                 <>
                   {" · "}
                   <WholeError />

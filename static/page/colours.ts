@@ -47,6 +47,7 @@ export function paint(
   width: number,
   byClass = false,
   strength = 1,
+  opacities?: Uint8Array,
 ) {
   const key = `${byClass} ${strength}`, { tables } = palette.value;
   if (!tables.has(key)) {
@@ -56,6 +57,7 @@ export function paint(
   const table = tables.get(key)!, image = new ImageData(width, bytes.length / width);
   const pixels = new Uint32Array(image.data.buffer);
   for (let n = 0; n < bytes.length; n++) pixels[n] = table[bytes[n] | 0];
+  opacities?.forEach((opacity, n) => image.data[4 * n + 3] = opacity);
   if (canvas.width !== image.width || canvas.height !== image.height) {
     [canvas.width, canvas.height] = [width, image.height];
   }

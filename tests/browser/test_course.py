@@ -34,9 +34,25 @@ def test_a_link_is_frozen_cut_and_typed_back(visit):
     you("#wiring-absent").click()
     expect(you("#figure .cut")).to_have_count(3)
     expect(you.place("p5")).to_have_count(0)
+    expect(you("#why")).to_have_count(0)
     you.type("#detail-value", "0.25")
     expect(you.place("p5")).to_have_text("0.25")
     expect(you("#wiring-trained")).to_have_attribute("aria-pressed", "true")
+
+
+def test_a_large_network_shows_its_wiring_and_data_without_targets_no_error(visit, server):
+    wiring = {"absent": ["layers.0.weights.0"], "frozen": ["layers.0.weights.9"]}
+    run = server.run({"network": {"inputs": 20, "layers": [{"size": 10}], **wiring}, "data": {"inputs": [[1] * 20]}})
+    assert (run.get().json()["error"], run.get("/history").json()) == (None, [])
+    you = visit(f"/r/{run.id}#key={run.key}")
+    weights = you(".matrix", has_text="W").locator(".cells")
+    for y, state in ((3, "Cut"), (weights.bounding_box()["height"] - 3, "Frozen")):
+        weights.hover(position={"x": 3, "y": y})
+        expect(you(".readout")).to_contain_text(state)
+    opacities = "canvas => [...canvas.getContext('2d').getImageData(0, 0, 1, 10).data].filter((_, n) => n % 4 === 3)"
+    assert weights.locator("canvas").evaluate(opacities) == [0, *[255] * 8, 170]
+    you("#view-learn").click()
+    expect(you("#where")).to_have_text("0 epochs · 0 updates")
 
 
 def test_a_student_practises_on_the_same_wiring(visit, server):

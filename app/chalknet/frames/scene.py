@@ -138,6 +138,7 @@ class Scene:
     has_epochs: bool
     has_borders: bool
     absent: list[int]
+    frozen: list[int]
     weights: int
     per_epoch: int
     columns: list[Units]
@@ -251,6 +252,7 @@ def scene(screen: Screen) -> Scene:
         has_epochs=has_epochs(setup.problem),
         has_borders=has_borders(network, setup.data),
         absent=sorted(network.absent),
+        frozen=sorted(network.frozen),
         weights=network.weights,
         per_epoch=setup.problem.per_epoch,
         columns=[Units(column.first, column.size) for column in network.columns],

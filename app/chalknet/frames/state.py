@@ -48,7 +48,6 @@ class Position(BaseModel):
     beats: int
     head: int = Field(description="The furthest update reached.")
     epochs: int
-    error: float
     test_error: float | None
     status: RunStatus = Field(description="How the last training ended.")
     playing: commands.Play | None
@@ -76,6 +75,7 @@ class PageSettings(Settings):
 
 
 class RunState(HasNetwork, Settings, Position):
+    error: float | None = Field(description="Null if the data has no targets.")
     key: str | None = Field(
         None, description="Given only with a run that the call has just made.", exclude_if=_is_absent
     )
@@ -126,6 +126,7 @@ class ScriptState(RunState, _OnSocket):
 class PageState(Position, _OnSocket):
     """For pages, which get the rest as parts."""
 
+    error: float
     shown_at: str | None = Field(None, exclude_if=_is_absent, description="A desk to follow instead of the run.")
 
 

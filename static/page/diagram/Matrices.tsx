@@ -1,5 +1,5 @@
 // A large network as pictures of its weight matrices, a row for each neuron, beside those neurons' values.
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
 import { byteOf } from "../colours.ts";
 import { show } from "../format.ts";
@@ -35,6 +35,17 @@ const ARROWS: Record<string, number[]> = {
   ArrowRight: [0, 1],
 };
 
+/** By parameter, if any is held. The hatching behind a matrix shows through a frozen weight, and stands for a cut one. */
+const OPACITY = { trained: 255, frozen: 170, absent: 0 };
+const opacities = computed(() => {
+  const { absent, frozen, tensors } = parts.scene.value!, last = tensors.at(-1)!;
+  if (!absent.length && !frozen.length) return undefined;
+  const all = new Uint8Array(last.first + last.shape[0]).fill(OPACITY.trained);
+  for (const p of frozen) all[p] = OPACITY.frozen;
+  for (const p of absent) all[p] = OPACITY.absent;
+  return all;
+});
+
 /** A click opens the cell's link or neuron and goes to its beat. With the focus, Shift and the arrows move among cells. */
 function Grid({ title, kind, first, rows, columns, rowStep, columnStep, activeRow, grow }: GridProps) {
   const now = reading.value,
@@ -55,6 +66,10 @@ function Grid({ title, kind, first, rows, columns, rowStep, columnStep, activeRo
     for (const value of values) top = Math.max(top, Math.abs(value));
     return Uint8Array.from(values, (value) => byteOf(value, top));
   }, [kind === "p" ? now.weights : now, first, rows, columns]);
+  const held = useMemo(
+    () => kind === "p" ? opacities.value?.subarray(first, first + rows * columns) : undefined,
+    [opacities.value, first, rows, columns],
+  );
   const cellAt = (event: MouseEvent) => {
     const box = (event.currentTarget as HTMLElement).getBoundingClientRect();
     const index = (share: number, size: number) => Math.max(0, Math.min(size - 1, Math.floor(share * size)));
@@ -86,7 +101,7 @@ function Grid({ title, kind, first, rows, columns, rowStep, columnStep, activeRo
           open(place((row + rows) % rows, (column + columns) % columns));
         }}
       >
-        <Picture bytes={bytes} width={columns} />
+        <Picture bytes={bytes} width={columns} opacities={held} />
         {activeRow != null && <span class="outline" style={outline(activeRow, 0, columns)} />}
         {marked.map(([row, column], n) => <span key={n} class="outline cell" style={outline(row, column, 1)} />)}
       </button>
@@ -101,7 +116,7 @@ function valueAt(place: string): number | null {
 
 function Readout() {
   const place = pointed.value, { letters, columns, output_numbers } = parts.scene.value!;
-  if (!place) return <p class="hint readout">{t("matrices.hint")}</p>;
+  if (!place) return <p class="hint readout">{t(opacities.value ? "wiring.hatched" : "matrices.hint")}</p>;
   const n = Number(place.slice(1)), value = valueAt(place), column = columns[reading.value.columnOf(n)];
   const { tensor, at } = place[0] === "p" ? locate(n) : { tensor: null, at: [n - (column?.first ?? 0)] };
   const letter = tensor
@@ -114,10 +129,13 @@ function Readout() {
   const isOutput = tensor ? tensor.layer === columns.length - 1 : column === columns.at(-1);
   const numbers = at.map((index, n) => (isOutput && !n ? output_numbers[index] : null) ?? index + 1);
   const order = parts.settings.value!.about.notation.indices === "from_to" ? numbers.reverse() : numbers;
+  const opacity = tensor && opacities.value?.[n];
   return (
     <p class="readout">
       <Formula of={["row", ["i", letter], ["sub", order.join(",")], " = "]} />
-      <span class="math">{value === null ? "?" : show(value, digits.value)}</span>
+      <span class="math">{opacity === OPACITY.absent ? "—" : value === null ? "?" : show(value, digits.value)}</span>
+      {opacity === OPACITY.absent && ` · ${t("wiring.absent")}`}
+      {opacity === OPACITY.frozen && ` · ${t("wiring.frozen")}`}
     </p>
   );
 }

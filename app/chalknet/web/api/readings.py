@@ -148,8 +148,10 @@ class HistoryPoint(BaseModel):
 
 @router.get("/runs/{id}/history")
 def history(live: AnyRun) -> list[HistoryPoint]:
-    """The error from the start to the head, thinned to at most 513 points."""
+    """The error from the start to the head, thinned to at most 513 points. Data with no targets has none."""
     shown = live.shown
+    if not shown.setup.problem.network.has_targets:
+        return []
     per_epoch = shown.setup.problem.per_epoch
     return [
         HistoryPoint(updates=n, epochs=n / per_epoch, error=error, test_error=test) for n, error, test in shown.curve()

@@ -89,7 +89,8 @@ def run_state(source: Source, with_key: bool = False, all_edits: bool = False) -
     def make() -> RunState:
         network = shown.setup.network_with(shown.moment.state.weights)
         key = shown.identity.key if with_key else None
-        return RunState(**position, **_errors(shown), **vars(settings(shown, all_edits)), network=network, key=key)
+        errors = _errors(shown) if shown.setup.problem.network.has_targets else {"error": None, "test_error": None}
+        return RunState(**position, **errors, **vars(settings(shown, all_edits)), network=network, key=key)
 
     return make
 
