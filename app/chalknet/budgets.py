@@ -172,7 +172,11 @@ def need(what: str, size: int) -> None:
     Outside a server's call, it does nothing.
     """
     if allowance := _allowance.get():
-        allowance.need(what, size)
+        try:
+            allowance.need(what, size)
+        except Refusal as refusal:
+            refusal.is_for_lack_of_room = True
+            raise
 
 
 def when_call_ends(tidy_up: Callable[[], None]) -> bool:

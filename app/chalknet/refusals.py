@@ -8,6 +8,7 @@ class Refusal(ValueError):
 
     status = 422
     because: "Refusal | None" = None
+    is_for_lack_of_room = False  # then it says nothing of the input, which must not be taken for damaged
 
     def __init__(self, field: str, cause: str, /, **values: Value) -> None:
         super().__init__(field, cause)

@@ -382,3 +382,12 @@ def test_a_class_at_one_address_has_room_for_a_well_trained_network_of_digits_ea
             live = Live(run, store=None)
         assert memory.refusal(live, live.shown) is None
         memory.count(live, live.shown)
+
+
+def test_a_stored_run_that_there_is_no_memory_to_open_is_not_taken_for_damaged(room, monkeypatch):
+    run = room.student.run(spec(40, 40, 1))
+    desk = room.student.desk(run=run.id, run_key=run.key)
+    monkeypatch.setattr(limits, "GUEST_CALL_BYTES", 600_000)
+    room.restart()
+    assert {cause(each.get()) for each in (run, desk)} == {(413, "guest_needs_too_much")}
+    assert room.host.http.get(desk.path).json()["run"]["id"] == run.id

@@ -163,7 +163,9 @@ class Store:
             yield
         except CannotStore:
             raise
-        except (ValueError, KeyError):
+        except (ValueError, KeyError) as error:
+            if isinstance(error, Refusal) and error.is_for_lack_of_room:
+                raise
             self.found_damaged.add(run_id)
             raise Damaged("id", "stored_run_damaged", id=run_id) from None
 

@@ -130,6 +130,8 @@ class Plan:
                 )
                 stations.append(self._station(step, setup, before))
             except Refusal as refusal:
+                if refusal.is_for_lack_of_room:
+                    raise
                 damaged = Refusal(f"steps.{n}", "step_damaged", step=n + 1)
                 damaged.because = refusal
                 raise damaged from None
