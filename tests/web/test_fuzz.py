@@ -29,6 +29,8 @@ OPERATIONS = {
     found.ok().label: found.ok()
     for found in schemathesis.openapi.from_dict(create_app(Path()).openapi()).get_all_operations()
 }
+# It takes no input, and would open the server that all tests share to the machine's network.
+del OPERATIONS["POST /api/host/lan"]
 
 
 @pytest.mark.parametrize("label", OPERATIONS)
