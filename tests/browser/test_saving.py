@@ -43,7 +43,7 @@ def test_what_would_be_refused_is_not_offered_and_the_reason_is_given(visit):
     you = visit("/?lesson=digits")
     expect(you("#open-worksheet")).to_be_disabled()
     you.menu("export")
-    expect(you("[data-file]")).to_have_count(3)
+    expect(you("[data-file]")).to_have_count(5)  # the script, the history, the run, the surface and the weights' images
     expect(you(".refused")).to_have_count(2)
     you.press("Escape")("#open-practice").click()
     expect(you("#practice-dialog .refused")).to_be_visible()
