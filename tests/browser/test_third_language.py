@@ -50,7 +50,9 @@ def test_the_page_speaks_the_browsers_language_with_its_plurals_and_its_decimal_
 def test_handouts_and_tables_come_in_it(polish):
     run = polish.run("or")
     worksheet = run.get("/worksheet.html", language="pl").text
-    assert all(piece in worksheet for piece in ('lang="pl"', "¶What is given", "¶This is the textbook’s figure", "0,12"))
+    assert all(
+        piece in worksheet for piece in ('lang="pl"', "¶What is given", "¶This is the textbook’s figure", "0,12")
+    )
     assert r"\usepackage[polish]{babel}" in run.get("/worksheet.tex", language="pl").text
     assert ";" in run.get("/history.csv", language="pl").text
     made = polish.http.post(f"{run.path}/practice", json={"count": 1, "seed": 0}, headers=run.auth).json()
