@@ -38,6 +38,8 @@ def test_a_link_is_frozen_cut_and_typed_back(visit):
     you.type("#detail-value", "0.25")
     expect(you.place("p5")).to_have_text("0.25")
     expect(you("#wiring-trained")).to_have_attribute("aria-pressed", "true")
+    you("#view-learn").click()
+    expect(you("#figure.sketch .padlock")).to_have_count(1)
 
 
 def test_a_large_network_shows_its_wiring_and_data_without_targets_no_error(visit, server):

@@ -3,6 +3,7 @@ import { classes, DrawingContext } from "../figure/contents.ts";
 import { Weights } from "../figure/Links.tsx";
 import { BiasLabel, Tag } from "../figure/Neurons.tsx";
 import { Name, Spans } from "../figure/text.tsx";
+import { Padlocks } from "../figure/Wiring.tsx";
 import type { Edge, Figure, Node } from "../generated.ts";
 import { spoken } from "../Math.tsx";
 import { t } from "../messages.ts";
@@ -106,6 +107,7 @@ export function Sketch({ figure }: { figure: Figure }) {
       </g>
       <DrawingContext.Provider value={{ figure, shown, unitOf: (node) => node.unit }}>
         {nodes.map((node) => <Neuron key={node.unit} node={node} />)}
+        <Padlocks />
         {figure.all_labels && <Weights />}
       </DrawingContext.Provider>
     </svg>

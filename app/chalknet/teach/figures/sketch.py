@@ -124,6 +124,15 @@ def _edges(network: Network, nodes: list[Node], sizes: _Sizes) -> list[Edge]:
     return edges
 
 
+def _lock(network: Network, edges: list[Edge], is_straight: bool) -> None:
+    """Puts a padlock near the end of each frozen link between two columns, on its line or on its S-curve."""
+    along, down = 0.752, 0.752 if is_straight else 0.896  # the curve's point at t = 0.8
+    for edge in edges:
+        (x0, y0), (x1, y1) = edge.start, edge.end
+        if edge.parameter in network.frozen and not edge.tapped:
+            edge.lock = (x0 + along * (x1 - x0), y0 + down * (y1 - y0))
+
+
 def _label(figure: Figure, room: Room, symbols: Symbols) -> None:
     """Gives a small network its weights and biases, if there is room for them all."""
     network, neurons = symbols.network, [node for node in figure.nodes if node.role == "neuron"]
@@ -133,6 +142,7 @@ def _label(figure: Figure, room: Room, symbols: Symbols) -> None:
         parameter = network.columns[column].biases + i
         symbol = symbols.parameter(parameter) if symbols.notation.bias == "weight" else letter(symbols.letters["bias"])
         node.bias = Bias(parameter, (node.box.x, node.box.y - node.box.dy - 12), True, symbol)
+    _lock(network, figure.edges, is_straight=True)
     figure.all_labels = label_all(figure, room, pairs=False)
     for node in () if figure.all_labels else neurons:
         node.bias = None
@@ -155,4 +165,6 @@ def sketch(network: Network, notation: Notation, room: Room) -> Figure:
         figure.rails.append((start, max((edge.start for edge in edges if edge.source == node.unit), default=start)))
     if edges and _is_labelled(network):
         _label(figure, room, symbols)
+    if not figure.all_labels:
+        _lock(network, edges, is_straight=False)
     return figure

@@ -102,15 +102,15 @@ class _Neuron(_Worked):
             self._backward()
 
     def _forward(self) -> None:
-        sample, plus = self.sample, (_PLUS, self.middle)
+        sample, network, plus = self.sample, self.sample.update.network, (_PLUS, self.middle)
         self.inner: list[tuple[_Wire, _Wire, _Wire]] = []
         for n, link in enumerate(self.links):
             times, source = (_TIMES, 2 * n + 0.5), link.source or 0
-            is_start = sample.update.network.inputs <= source < sample.update.network.columns[0].first
+            can_open = source >= network.columns[0].first or (source < network.inputs and network.backpropagates)
             term = self.add("times", derived(letter("q", n + 1), _term(sample, link)))
             weight = self.wire(sample.weight(link.parameter), "given", (_START, 2 * n), times)
             signal = self.wire(sample.output(source), "given", (_START, 2 * n + 1), times)
-            signal.opens = None if is_start else f"y{source}"
+            signal.opens = f"y{source}" if can_open else None
             self.inner.append((weight, signal, self.wire(term, "times", times, plus)))
         self.added = [term for *_, term in self.inner]
         if self.others:
