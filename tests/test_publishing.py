@@ -44,7 +44,9 @@ def test_a_lesson_with_a_table_goes_only_when_named_and_then_without_the_tables_
         lesson = {"title": {"en": name}, "spec": {"network": LINE, "data": data}}
         (home / "lessons" / f"{name}.json").write_text(json.dumps(lesson))
     (home / "lessons" / "broken.json").write_text("{")
-    assert list(map(list, chosen.own_lessons((), ()))) == [["typed"], ["marks"], ["broken"]]
+    impossible = lesson | {"steps": [{"text": {"en": "Go"}, "change": {"training": {"rate": -1}}}]}
+    (home / "lessons" / "impossible.json").write_text(json.dumps(impossible))
+    assert list(map(list, chosen.own_lessons((), ()))) == [["typed"], ["marks"], ["broken", "impossible"]]
     (marks,) = chosen.own_lessons(["marks"], ["typed"]).published.values()
     assert marks.dataset.rows == 3
     assert table not in marks.model_dump_json()

@@ -24,8 +24,8 @@ async function ask(request: Request, ids?: string[]) {
 
 globalThis.fetch = async (url, options) => {
   const request = new Request(url, options), path = pathOf(request.url);
-  const isFixed = !python.isReady || path.startsWith("/messages/");
-  if (request.method === "GET" && isFixed && path in manifest.answers) return fetchPart(manifest.answers[path]);
+  const answer = manifest.fixed_answers[decodeURI(path)] ?? (!python.isReady && manifest.early_answers[path]);
+  if (request.method === "GET" && answer) return fetchPart(answer);
   if (path === "/api/desks" && !python.isReady && !promised && isFirstLesson(options!.body as string)) {
     const recording = new Recording(), real = new Request(url, { method: "POST", headers: request.headers });
     // Python's download waits for the first screen's.

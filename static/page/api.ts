@@ -1,6 +1,6 @@
 // Calls to the server, and its refusals in the reader's language.
 import { signal } from "@preact/signals";
-import { urlOf } from "./base.ts";
+import { published, urlOf } from "./base.ts";
 import type { Fault } from "./generated.ts";
 import { ownHeaders } from "./host.ts";
 import { has, t } from "./messages.ts";
@@ -22,7 +22,8 @@ function nameOf({ field, loc }: Fault): string {
 
 function worded(fault: Fault, label = fault.general ? nameOf(fault) : ""): string {
   const { type, ctx, msg, because } = fault;
-  const own = has(`error.${type}`) ? t(`error.${type}`, ctx) : msg;
+  const key = [...published ? [`error_on_site.${type}`] : [], `error.${type}`].find((each) => has(each));
+  const own = key ? t(key, ctx) : msg;
   const reason = because ? `${own} ${worded(because, because.field)}` : own;
   return label ? t("field.named", { field: label, reason }) : reason;
 }

@@ -23,6 +23,9 @@ from servers import ServerInThread
 from sites import SUB_PATH, Site
 from teach.exercises.samples import solved, textbook
 
+# One worker takes them all, so that the site is published once.
+pytestmark = pytest.mark.xdist_group("published")
+
 LINE = {"inputs": 1, "layers": [{"size": 1, "activation": "linear"}]}
 PYTHON = 120_000
 # The page's own fetch, which on a site leads to the worker.
@@ -162,6 +165,16 @@ def same_as_on_a_server(page, path, server):
         assert_close(read, server.http.post("/api/tables", content=table).json())
 
 
+def slow_work_is_done_ahead_or_left_out(you, server):
+    """In a browser, the gallery's trainings would be cut short, and the trials for a table would take minutes."""
+    drawn = "/api/lessons/iris/thumbnail"
+    assert json.loads(call(you.page, drawn)) == server.http.get(drawn).json()
+    you.menu("import")
+    you.paste("#table-file", "area;price\n" + "".join(f"{30 + 7 * k % 90};{5 * (7 * k % 90) + k}\n" for k in range(40)))
+    you("#use-table").click()
+    expect(you("#baseline")).to_contain_text("Always guessing the mean")
+
+
 def homework_is_checked(you, site):
     (sheets,) = site.folder.glob("practice/*/sheets.html")
     link = re.findall(rf"{re.escape(site.url)}(/practice\.html\?v=[\w-]+)", sheets.read_text("utf-8"))[-1]
@@ -184,6 +197,8 @@ def test_one_person_can_do_everything_with_the_servers_numbers_and_keeps_it(brow
     path = first_seconds(you, site)
     same_as_on_a_server(you.page, path, server)
 
+    slow_work_is_done_ahead_or_left_out(you, server)
+
     you("#open-menu").click()
     expect(you("#menu-runs")).to_be_visible()
     expect(you("#open-practice, #menu-practice, #menu-ask, a[href$='/docs']")).to_have_count(0)
@@ -203,7 +218,9 @@ def test_one_person_can_do_everything_with_the_servers_numbers_and_keeps_it(brow
     expect(second.locator("#python")).to_contain_text("another tab")
     answers = json.loads(call(alone, f"/api/seats/{seat.rpartition('=')[2]}"))["answers"]
     assert sorted(answer["slips"] for answer in answers.values()) == [[]] * 5 + [["sign"]]
-    assert [run["head"] for run in json.loads(call(alone, "/api/runs/mine?host=true", b"{}"))] == [2612]
+    assert sorted(run["head"] for run in json.loads(call(alone, "/api/runs/mine?host=true", b"{}"))) == [0, 2612]
+    alone.evaluate("() => (history.pushState(null, '', '?r=0123456789abcdef'), dispatchEvent(new Event('popstate')))")
+    expect(alone.locator("#notice")).to_contain_text("use Share")
     you.context.close()
     assert you.faults == []
 

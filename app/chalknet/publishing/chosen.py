@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from chalknet import folders
 from chalknet.classroom import practice
+from chalknet.classroom.desks.lesson_plan import Plan
 from chalknet.data.sources import TableData
 from chalknet.publishing.inside.homework import Homework
 from chalknet.refusals import NotFound, Refusal
@@ -47,7 +48,12 @@ def own_lessons(include: Collection[str], exclude: Collection[str]) -> OwnLesson
         elif (lesson.dataset or isinstance(lesson.spec.data, TableData)) and name not in include:
             chosen.with_tables.append(name)
         else:
-            chosen.published[name] = _with_its_rows(lesson)
+            try:
+                whole = _with_its_rows(lesson)
+                Plan(name, whole).check()
+                chosen.published[name] = whole
+            except Refusal as refusal:
+                chosen.damaged[name] = refusal
     return chosen
 
 

@@ -33,6 +33,7 @@ class FirstFrame:
 @dataclass(frozen=True)
 class Manifest:
     python: BrowserPython
-    answers: dict[str, str]  # the app's, by path
+    fixed_answers: dict[str, str]  # the app's, by path
+    early_answers: dict[str, str]  # the same, for those that may change once Python has started
     first: FirstFrame
     words: dict[str, dict[str, str]]  # by language

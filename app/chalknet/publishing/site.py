@@ -17,6 +17,7 @@ from chalknet.publishing.inside.homework import Homework
 from chalknet.publishing.licences import licences
 from chalknet.publishing.manifest import BrowserPython, Download, FirstFrame, Manifest
 from chalknet.publishing.packing import Files, pack, zipped
+from chalknet.publishing.thumbnails import thumbnails
 from chalknet.refusals import Refusal
 from chalknet.spec.faults import parse
 from chalknet.teach.exercises.sheets import sheets
@@ -98,7 +99,8 @@ def _manifest(runtime: Runtime, lessons: Mapping[str, Lesson], sets: Sequence[Ho
         language: {key: text for key, text in catalogue(language).items() if key.startswith("site.")}
         for language in LANGUAGES
     }
-    return Manifest(python, named("answers"), first, words)
+    fixed = named("fixed") | {path: parts.add(each) for path, each in thumbnails(lessons).items()}
+    return Manifest(python, fixed, named("early"), first, words)
 
 
 def site_files(runtime: Runtime, lessons: Mapping[str, Lesson], sets: Sequence[Homework]) -> Files:

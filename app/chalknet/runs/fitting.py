@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from pydantic import TypeAdapter
 
+from chalknet.core.engine import compiled
 from chalknet.core.network import Floats
 from chalknet.data.dataset import Dataset
 from chalknet.data.sources import SMALL_TABLE, DataSpec
@@ -106,8 +107,8 @@ def fit(source: DataSpec, data: Dataset, given: Mapping[str, Any] = {}, hidden: 
     problem = untried.setup.problem
     usual_work = problem.network.links * problem.rule.batch * untried.stop.last_update(problem.per_epoch)
     folds = min(_FOLDS, rows, _TRIAL_WORK // (usual_work * sum(recipe.length for recipe in recipes if recipe.hidden)))
-    # One fold of a short table is too few rows to choose by.
-    if rows < 2 * _FOLDS or folds * rows < min(_FOLDS * rows, 200):
+    # One fold of a short table is too few rows to choose by. On NumPy alone, as in a browser, trials take minutes.
+    if rows < 2 * _FOLDS or folds * rows < min(_FOLDS * rows, 200) or not compiled():
         return untried
     errors = {}
     for recipe in recipes:

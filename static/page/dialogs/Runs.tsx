@@ -1,6 +1,7 @@
 // My runs, each with its branches: name, reopen, compare and delete them; fork the one on screen; open a run file.
 import { useEffect, useState } from "preact/hooks";
 import { api } from "../api.ts";
+import { published } from "../base.ts";
 import { Check } from "../fields.tsx";
 import { moment } from "../format.ts";
 import { lessonTitle } from "../lessons.ts";
@@ -153,7 +154,7 @@ export function Runs() {
       {byFamily(runs ?? []).map((family) => (
         <Family key={Math.min(...family.map(({ made }) => made))} runs={family} reload={reload} />
       ))}
-      {reach.value?.local && (
+      {reach.value?.local && !published && (
         <div id="all-runs">
           <Check label={t("runs.all_here")} on={host} onToggle={setHost} />
         </div>

@@ -51,5 +51,5 @@ export function Thumbnail({ name, mayChange }: { name: string; mayChange: boolea
     return () => request.abort();
   }, [name, connected.value]);
   const drawing = drawings.value[name];
-  return <span class="thumbnail" aria-hidden="true">{drawing && <Drawn {...drawing} />}</span>;
+  return <span class="card-picture" aria-hidden="true">{drawing && <Drawn {...drawing} />}</span>;
 }

@@ -78,8 +78,8 @@ class _Page:
 async def _recorded() -> dict[str, bytes]:
     page = _Page()
     page.bridge = await start(page.hear)
-    paths = [*_ASKED, *(f"/messages/{language}" for language in LANGUAGES)]
-    files = {f"answers{path}": await page.call(path) for path in paths}
+    files = {f"early{path}": await page.call(path) for path in _ASKED}
+    files |= {f"fixed/messages/{language}": await page.call(f"/messages/{language}") for language in LANGUAGES}
     desk_id = json.loads(await page.call("/api/desks", "POST", _IDS))["id"]
     plots = get_args(PlotName)
     page.watch(desk_id)
