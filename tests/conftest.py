@@ -40,6 +40,8 @@ def quick_server(home):
 def browser():
     """A real Chromium. If there is none, the tests that need it fail; tests/run.py installs one."""
     with sync_playwright() as playwright:
-        launched = playwright.chromium.launch(executable_path=find_chromium(), args=["--disable-quic"])
+        # Optimising a published site's WebAssembly costs more than it saves in a short test.
+        options = ["--disable-quic", "--js-flags=--no-wasm-dynamic-tiering --no-wasm-tier-up"]
+        launched = playwright.chromium.launch(executable_path=find_chromium(), args=options)
         yield launched
         launched.close()

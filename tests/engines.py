@@ -23,6 +23,9 @@ from driving import HALL
 RIGHT = "\ue014"
 _QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 _FIREFOX_SETTINGS = {"marionette.port": 0, "network.dns.disabled": True, "intl.accept_languages": "en"}
+# Optimising a published site's WebAssembly costs more than it saves in a short test.
+_FIREFOX_SETTINGS |= {"javascript.options.wasm_optimizingjit": False}
+_WEBKIT_SETTINGS = {"JSC_useOMGJIT": "false"}
 # Each command as Marionette names it, and as WebDriver's HTTP does.
 _ROUTES = {
     "Navigate": ("POST", "url"),
@@ -149,7 +152,7 @@ def webkit():
         display = stack.enter_context(_running(command, stdout=subprocess.PIPE, text=True)).stdout.readline().strip()
         with socket.create_server(("127.0.0.1", 0)) as free:
             port = free.getsockname()[1]
-        environment = _environment(folder, DISPLAY=f":{display}")
+        environment = _environment(folder, DISPLAY=f":{display}", **_WEBKIT_SETTINGS)
         stack.enter_context(_running([_program("WebKitWebDriver"), f"--port={port}"], env=environment))
         http = stack.enter_context(httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=90, trust_env=False))
 
