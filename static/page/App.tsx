@@ -22,12 +22,13 @@ import { t } from "./messages.ts";
 import { Notices } from "./Notices.tsx";
 import { complain } from "./run/feedback.ts";
 import { startLesson } from "./run/session.ts";
-import { cursor, desk, parts, state } from "./run/shown.ts";
+import { parts, state } from "./run/shown.ts";
 import { dialog, notice, projector, settingUp } from "./run/view.ts";
-import { watching } from "./run/watching.ts";
+import { isWalked, watching } from "./run/watching.ts";
 import { Setup } from "./setup/Setup.tsx";
 import { Side } from "./side/Side.tsx";
 import { Knobs } from "./stage/Knobs.tsx";
+import { useScrolling } from "./stage/scrolling.ts";
 import { Stage } from "./stage/Stage.tsx";
 import { Timeline } from "./Timeline.tsx";
 import { Following, Playing, Steps, Views } from "./Transport.tsx";
@@ -61,33 +62,34 @@ function Lost() {
   );
 }
 
-// A place that the lesson's button led to is not a walk by hand: the desk then has no view of its own.
-const isWalked = computed(() => cursor.value > 0 && desk.value?.view !== null);
 const view = computed(() => watching.value ? "learn" : isWalked.value ? "work under-way" : "work");
 
-const Run = () => (
-  <main id="run" class={view}>
-    <h2 class="unseen">{t("diagram.label")}</h2>
-    <nav id="controls" aria-label={t("run.controls")}>
-      <Views />
-      <Steps />
-      <Following />
-      <Knobs />
-      {projector.value && (
-        <IconButton id="leave-projector" name="close" label={t("top.close")} onClick={toggleProjector} />
-      )}
-    </nav>
+function Run() {
+  useScrolling();
+  return (
+    <main id="run" class={view}>
+      <h2 class="unseen">{t("diagram.label")}</h2>
+      <nav id="controls" aria-label={t("run.controls")}>
+        <Views />
+        <Steps />
+        <Following />
+        <Knobs />
+        {projector.value && (
+          <IconButton id="leave-projector" name="close" label={t("top.close")} onClick={toggleProjector} />
+        )}
+      </nav>
 
-    {settingUp.value && <Setup />}
-    <Stage />
-    <Side />
-    <div id="foot">
-      <Playing />
-      <Timeline />
-    </div>
-    <Announcer />
-  </main>
-);
+      {settingUp.value && <Setup />}
+      <Stage />
+      <Side />
+      <div id="foot">
+        <Playing />
+        <Timeline />
+      </div>
+      <Announcer />
+    </main>
+  );
+}
 
 export function App() {
   const Open = dialog.value && DIALOGS[dialog.value];

@@ -19,7 +19,7 @@ export const language = signal<Language>(liked.find((tag) => LANGUAGES.includes(
 /** The languages whose catalogues leave nothing to English. */
 const WHOLE = globalThis.document?.body.dataset.whole?.split(" ") ?? [];
 
-async function load(wanted: Language) {
+export async function load(wanted: Language) {
   const needed = WHOLE.includes(wanted) ? [wanted] : [wanted, ENGLISH];
   await Promise.all(
     needed.map(async (each) => catalogues[each] ??= await (await fetch(urlOf(`/messages/${each}`))).json()),

@@ -26,6 +26,14 @@ def test_the_table_of_epochs_keeps_pace_with_the_board_and_the_border_moves(visi
     expect(you("#notice")).to_contain_text("its derivative is 0")
 
 
+def test_an_error_that_falls_to_zero_at_once_is_drawn_on_a_straight_scale(visit):
+    you = visit("/?lesson=hebb")
+    for kind in ("do", "continue", "do", "continue", "do"):
+        you(f'#lesson-button[data-kind="{kind}"]').click()
+    expect(you.at(20, 0)("#curve text", has_text="4").last).to_be_visible()
+    expect(you("#log-scale")).to_have_attribute("aria-pressed", "false")
+
+
 def test_a_link_is_frozen_cut_and_typed_back(visit):
     you = visit("/?lesson=sparse")
     you.place("p5").click()

@@ -51,6 +51,38 @@ def test_the_projector_keeps_a_large_map_the_settings_and_the_steps(visit):
         expect(you(part)).to_be_in_viewport(ratio=1)
 
 
+def test_the_projector_shows_a_worked_step_with_its_lesson(visit):
+    you = visit().press("KeyF")
+    you("#lesson-button").click()
+    expect(you("#lesson-words")).to_contain_text("0.612")
+    for part in ("#lesson-words", "#figure", "#board .result"):
+        expect(you(part)).to_be_in_viewport(ratio=0.99)
+    expect(you.settle()("#figure .label.weight")).to_have_count(15)
+    expect(you.press("KeyQ")("#lesson-words")).to_have_count(0)
+
+
+def test_a_lessons_button_brings_its_words_and_the_formula_onto_a_phones_screen(visit):
+    you = visit(size=(390, 700))
+    for kind in ("do", "continue", "do"):
+        you(f'#lesson-button[data-kind="{kind}"]').click()
+    expect(you.at(0, 11).settle()("#figure .label.weight")).to_have_count(15)
+    expect(you.place("d5")).to_have_text("δ = −0.014")  # the key to the bare numbers
+    expect(you("#lesson-words")).to_be_in_viewport(ratio=0.99)
+    formula, steps = (you(part).bounding_box() for part in ("#board .result", "#steps"))
+    assert formula["y"] + formula["height"] <= steps["y"]
+
+
+def test_the_other_language_is_fetched_ahead_so_that_the_switch_needs_no_server(visit):
+    you = visit(None)
+    you.page.clock.install()
+    you.open()
+    with you.page.expect_request_finished(lambda request: request.url.endswith("/messages/ru")):
+        you.page.clock.fast_forward(30_000)
+    you.page.route("**/messages/*", lambda route: route.abort())
+    you("#language").click()
+    expect(you("#next")).to_have_text("Далее")
+
+
 def test_the_rate_the_activation_and_the_loss_are_changed_where_they_stand(visit):
     you = visit()
     you.type("#knob-rate", "0,25")

@@ -26,7 +26,7 @@ function progress() {
   if (!updates) return t("result.untrained");
   if (status === "diverged") return t("diagnosis.diverged");
   if (wanted && error < wanted) {
-    return t(status === "converged" ? "result.converged" : "result.below", { error: wanted, epochs, updates });
+    return t(status === "converged" ? "result.converged" : "result.below", { error: wanted, epochs });
   }
   if (learning !== "backprop" && !error) return t("result.no_mistakes");
   if (first == null) return "";

@@ -27,6 +27,8 @@ interface GridProps {
   grow?: number;
 }
 
+/** The most cells along a side that are ruled off. Unruled, a matrix of equal weights would look empty. */
+const RULED = 24;
 const pointed = signal<string | null>(null);
 const ARROWS: Record<string, number[]> = {
   ArrowUp: [-1, 0],
@@ -102,6 +104,7 @@ function Grid({ title, kind, first, rows, columns, rowStep, columnStep, activeRo
         }}
       >
         <Picture bytes={bytes} width={columns} opacities={held} />
+        {Math.max(rows, columns) <= RULED && <span class="ruling" style={`--rows:${rows};--columns:${columns}`} />}
         {activeRow != null && <span class="outline" style={outline(activeRow, 0, columns)} />}
         {marked.map(([row, column], n) => <span key={n} class="outline cell" style={outline(row, column, 1)} />)}
       </button>

@@ -62,7 +62,6 @@ function Feedback() {
 /** The targets and the error. */
 function Verdict({ tick }: { tick: number }) {
   const { figure, shown } = useDrawing(), error = shown.text("E");
-  const hasKey = figure.terse && !figure.narrow && figure.nodes.some((node) => node.below.length);
   return (
     <g>
       {figure.nodes.map(({ target }) => {
@@ -72,11 +71,6 @@ function Verdict({ tick }: { tick: number }) {
         const { symbol, at } = target, actions = shown.actions(place, at, `${spoken(symbol)} = ${text}`);
         return <Label key={place} {...{ at, place, text, symbol, actions }} anchor="start" look="target" />;
       })}
-      {hasKey && (
-        <text class="footnote" x={figure.footer[0] - 190} y={figure.footer[1] + 4} text-anchor="end">
-          {t("diagram.below", { sum: shown.letters.sum })}
-        </text>
-      )}
       {error !== null && (
         <Label
           at={figure.footer}

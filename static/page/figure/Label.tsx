@@ -37,7 +37,9 @@ function drawn(
   if (before) pieces.unshift([before, "was"]);
   if (symbol) pieces.unshift([["row", symbol, before ? ": " : " = "]]);
 
-  const width = Math.max(widthOf(["row", ...pieces.map(([piece]) => piece)], font), widthOf(above ?? "", font)) + 4;
+  // Even one digit needs a patch wide enough to break a thick link.
+  const written = widthOf(["row", ...pieces.map(([piece]) => piece)], font);
+  const width = Math.max(written, widthOf(above ?? "", font), font) + 4;
   const wanted = x + { start: width / 2, middle: 0, end: -width / 2 }[anchor ?? "middle"];
   // A label that would pass the figure's edge moves in.
   const middle = Math.max(width / 2, Math.min(wanted, figure.width - width / 2));

@@ -68,7 +68,7 @@ export function BiasLabel({ node, unit, bias }: Props & { bias: Bias }) {
 
 /** The sum, then the delta or what the forward route carries; in the check, the output before the update. */
 function Captions({ node, unit }: Props) {
-  const { figure, shown } = useDrawing(), before = shown.was(`y${unit}`), sum: Markup = ["i", shown.letters.sum];
+  const { shown } = useDrawing(), before = shown.was(`y${unit}`), sum: Markup = ["i", shown.letters.sum];
   const active = shown.unit === unit && (shown.backward || shown.parameter !== null) && "active";
   const caption = (place: string, symbol: Markup, look: string) => ({ place, symbol, look, text: shown.text(place) });
   const carried = caption(`c${unit}`, ["row", "∂", sum], classes("delta", active));
@@ -79,14 +79,14 @@ function Captions({ node, unit }: Props) {
       place: `b${unit}`,
       symbol: null,
       look: "before",
-      text: before && !figure.terse ? t("diagram.was", { value: before }) : before,
+      text: before && !node.terse ? t("diagram.was", { value: before }) : before,
     },
   ].filter(({ text }) => text !== null);
   return (
     <>
       {node.below.length > 0 &&
         captions.slice(-node.below.length).map(({ text, symbol, ...rest }, n) => (
-          <Label key={n} {...rest} text={text!} at={node.below[n]} symbol={figure.terse ? null : symbol} />
+          <Label key={n} {...rest} text={text!} at={node.below[n]} symbol={node.terse ? null : symbol} />
         ))}
     </>
   );

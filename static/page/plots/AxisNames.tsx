@@ -1,8 +1,14 @@
 import { parts } from "../run/shown.ts";
 
-/** For a legend: what an imported table calls the quantities that run across a plot and up it. */
-export function AxisNames() {
+/** What an imported table calls the quantities that run across a plot and up it. */
+export function axisNames(): string[] {
   const { imported, input_names, output_names, plane } = parts.scene.value!.data;
-  const [across, up] = [...input_names.slice(0, plane!.bounds.length), ...output_names];
-  return imported && across ? <li class="axis-names">→ {across}{up && ` ↑ ${up}`}</li> : null;
+  return imported ? [...input_names.slice(0, plane!.bounds.length), ...output_names].slice(0, 2) : [];
 }
+
+/** They stand outside the parent's box, under it and to its left. */
+export const AxisNames = () => (
+  <>
+    {axisNames().map((name, n) => <span key={n} class={`axis-name ${n ? "up" : "across"}`} title={name}>{name}</span>)}
+  </>
+);

@@ -81,7 +81,8 @@ const isLog = computed(() => {
   const [errors, test] = curves.value, best = overfitted.value;
   const hasRisenFar = best !== null && test.at(-1)![1] > 2 * best[1];
   const early = errors.find(([epoch]) => epoch >= errors.at(-1)![0] / 20);
-  const hasFallenAtOnce = errors.length > 20 && early![1] < errors[0][1] / 20;
+  // An error of exactly 0, which a threshold neuron reaches, has no place on such a scale.
+  const hasFallenAtOnce = errors.length > 20 && errors.at(-1)![1] > 0 && early![1] < errors[0][1] / 20;
   return state.value?.status === "diverged" || (logScale.value ?? (hasRisenFar || hasFallenAtOnce));
 });
 

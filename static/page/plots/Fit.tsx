@@ -21,30 +21,31 @@ export function Fit() {
   if (line.length) legend.push(["answer", t("plots.answer")]);
   return (
     <>
-      <Plot
-        label={t("plots.fit")}
-        series={[]}
-        x={[x0, x1]}
-        y={y}
-        xName={["i", "x"]}
-        onPick={isDrawing()
-          ? (at) => addPoint([tidy(at[0], [x0, x1])], [tidy(at[1], y)])
-          : showsAnswers()
-          ? ([x]) => tryInput({ inputs: [tidy(x, [x0, x1])] })
-          : undefined}
-        marks={(project, { scale }) => (
-          <>
-            <polyline class="answer" points={line.filter((at) => Number.isFinite(at[1])).map(project).join(" ")} />
-            {test.map((at, n) => <Dot key={`test ${n}`} at={project(at)} look="test" r={2.5 * scale} />)}
-            {train.map((at, n) => <Dot key={n} at={project(at)} look="train" r={3.2 * scale} />)}
-            {showsAnswers() && <TriedDot project={project} middle={(x0 + x1) / 2} />}
-            {worked && <Dot at={project(worked)} r={5} />}
-          </>
-        )}
-      />
-      <Legend of={legend}>
+      <div class="with-axis-names">
+        <Plot
+          label={t("plots.fit")}
+          series={[]}
+          x={[x0, x1]}
+          y={y}
+          xName={["i", "x"]}
+          onPick={isDrawing()
+            ? (at) => addPoint([tidy(at[0], [x0, x1])], [tidy(at[1], y)])
+            : showsAnswers()
+            ? ([x]) => tryInput({ inputs: [tidy(x, [x0, x1])] })
+            : undefined}
+          marks={(project, { scale }) => (
+            <>
+              <polyline class="answer" points={line.filter((at) => Number.isFinite(at[1])).map(project).join(" ")} />
+              {test.map((at, n) => <Dot key={`test ${n}`} at={project(at)} look="test" r={2.5 * scale} />)}
+              {train.map((at, n) => <Dot key={n} at={project(at)} look="train" r={3.2 * scale} />)}
+              {showsAnswers() && <TriedDot project={project} middle={(x0 + x1) / 2} />}
+              {worked && <Dot at={project(worked)} r={5} />}
+            </>
+          )}
+        />
         <AxisNames />
-      </Legend>
+      </div>
+      <Legend of={legend} />
     </>
   );
 }

@@ -15,13 +15,13 @@ import { Picture } from "../Picture.tsx";
 import { parts } from "../run/shown.ts";
 import { rem, useSize } from "../useSize.ts";
 import type { Plane, Point } from "../generated.ts";
-import { AxisNames } from "./AxisNames.tsx";
+import { AxisNames, axisNames } from "./AxisNames.tsx";
 import { Borders, isHalved } from "./Borders.tsx";
 import { addPoint, isDrawing, pointsOf, showsAnswers, tidy, workedPoint } from "./points.ts";
 
 const brush = signal("high");
-/** The room for the axes' numbers, at the left and underneath. */
-const AXES = [30, 20];
+/** The room for the axes' numbers, at the left and underneath, and for a name beyond them. */
+const AXES = [30, 20], NAME_LINE = 20;
 
 /** From the plane's top left corner, in hundredths of its side. */
 const placeOn = ({ bounds: [[x0, x1], [y0, y1]] }: Plane, [x, y]: Point) => [
@@ -85,7 +85,6 @@ function Key({ plane }: { plane: Plane }) {
           </li>
         </>
       )}
-      <AxisNames />
       {isDrawing() && (
         <li>
           <Select
@@ -120,8 +119,8 @@ export function OutputMap() {
   const plane = parts.scene.value!.data.plane!, [[x0, x1], [y0, y1]] = plane.bounds, drawing = isDrawing();
   const bytes = showsAnswers() && !isHalved() ? parts.output_map.value as Uint8Array | null : null,
     worked = workedPoint();
-  const [side, setSide] = useState(140);
-  const room = useSize<HTMLDivElement>((width, height) => setSide(Math.min(width - AXES[0], height - AXES[1])));
+  const [fullSide, setFullSide] = useState(140), named = axisNames().length ? NAME_LINE : 0, side = fullSide - named;
+  const room = useSize<HTMLDivElement>((width, height) => setFullSide(Math.min(width - AXES[0], height - AXES[1])));
   const r = plane.train.shades.length > 16 ? (side > 300 ? 0.95 : 1.4) : side > 300 ? 2.4 : 3.6;
   const [left, top] = worked ? placeOn(plane, worked) : [];
 
@@ -138,7 +137,7 @@ export function OutputMap() {
   return (
     <>
       <div class="surface" ref={room}>
-        <div class="axes" style={`width:${rem(side)};height:${rem(side)};margin-left:${rem(AXES[0])}`}>
+        <div class="axes" style={`width:${rem(side)};height:${rem(side)};margin-left:${rem(AXES[0] + named)}`}>
           <div
             id="plane"
             class={drawing || showsAnswers() ? "pickable" : ""}
@@ -160,6 +159,7 @@ export function OutputMap() {
             {worked && <i class="worked-point" style={`left:${left}%;top:${top}%`} />}
           </div>
           {[0, 1].map((n) => <Axis key={n} {...{ plane, n, side }} />)}
+          <AxisNames />
         </div>
       </div>
       <Key plane={plane} />

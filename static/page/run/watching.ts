@@ -24,3 +24,6 @@ export const watching = computed(() => {
   if (lessonStep.value) return lessonStep.value.walk == null && Boolean(chosenPlot.value);
   return Boolean(chosenPlot.value || data?.imported || data?.few === false);
 });
+
+/** A place that the lesson's button led to is not a walk by hand: the desk then has no view of its own. */
+export const isWalked = computed(() => cursor.value > 0 && desk.value?.view !== null);

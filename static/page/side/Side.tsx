@@ -30,7 +30,7 @@ export function Side() {
   const look = asked ? "asking" : derivation.value ? "" : opened?.routes ? "wide" : opened ? "detailed" : "";
   return (
     <aside id="rail" class={look} aria-label={t("top.side")} tabIndex={0}>
-      {!look && (
+      {!look && !isBare.value && (
         <div id="lesson-place">
           <LessonStrip />
         </div>

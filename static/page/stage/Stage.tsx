@@ -2,10 +2,11 @@
 import { Board } from "../board/Board.tsx";
 import { Diagram } from "../diagram/Diagram.tsx";
 import { classes } from "../figure/contents.ts";
-import { parts } from "../run/shown.ts";
+import { LessonStrip } from "../lesson/Strip.tsx";
+import { parts, question } from "../run/shown.ts";
 import { watching } from "../run/watching.ts";
 import { derivation } from "../why/unfolding.ts";
-import { beside } from "./arrangement.ts";
+import { beside, isBare } from "./arrangement.ts";
 import { LargePlot, PlotTabs } from "./Plots.tsx";
 
 function shape() {
@@ -16,6 +17,7 @@ function shape() {
 
 export const Stage = () => (
   <div id="centre">
+    {isBare.value && !question.value && <LessonStrip />}
     {watching.value && <PlotTabs />}
     <div id="scene" class={shape()}>
       {derivation.value?.way !== "gates" && <Diagram />}

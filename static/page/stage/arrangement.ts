@@ -2,7 +2,7 @@
 import { computed, effect } from "@preact/signals";
 import { large, PLOTS, plots } from "../plots/index.ts";
 import { parts, question, resultHidden, selected } from "../run/shown.ts";
-import { plotsInView, projector, settingUp } from "../run/view.ts";
+import { plotsInView, projector } from "../run/view.ts";
 import { lessonsPlot, watching } from "../run/watching.ts";
 import { derivation } from "../why/unfolding.ts";
 
@@ -23,7 +23,7 @@ export const isSketched = computed(() =>
   watching.value && large.value !== "network" && !isTryingNumbers.value && (parts.scene.value?.data.rows ?? 0) > 1
 );
 
-/** The projector gives a step the whole screen, unless the lesson points to a plot. */
+/** The projector gives a step the whole width, with the lesson as a caption, unless that points to a plot. */
 export const isBare = computed(() => projector.value && !watching.value && !lessonsPlot.value);
 
 /** The error comes first while the network learns, and the samples while a step is worked. */
@@ -38,9 +38,6 @@ export const smallPlots = computed(() => {
 
 /** A small plot that the lesson speaks of, which stays next to its words. */
 export const pointedOut = computed(() => smallPlots.value.find((name) => name === lessonsPlot.value));
-
-// On a phone the stage is at the top of the page, and the button that changed the view may be far below.
-watching.subscribe(() => settingUp.peek() || scrollTo(0, 0));
 
 effect(() => {
   plotsInView.value = [...beside.value ? [beside.value] : [], ...smallPlots.value].sort();

@@ -85,6 +85,7 @@ class Node:
     unfed: bool = False  # a recurrent neuron that gets no input
     bias: Bias | None = None
     below: list[Point] = field(default_factory=list)  # spots for the sum and the delta; 0, 1 or 2 of them
+    terse: bool = False  # they are bare numbers, because the columns stand close
     name: NameRoom | None = None
     map: Box | None = None  # in a sketch
     target: Target | None = None
@@ -132,7 +133,6 @@ class Figure:
     footer: Point  # where the error's label ends
     narrow: bool  # labels keep short
     sketch: bool = False  # neurons are pictures, and links have no labels
-    terse: bool = False  # captions are bare numbers, because the columns stand close
     framed: bool = True  # weights sit on their links, in frames; or else there are few, and they need none
     all_labels: bool = False
     pairs: bool = False  # every label has room for an old and a new value

@@ -64,7 +64,7 @@ def _obstacles(figure: Figure, room: Room, pairs: bool) -> list[Box]:
     boxes += [Box((x0 + x1) / 2, y, (x1 - x0) / 2, 4) for (x0, y), (x1, _) in figure.rails]
     boxes += [Box(*edge.lock, 6, 6) for edge in figure.edges if edge.lock]
     for node in figure.nodes:
-        boxes += [Box(*spot, value / 2 + (0 if figure.terse else 0.9 * font), 0.6 * font) for spot in node.below]
+        boxes += [Box(*spot, value / 2 + (0 if node.terse else 0.9 * font), 0.6 * font) for spot in node.below]
         if node.symbol_at:
             boxes.append(Box(*node.symbol_at, 1.2 * font, 0.5 * font))
         if name := node.name:
@@ -101,7 +101,8 @@ def label_all(figure: Figure, room: Room, pairs: bool) -> bool:
         edge.stacked = not (pairs and level)
         dx = value / 2 + (0.5 * font if pairs else margin) if edge.stacked else value + 0.6 * font
         dy = 1.15 * font if pairs and edge.stacked else _half_height(figure, room)
-        if figure.framed or not _is_flat(edge):
+        # Clear of a link from a rail, the number would stand over the rail and seem to be the rail's.
+        if figure.framed or edge.tapped or not _is_flat(edge):
             yield from (Box(*_along(edge, t), dx, dy) for t in _NEAR_SOURCE)
             return
         # On a flat link the line would run into the number and read as a minus sign, so the number stands clear.

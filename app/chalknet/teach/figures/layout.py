@@ -128,7 +128,11 @@ def _figure(network: Network, notation: Notation, room: Room, folded: bool, larg
     figure.unrolled, figure.cut = bool(rails), [edge for edge in links if edge.parameter in network.absent]
     spelled = len(symbols.letters["sum"]) - 1  # "net" takes more room than "s"
     crowded = grid.step < 2 * value_width(grid.font, room.digits) + (3.2 + spelled) * grid.font
-    figure.terse = crowded and bool(spelled or not grid.round)
+    if crowded and (spelled or not grid.round):
+        # No link runs under the lowest neuron, so its captions keep their letters, as a key to the rest.
+        *others, _ = sorted((node for node in nodes if node.role == "neuron"), key=lambda node: node.box.y)
+        for node in others:
+            node.terse = True
     place_labels(figure, room)
     return figure
 
