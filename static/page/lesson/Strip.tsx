@@ -6,6 +6,9 @@ import { isOwner, lesson, lessonPlace, lessonStep, parts, resultHidden } from ".
 import { dialog, projector } from "../run/view.ts";
 import { goToStep, leads, offered } from "./steps.ts";
 
+/** A line does not break inside “δ = 0.147”. */
+const unbroken = (words: string) => words.replaceAll(" = ", "\u00a0=\u00a0");
+
 function Progress() {
   const { step: now } = lessonPlace.value!, steps = lesson.value!.steps;
   return (
@@ -69,7 +72,7 @@ export function LessonStrip() {
         <Progress />
         {isOwner.value && !projector.value && <Tools />}
       </div>
-      <p id="lesson-words" class={seen ? "seen" : ""} aria-live="polite">{inLanguage(words)}</p>
+      <p id="lesson-words" class={seen ? "seen" : ""} aria-live="polite">{unbroken(inLanguage(words))}</p>
       {offer && status === "astray" && <p class="hint">{t("lesson.astray")}</p>}
       <div class="lesson-foot">
         {offer && (

@@ -4,7 +4,7 @@ import { t } from "../messages.ts";
 import { Trouble } from "../Notices.tsx";
 import { parts, question } from "../run/shown.ts";
 import { watching } from "../run/watching.ts";
-import { detail, isBare, pointedOut, smallPlots } from "../stage/arrangement.ts";
+import { detail, hasSide, pointedOut, smallPlots } from "../stage/arrangement.ts";
 import { SmallPlot } from "../stage/Plots.tsx";
 import { derivation } from "../why/unfolding.ts";
 import { Colours } from "./Colours.tsx";
@@ -26,11 +26,11 @@ function Overview() {
 
 export function Side() {
   const asked = question.value, opened = detail.value;
-  if (isBare.value && !asked && !opened) return null;
+  if (!hasSide.value) return null;
   const look = asked ? "asking" : derivation.value ? "" : opened?.routes ? "wide" : opened ? "detailed" : "";
   return (
     <aside id="rail" class={look} aria-label={t("top.side")} tabIndex={0}>
-      {!look && !isBare.value && (
+      {!look && (
         <div id="lesson-place">
           <LessonStrip />
         </div>

@@ -3,21 +3,20 @@ import { Board } from "../board/Board.tsx";
 import { Diagram } from "../diagram/Diagram.tsx";
 import { classes } from "../figure/contents.ts";
 import { LessonStrip } from "../lesson/Strip.tsx";
-import { parts, question } from "../run/shown.ts";
+import { parts } from "../run/shown.ts";
 import { watching } from "../run/watching.ts";
 import { derivation } from "../why/unfolding.ts";
-import { beside, isBare } from "./arrangement.ts";
+import { beside, hasSide, rows } from "./arrangement.ts";
 import { LargePlot, PlotTabs } from "./Plots.tsx";
 
 function shape() {
-  const { columns, inputs, network } = parts.scene.value!;
-  const rows = Math.max(inputs, ...columns.map(({ size }) => size));
-  return classes(columns.length > 4 && "long", rows <= 2 && network.kind === "layered" && "low");
+  const { columns, network } = parts.scene.value!;
+  return classes(columns.length > 4 && "long", rows.value <= 2 && network.kind === "layered" && "low");
 }
 
 export const Stage = () => (
   <div id="centre">
-    {isBare.value && !question.value && <LessonStrip />}
+    {!hasSide.value && <LessonStrip />}
     {watching.value && <PlotTabs />}
     <div id="scene" class={shape()}>
       {derivation.value?.way !== "gates" && <Diagram />}

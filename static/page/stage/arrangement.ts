@@ -1,7 +1,7 @@
 // What stands where just now. The server is told, so that it sends only what is on the screen.
 import { computed, effect } from "@preact/signals";
 import { large, PLOTS, plots } from "../plots/index.ts";
-import { parts, question, resultHidden, selected } from "../run/shown.ts";
+import { lessonPlace, parts, question, resultHidden, selected } from "../run/shown.ts";
 import { plotsInView, projector } from "../run/view.ts";
 import { lessonsPlot, watching } from "../run/watching.ts";
 import { derivation } from "../why/unfolding.ts";
@@ -23,8 +23,21 @@ export const isSketched = computed(() =>
   watching.value && large.value !== "network" && !isTryingNumbers.value && (parts.scene.value?.data.rows ?? 0) > 1
 );
 
-/** The projector gives a step the whole width, with the lesson as a caption, unless that points to a plot. */
-export const isBare = computed(() => projector.value && !watching.value && !lessonsPlot.value);
+/** The projector gives a step the whole screen, unless the lesson points to a plot. */
+const isBare = computed(() => projector.value && !watching.value && !lessonsPlot.value);
+
+const ROWS_UNDER_CAPTION = 10;
+
+export const rows = computed(() => {
+  const { columns, inputs, network } = parts.scene.value!;
+  return Math.max(network.kind === "layered" ? inputs : 0, ...columns.map(({ size }) => size));
+});
+
+/** Without the side column, the lesson is a caption over the figure. A tall figure cannot spare that room. */
+export const hasSide = computed(() => {
+  const isTall = parts.scene.value!.drawn && rows.value > ROWS_UNDER_CAPTION;
+  return !isBare.value || Boolean(question.value || detail.value || (isTall && lessonPlace.value));
+});
 
 /** The error comes first while the network learns, and the samples while a step is worked. */
 export const smallPlots = computed(() => {
