@@ -47,6 +47,9 @@ def test_a_lecturer_and_two_students_follow_fork_rejoin_answer_and_practise(visi
     lecturer.press("PageDown")
     expect(anna("#verdict")).to_contain_text("верен")
     expect(ben(".spread tr")).to_have_count(2)
+    formula, answers = (ben(part).bounding_box() for part in ("#board", "#question"))
+    assert formula["y"] + formula["height"] <= answers["y"] + 1
+    expect(ben("#verdict")).to_be_in_viewport(ratio=0.99)
     expect(ben.place("d6")).to_have_text("−0.092")
     lecturer.press("PageDown")
     expect(ben.at(0, 8)("#question")).to_have_count(0)

@@ -152,7 +152,7 @@ function Verdict({ tally, own }: { tally: Tally; own: number }) {
 export function QuestionPanel({ question }: { question: Question }) {
   const { tally } = question, own = isOwner.value ? null : ownAnswer(question);
   return (
-    <section id="question" class="stack">
+    <section id="question" class={tally ? "stack revealed" : "stack"}>
       <h2>
         <Formula of={["row", question.symbol, " = "]} />
         {tally ? show(tally.value, question.digits) : "?"}
