@@ -1,3 +1,5 @@
+import signal
+
 import pytest
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
@@ -7,6 +9,8 @@ from servers import Server, ServerInThread
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+# A shell's background job ignores Ctrl+C, and passes that on: the tests that press it would never end.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

@@ -24,7 +24,6 @@ from sites import SUB_PATH, Site
 from teach.exercises.samples import solved, textbook
 
 # One worker takes them all, so that the site is published once.
-pytestmark = pytest.mark.xdist_group("published")
 
 LINE = {"inputs": 1, "layers": [{"size": 1, "activation": "linear"}]}
 PYTHON = 120_000
