@@ -23,8 +23,6 @@ from servers import ServerInThread
 from sites import SUB_PATH, Site
 from teach.exercises.samples import solved, textbook
 
-# One worker takes them all, so that the site is published once.
-
 LINE = {"inputs": 1, "layers": [{"size": 1, "activation": "linear"}]}
 PYTHON = 120_000
 # The page's own fetch, which on a site leads to the worker.
