@@ -4,7 +4,6 @@ import { reading } from "../diagram/reading.ts";
 import { PictureSamples } from "../explore/Images.tsx";
 import { NumberInput } from "../fields.tsx";
 import { inUnitsOf, show } from "../format.ts";
-import { IconButton } from "../Icon.tsx";
 import { Formula } from "../Math.tsx";
 import { t } from "../messages.ts";
 import { setCell, setRow } from "../run/edits.ts";
@@ -14,6 +13,7 @@ import { settingUp } from "../run/view.ts";
 import { watching } from "../run/watching.ts";
 import type { Data } from "../generated.ts";
 import { Sequences } from "./Sequences.tsx";
+import { RemoveSample } from "./RemoveSample.tsx";
 
 /** Beside a step, the table knows only what the diagram does: this sample's answer, once it has been worked out. */
 function answersTo(row: number): (number | null)[] {
@@ -92,16 +92,7 @@ function Rows() {
                     {value !== null ? shown("targets", n, value) : row === current && "?"}
                   </td>
                 ))}
-                {editing && (
-                  <td>
-                    <IconButton
-                      name="close"
-                      label={t("samples.remove", { row: row + 1 })}
-                      disabled={data.rows < 2}
-                      onClick={() => setRow(row, {}).catch(complain)}
-                    />
-                  </td>
-                )}
+                {editing && <RemoveSample row={row} rows={data.rows} />}
               </tr>
             ))}
           </tbody>

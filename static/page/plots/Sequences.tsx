@@ -5,7 +5,6 @@ import { reading } from "../diagram/reading.ts";
 import { NumberInput } from "../fields.tsx";
 import { classes } from "../figure/contents.ts";
 import { show } from "../format.ts";
-import { IconButton } from "../Icon.tsx";
 import { Formula } from "../Math.tsx";
 import { t } from "../messages.ts";
 import { setCell, setRow } from "../run/edits.ts";
@@ -13,6 +12,7 @@ import { complain } from "../run/feedback.ts";
 import { digits, numbers, parts } from "../run/shown.ts";
 import { settingUp } from "../run/view.ts";
 import { watching } from "../run/watching.ts";
+import { RemoveSample } from "./RemoveSample.tsx";
 
 const range = (length: number) => [...Array(length).keys()];
 
@@ -64,16 +64,7 @@ function Sequence({ row, isCurrent }: { row: number; isCurrent: boolean }) {
         <tr>
           <th scope="col" class="caption">{t("sequences.number", { sample: row + 1 })}</th>
           {columns.map((_, k) => <th key={k} scope="col" title={t("figure.tick", { column: k + 1 })}>{k + 1}</th>)}
-          {settingUp.value && (
-            <td>
-              <IconButton
-                name="close"
-                label={t("samples.remove", { row: row + 1 })}
-                disabled={data.rows < 2}
-                onClick={() => setRow(row, {}).catch(complain)}
-              />
-            </td>
-          )}
+          {settingUp.value && <RemoveSample row={row} rows={data.rows} />}
         </tr>
       </thead>
       <tbody>
