@@ -12,11 +12,11 @@ import numpy as np
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from cases import EXAMPLES, set_up
-from chalknet.runs.calls import no_tables
 from chalknet.runs.changes import changed
 from chalknet.runs.commands import Change
 from chalknet.runs.epochs import epochs_of
 from chalknet.runs.run import Run
+from chalknet.runs.setups import no_tables
 from chalknet.runs.snapshot import About
 from chalknet.runs.timeline import Timeline
 from chalknet.runs.work import finish

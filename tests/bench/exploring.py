@@ -8,8 +8,9 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from chalknet.frames import own_input, parts, surface
 from chalknet.frames.view import Screen, View
-from chalknet.runs.calls import prepare_lesson, warm_up
+from chalknet.runs.calls import warm_up
 from chalknet.runs.run import Run
+from chalknet.runs.setups import prepare_lesson
 from chalknet.runs.snapshot import About
 from chalknet.runs.timeline import Timeline
 from chalknet.runs.work import finish

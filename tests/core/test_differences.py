@@ -15,7 +15,7 @@ from cases import (
 )
 from chalknet.core.differences import TOLERANCE, disagreement, error_along, measured_slope
 from chalknet.core.trace import trace
-from chalknet.runs.calls import check_gradient
+from chalknet.runs.gradient_check import check_gradient
 from chalknet.runs.work import finish
 
 COMBINATIONS = [(*pair, optimiser) for pair, optimiser in itertools.product(OUTPUTS_AND_LOSSES, OPTIMISERS)]

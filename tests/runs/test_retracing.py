@@ -7,9 +7,9 @@ from pydantic import TypeAdapter
 from chalknet.core.problem import Problem, State
 from chalknet.refusals import Refusal
 from chalknet.runs import commands
-from chalknet.runs.calls import no_tables
 from chalknet.runs.handlers import carry_out
 from chalknet.runs.lesson_runs import run_of_lesson
+from chalknet.runs.setups import no_tables
 from chalknet.runs.work import finish
 from chalknet.store.run_file import from_file, to_file
 

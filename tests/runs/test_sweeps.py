@@ -7,7 +7,7 @@ from pydantic import TypeAdapter
 from cases import EXAMPLES, random_layered, random_recurrent
 from chalknet import limits
 from chalknet.refusals import Refusal
-from chalknet.runs import calls, sweeps
+from chalknet.runs import calls, setups, sweeps
 from chalknet.runs.work import finish, never
 from chalknet.spec.faults import parse
 
@@ -39,7 +39,7 @@ def alone(spec, row):
             place = place[part] if isinstance(place, list) else place.setdefault(part, {})
         place[last] = value
     job = sweeps.Job.model_validate(spec)
-    setup = calls.prepare(job)
+    setup = setups.prepare(job)
     return calls.result(setup, *finish(calls.train(setup, job.stop))).model_dump()
 
 

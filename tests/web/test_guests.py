@@ -15,12 +15,12 @@ from chalknet import limits
 from chalknet.budgets import Caller, acting_for
 from chalknet.core.problem import Problem
 from chalknet.runs import timeline
-from chalknet.runs.calls import no_tables
 from chalknet.runs.commands import Change
 from chalknet.runs.handlers import carry_out
 from chalknet.runs.identity import Owner
 from chalknet.runs.lesson_runs import run_of_lesson
 from chalknet.runs.run import Run
+from chalknet.runs.setups import no_tables
 from chalknet.runs.work import finish
 from chalknet.store.runs import Store
 from chalknet.teach.exercises import moodle

@@ -12,7 +12,7 @@ from chalknet.classroom.desks.lesson_plan import Plan
 from chalknet.data.sources import TableData
 from chalknet.publishing.inside.homework import Homework
 from chalknet.refusals import NotFound, Refusal
-from chalknet.runs.calls import prepare_lesson, without_table_id
+from chalknet.runs.setups import prepare_lesson, without_table_id
 from chalknet.store.database import Database
 from chalknet.store.runs import Store
 from chalknet.teach.lessons import own

@@ -1,4 +1,4 @@
-"""One-off calls on a spec: trace, train and check the gradient. REST, the CLI and `import chalknet` all use these."""
+"""One-off calls on a spec: trace, train and predict. REST, the CLI and `import chalknet` all use these."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -9,47 +9,22 @@ import numpy as np
 from pydantic import BaseModel, Field, SerializationInfo, SerializerFunctionWrapHandler, field_serializer
 
 from chalknet import limits
-from chalknet.core import differences
 from chalknet.core.network import Floats
 from chalknet.core.predict import predict
 from chalknet.core.problem import State
 from chalknet.core.trace import Trace, trace
 from chalknet.data.dataset import Dataset
-from chalknet.data.importing.table import Table
-from chalknet.data.resolve import resolve
 from chalknet.data.sequences import by_tick, flat, ticks_in
-from chalknet.data.sources import DataSpec, TableData
 from chalknet.refusals import Refusal, TooLarge
+from chalknet.runs.setups import prepare
 from chalknet.runs.training import Status, train_to
 from chalknet.runs.work import Halt, Work, finish, never
 from chalknet.spec import weights
-from chalknet.spec.learning import check_backpropagates, check_learns
+from chalknet.spec.learning import check_learns
 from chalknet.spec.model import Spec, Stop, Training
 from chalknet.spec.network import Layered, NetworkSpec, Recurrent
-from chalknet.spec.setup import Setup, build
-from chalknet.teach.lessons.lessons import Lesson, lesson_data
+from chalknet.spec.setup import Setup
 from chalknet.teach.scores import baseline, r_squared, score
-
-Tables = Callable[[str], Table]
-_CHECKED_PARAMETERS = 500
-
-
-def no_tables(table: str) -> Table:
-    raise Refusal("data.table", "no_such_table")
-
-
-def without_table_id(data: DataSpec) -> DataSpec:
-    """A table's id would let anyone who watches a run read the table's other columns, so a run does not keep it."""
-    return data.model_copy(update={"table": ""}) if isinstance(data, TableData) else data
-
-
-def prepare(spec: Spec, tables: Tables = no_tables) -> Setup:
-    return build(spec.model_copy(update={"data": without_table_id(spec.data)}), resolve(spec.data, tables))
-
-
-def prepare_lesson(lesson: Lesson, tables: Tables = no_tables) -> Setup:
-    data = lesson_data(lesson)
-    return build(lesson.spec, data) if data else prepare(lesson.spec, tables)
 
 
 def warm_up() -> None:
@@ -239,47 +214,3 @@ def outputs_for(setup: Setup, w: Floats, rows: Floats | Sequence[Sequence[Any]])
     for row in np.flatnonzero(~np.isfinite(outputs).all(axis=1))[:1]:
         raise Refusal(f"inputs.{row}", "overflow")
     return outputs
-
-
-class CheckedParameter(BaseModel):
-    path: str
-    backpropagated: float
-    measured: float
-    disagreement: float
-    on_corner: bool = Field(description="The nudge crosses a corner, such as ReLU's, so it does not count in `worst`.")
-
-
-class GradientCheck(BaseModel):
-    """Backpropagation against central differences. A large network has an evenly spaced sample of it checked."""
-
-    agrees: bool
-    tolerance: float
-    worst: float
-    parameters: list[CheckedParameter]
-
-
-def check_gradient(found: Trace, halt: Halt = never) -> Work[GradientCheck]:
-    network, rows = found.problem.network, []
-    check_backpropagates(network)
-    existing = np.delete(
-        np.arange(network.weights if network.bias == "none" else network.parameters), [*network.absent]
-    )
-    chosen = np.linspace(0, len(existing) - 1, min(len(existing), _CHECKED_PARAMETERS)).round().astype(int)
-    error = float(finite(found).errors.mean() if found.problem.rule.mean else found.errors.sum())
-    for p in existing[chosen].tolist():
-        yield 2 * found.problem.error_seconds(len(found.samples))
-        computed, measured = found.gradient.item(p), differences.measured_slope(found, p)
-        gap = differences.disagreement(computed, measured, error)
-        path = weights.path_to(network, p)
-        on_corner = gap >= differences.TOLERANCE and differences.on_corner(found, p)
-        rows.append(
-            CheckedParameter(
-                path=path, backpropagated=computed, measured=measured, disagreement=gap, on_corner=on_corner
-            )
-        )
-        if halt():
-            break
-    worst = max((row.disagreement for row in rows if not row.on_corner), default=0.0)
-    return GradientCheck(
-        agrees=worst < differences.TOLERANCE, tolerance=differences.TOLERANCE, worst=worst, parameters=rows
-    )

@@ -14,10 +14,10 @@ from chalknet.data.pictures import with_image
 from chalknet.data.resolve import resolve
 from chalknet.data.sources import BuiltinData, DataSpec, InlineData, TableData
 from chalknet.refusals import Refusal
-from chalknet.runs.calls import Tables, without_table_id
 from chalknet.runs.commands import Change
 from chalknet.runs.fitting import fit, hidden_for, output_for
 from chalknet.runs.rows import resized, rewritten
+from chalknet.runs.setups import Tables, without_table_id
 from chalknet.runs.timeline import FEW_ROWS
 from chalknet.runs.work import finish
 from chalknet.spec import weights, wiring

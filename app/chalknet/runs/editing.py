@@ -12,10 +12,10 @@ from chalknet.core.optimisers import OPTIMISERS
 from chalknet.data.sources import BuiltinData
 from chalknet.refusals import Refusal, TooLarge
 from chalknet.runs import commands
-from chalknet.runs.calls import Tables
 from chalknet.runs.changes import changed
 from chalknet.runs.edits import Edit, Tuning
 from chalknet.runs.run import Run
+from chalknet.runs.setups import Tables
 from chalknet.runs.timeline import Timeline
 from chalknet.runs.work import PIECE, Halt, Work
 from chalknet.spec import weights

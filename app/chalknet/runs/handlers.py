@@ -3,8 +3,8 @@
 from chalknet import limits
 from chalknet.refusals import Refusal, TooLarge
 from chalknet.runs import commands, convoys, editing
-from chalknet.runs.calls import Tables, no_tables
 from chalknet.runs.run import Run
+from chalknet.runs.setups import Tables, no_tables
 from chalknet.runs.work import Halt, Work, never
 from chalknet.spec.learning import check_learns
 from chalknet.spec.model import Stop

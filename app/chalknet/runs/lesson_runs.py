@@ -1,14 +1,13 @@
 """A lesson as a new run."""
 
 from chalknet.budgets import current_caller
-from chalknet.runs.calls import Tables, prepare_lesson
 from chalknet.runs.identity import Identity
 from chalknet.runs.run import Run
+from chalknet.runs.setups import Tables, prepare_lesson
 from chalknet.runs.snapshot import About, Snapshot
 from chalknet.runs.timeline import Timeline
 from chalknet.teach.lessons import lessons
 
-FIRST_LESSON = "or"
 _SHARED_LESSONS = 32
 # Guests' runs of one lesson start from one snapshot. They share its data and its frames, and can train as a convoy.
 _for_guests: dict[str, tuple[lessons.Lesson, Snapshot]] = {}

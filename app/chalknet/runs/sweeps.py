@@ -18,7 +18,7 @@ from chalknet.data.dataset import Dataset
 from chalknet.data.resolve import resolve
 from chalknet.messages import Language, say
 from chalknet.refusals import Refusal, TooLarge
-from chalknet.runs import calls
+from chalknet.runs import calls, setups
 from chalknet.runs.commands import Name
 from chalknet.runs.work import PIECE, Halt, Work
 from chalknet.spec.faults import parse
@@ -183,7 +183,7 @@ class _AtPoint(Refusal):
         return f"{super().reason(language)} {say(language, 'sweep.at', settings=self.values['settings'])}"
 
 
-def _points(request: SweepRequest, tables: calls.Tables, own_data: Dataset | None) -> Iterator[_Point]:
+def _points(request: SweepRequest, tables: setups.Tables, own_data: Dataset | None) -> Iterator[_Point]:
     """Each point of the grid, checked. A network or data that points share is read once and held once."""
     written, held = _sections(request), 0
     shapes: dict[object, _Shape] = {}
@@ -245,7 +245,7 @@ class Sweep:
     def finished(self) -> int:
         return len(self._ended)
 
-    def check(self, tables: calls.Tables = calls.no_tables, own_data: Dataset | None = None) -> Work[None]:
+    def check(self, tables: setups.Tables = setups.no_tables, own_data: Dataset | None = None) -> Work[None]:
         """Refuses a grid with any bad point. `own_data` stands for the spec's `data`, as a lesson's rows do."""
         yield PIECE
         seeds_matter = len(self._seeds) < 2

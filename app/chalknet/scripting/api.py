@@ -16,7 +16,7 @@ from chalknet.data.sources import TableData
 from chalknet.messages import Language
 from chalknet.model import Model
 from chalknet.refusals import Refusal
-from chalknet.runs import calls
+from chalknet.runs import calls, gradient_check
 from chalknet.runs.snapshot import Moment
 from chalknet.runs.sweeps import Job, Sweep, SweepRequest
 from chalknet.runs.training import Status
@@ -122,10 +122,10 @@ def trace(
 
 def check_gradient(
     spec: Source | None = None, *, update: int = 1, table: TableSource | None = None, target: Target | None = None
-) -> calls.GradientCheck:
+) -> gradient_check.GradientCheck:
     """Compares the gradient of one update, counted from 1, with central differences."""
     look = parse(_LOOK, plain({"update": update}))
-    return finish(calls.check_gradient(_moment(load(spec, table, target), look.update, True).trace))
+    return finish(gradient_check.check_gradient(_moment(load(spec, table, target), look.update, True).trace))
 
 
 def sweep(

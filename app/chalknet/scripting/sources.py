@@ -18,7 +18,7 @@ from chalknet.data.importing.options import ReadOptions
 from chalknet.data.importing.table import Table, read_table
 from chalknet.data.resolve import resolve
 from chalknet.refusals import Refusal, TooLarge
-from chalknet.runs import calls
+from chalknet.runs import setups
 from chalknet.runs.fitting import Task, fit, with_end
 from chalknet.runs.work import finish
 from chalknet.scripting import dataframes
@@ -143,7 +143,7 @@ class Given:
                 raise Refusal("data.table", "table_not_given") if refusal.status < 500 else refusal from None
 
     def prepare(self, spec: Spec) -> Setup:
-        return build(spec, data) if (data := self.own_data) else calls.prepare(spec, self.tables)
+        return build(spec, data) if (data := self.own_data) else setups.prepare(spec, self.tables)
 
 
 def lesson_fields(lesson: lessons.Lesson) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from chalknet.core.network import Floats, Network, Tensor
+from chalknet.core.network import Floats, Network, Rows, Tensor
 from chalknet.refusals import Refusal
 from chalknet.spec.network import Layered, Recurrent
 
@@ -14,6 +14,11 @@ from chalknet.spec.network import Layered, Recurrent
 def _size(shape: tuple[int, ...]) -> int | str:
     """A count of numbers, or a matrix's 2×3."""
     return "×".join(map(str, shape)) if len(shape) > 1 else max(shape, default=1)
+
+
+def existing(network: Network) -> Rows:
+    """The parameters that the network has: not its absent links, nor its biases if it has none."""
+    return np.delete(np.arange(network.weights if network.bias == "none" else network.parameters), [*network.absent])
 
 
 def path_of(tensor: Tensor) -> str:

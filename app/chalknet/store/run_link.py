@@ -13,8 +13,8 @@ from chalknet.data.resolve import resolve
 from chalknet.data.sources import TableData
 from chalknet.model import Many, Model
 from chalknet.refusals import Refusal, TooLarge
-from chalknet.runs.calls import no_tables
 from chalknet.runs.run import Run
+from chalknet.runs.setups import no_tables
 from chalknet.runs.snapshot import About, Point, Snapshot, finite_points
 from chalknet.spec.faults import parse
 from chalknet.spec.model import Spec

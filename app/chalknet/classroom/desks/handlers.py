@@ -6,8 +6,9 @@ from chalknet.classroom.desks.desk import Asked, Desk, Subject, Visit
 from chalknet.refusals import Refusal, TooLarge
 from chalknet.runs import commands as run_commands
 from chalknet.runs import editing, handlers, keys
-from chalknet.runs.calls import Tables, finite
+from chalknet.runs.calls import finite
 from chalknet.runs.run import Run
+from chalknet.runs.setups import Tables
 from chalknet.runs.snapshot import Snapshot
 from chalknet.runs.work import Halt, Work
 from chalknet.teach.beats import works_out

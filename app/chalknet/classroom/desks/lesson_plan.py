@@ -12,9 +12,9 @@ import numpy as np
 from pydantic import BaseModel, Field, TypeAdapter
 
 from chalknet.refusals import Refusal
-from chalknet.runs.calls import no_tables, prepare_lesson
 from chalknet.runs.changes import changed
 from chalknet.runs.commands import Change
+from chalknet.runs.setups import no_tables, prepare_lesson
 from chalknet.runs.snapshot import Snapshot
 from chalknet.spec.faults import parse
 from chalknet.spec.model import Stop

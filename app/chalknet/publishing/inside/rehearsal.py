@@ -16,11 +16,11 @@ import msgpack
 from chalknet.messages import LANGUAGES
 from chalknet.publishing.inside.bridge import Bridge
 from chalknet.publishing.inside.start import start
-from chalknet.runs.lesson_runs import FIRST_LESSON
+from chalknet.teach.lessons import lessons
 from chalknet.teach.plots import PlotName
 
 # What the page asks for as it opens.
-_ASKED = ("/reach", "/api/lessons", "/api/own-lessons", f"/api/lessons/{FIRST_LESSON}")
+_ASKED = ("/reach", "/api/lessons", "/api/own-lessons", f"/api/lessons/{lessons.FIRST}")
 # Until Python lays the figure out for the room that it really has, the page shows the largest of these that fits.
 _WIDTHS = (280, 330, 370, 440, 540, 640, 740, 830, 910, 1040, 1200)
 _HEIGHTS = (160, 220, 270, 330, 390, 460)
@@ -95,7 +95,7 @@ async def _recorded() -> dict[str, bytes]:
         page.tell(do="seek", updates=0, beat=beat, seq=beat)
         parts |= {name: part for name, part in (await page.frame(seq=beat))[0].items() if name.startswith("beats/")}
     files["parts"] = b"".join(part for name, part in parts.items() if name != "ahead")
-    files["first.json"] = json.dumps({"lesson": FIRST_LESSON, "ids": _IDS, "desk": desk_id, "state": state}).encode()
+    files["first.json"] = json.dumps({"lesson": lessons.FIRST, "ids": _IDS, "desk": desk_id, "state": state}).encode()
     return files
 
 

@@ -16,7 +16,7 @@ from chalknet.data.importing.table import ReadOptions, TablePreview, describe, r
 from chalknet.data.resolve import resolve
 from chalknet.data.sets.builtin import SETS, SetDescription
 from chalknet.data.sources import TableData
-from chalknet.runs import calls
+from chalknet.runs import calls, gradient_check, setups
 from chalknet.runs.fitting import Task, fit, with_end
 from chalknet.runs.work import QUICK, SLOW, Halt
 from chalknet.spec.model import Spec, Stop
@@ -60,7 +60,7 @@ class ImportedTable(TablePreview):
 
 
 async def prepare(hub: Hub, spec: Spec) -> Setup:
-    return await SLOW.run(calls.prepare, spec, hub.store.table)
+    return await SLOW.run(setups.prepare, spec, hub.store.table)
 
 
 def trace_json(setup: Setup, traced: Callable[[], Trace]) -> bytes:
@@ -91,7 +91,7 @@ async def trace_first_update(spec: SpecBody, hub: TheHub) -> Response:
     """Every number of a spec's first update."""
 
     def traced() -> bytes:
-        setup = calls.prepare(spec, hub.store.table)
+        setup = setups.prepare(spec, hub.store.table)
         return trace_json(setup, lambda: trace(setup.problem, setup.start))
 
     return json_answer(await SLOW.run(traced))
@@ -124,10 +124,12 @@ async def _trained(request: TrainRequest | Task, hub: Hub, left: Halt) -> Respon
 
 
 @router.post("/gradient-check")
-async def check_gradient(spec: SpecBody, hub: TheHub, left: CallerLeft) -> calls.GradientCheck:
+async def check_gradient(spec: SpecBody, hub: TheHub, left: CallerLeft) -> gradient_check.GradientCheck:
     """Compares the first update's gradient with finite differences."""
     setup = await prepare(hub, spec)
-    return await hub.pool.drive(calls.check_gradient(await SLOW.run(trace, setup.problem, setup.start), deadline(left)))
+    return await hub.pool.drive(
+        gradient_check.check_gradient(await SLOW.run(trace, setup.problem, setup.start), deadline(left))
+    )
 
 
 _FILE = {"schema": {"type": "string", "format": "binary"}, "example": "x1;x2;y\n0;0,5;no\n1;1,5;yes\n"}

@@ -11,7 +11,7 @@ from chalknet.data.sequences import by_tick
 from chalknet.messages import Language, localise, say
 from chalknet.model import Many, Model, Row
 from chalknet.refusals import Refusal
-from chalknet.runs import calls
+from chalknet.runs import calls, gradient_check
 from chalknet.runs.epochs import epochs_of
 from chalknet.runs.run import Run
 from chalknet.runs.snapshot import Snapshot
@@ -118,9 +118,9 @@ def explain(
 
 
 @router.get("/runs/{id}/gradient-check")
-async def check_gradient_at(shown: At, hub: TheHub, left: CallerLeft) -> calls.GradientCheck:
+async def check_gradient_at(shown: At, hub: TheHub, left: CallerLeft) -> gradient_check.GradientCheck:
     trace = await SLOW.run(lambda: shown.moment.trace)
-    return await hub.pool.drive(calls.check_gradient(trace, deadline(left)))
+    return await hub.pool.drive(gradient_check.check_gradient(trace, deadline(left)))
 
 
 class EpochTable(BaseModel):

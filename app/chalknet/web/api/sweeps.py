@@ -12,7 +12,7 @@ from chalknet import limits
 from chalknet.budgets import Budget, current_caller, outlast_call
 from chalknet.refusals import NotFound, Refusal
 from chalknet.runs import keys
-from chalknet.runs.calls import Tables
+from chalknet.runs.setups import Tables
 from chalknet.runs.sweeps import Sweep, SweepRequest, SweepTable
 from chalknet.runs.work import SLOW, Pool, Work
 from chalknet.web import errors

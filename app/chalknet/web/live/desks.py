@@ -11,9 +11,10 @@ from chalknet.classroom.desks.desk import Desk, Left
 from chalknet.refusals import Damaged, NotFound, Refusal
 from chalknet.runs import keys
 from chalknet.runs.identity import Owner
-from chalknet.runs.lesson_runs import FIRST_LESSON, run_of_lesson
+from chalknet.runs.lesson_runs import run_of_lesson
 from chalknet.runs.work import QUICK, SLOW, STORING, Halt, never
 from chalknet.store import guests, run_link
+from chalknet.teach.lessons import lessons
 from chalknet.web.live.commit import commit, store_or_warn
 from chalknet.web.live.hub import Hub, deadline, load_once
 from chalknet.web.live.live_desk import Laid, LiveDesk
@@ -43,7 +44,7 @@ class Desks:
         elif opening.setup is not None:
             run = await SLOW.run(run_link.from_text, opening.setup)
         else:
-            run = await QUICK.run(run_of_lesson, opening.lesson or FIRST_LESSON, hub.store.table)
+            run = await QUICK.run(run_of_lesson, opening.lesson or lessons.FIRST, hub.store.table)
             await hub.pool.drive(run.walk_to(opening.updates or 0, opening.beat, deadline(halt)))
         run.identity = replace(run.identity, owner=caller)
         return hub.new_live(run)
