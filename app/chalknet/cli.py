@@ -1,11 +1,13 @@
 """The `chalknet` command. By itself it serves the page; its subcommands work with no server."""
 
+import atexit
 import contextlib
+import gc
 import json
 import threading
 import webbrowser
 from collections.abc import Callable
-from importlib import import_module
+from pkgutil import resolve_name
 from typing import Any, TypeVar
 from urllib.parse import quote
 
@@ -64,10 +66,12 @@ def main(
 
 
 def _run(command: str, **options: Any) -> None:
-    """`command` is module.function in scripting/commands/. Each loads only what it needs, and --help none of it."""
-    module, _, function = command.partition(".")
-    found = getattr(import_module(f"chalknet.scripting.commands.{module}"), function)
-    click.get_current_context().exit(console.run(found, **options))
+    """`command` is module:function in scripting/commands/. Each loads only what it needs, and --help none of it."""
+    # Looking for garbage among what is imported, as it loads and again at exit, would take a quarter of a command.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+    function = resolve_name(f"chalknet.scripting.commands.{command}")
+    click.get_current_context().exit(console.run(function, **options))
 
 
 _language = click.option("--language", type=click.Choice(LANGUAGES), default="en", show_default=True)
@@ -114,7 +118,7 @@ def train(**options: Any) -> None:
     SPEC is a JSON file, a lesson's name, or - for standard input. With no option that says when to stop, its own
     `stop` holds. With --table and no SPEC, a network is fitted to the table. Ctrl+C prints the state reached.
     """
-    _run("networks.train", **options)
+    _run("networks:train", **options)
 
 
 @main.command(epilog="Exit codes: 0 done, 2 bad input, 4 diverged on the way, 130 interrupted.")
@@ -133,7 +137,7 @@ def trace(**options: Any) -> None:
 
     SPEC is a JSON file, a lesson's name, or - for standard input.
     """
-    _run("networks.trace", **options)
+    _run("networks:trace", **options)
 
 
 def _values(text: str) -> list[Any]:
@@ -177,7 +181,7 @@ def sweep(**options: Any) -> None:
 
     SPEC is a JSON file, a lesson's name, or - for standard input. Ctrl+C prints the rows so far.
     """
-    _run("networks.sweep", **options)
+    _run("networks:sweep", **options)
 
 
 @main.command()
@@ -193,14 +197,14 @@ def publish(**options: Any) -> None:
     It has the built-in lessons and yours, and none of your runs, tables or keys. The first publishing needs the
     internet, to download Python for the browser.
     """
-    _run("publish.publish", **options)
+    _run("publish:publish", **options)
 
 
 @main.command()
 @_language
 def lessons(**options: Any) -> None:
     """List the lessons."""
-    _run("lessons.list_lessons", **options)
+    _run("lessons:list_lessons", **options)
 
 
 @main.command()
@@ -209,7 +213,7 @@ def lessons(**options: Any) -> None:
 @click.pass_context
 def runs(context: click.Context, /, port: int | None, **options: Any) -> None:
     """Print the owner's link of each stored run."""
-    _run("runs.list_runs", port=port or context.find_root().params["port"], **options)
+    _run("runs:list_runs", port=port or context.find_root().params["port"], **options)
 
 
 @main.command()
@@ -218,7 +222,7 @@ def runs(context: click.Context, /, port: int | None, **options: Any) -> None:
 @_language
 def delete(**options: Any) -> None:
     """Delete stored runs and practice sets, by the ids in their links."""
-    _run("runs.delete", **options)
+    _run("runs:delete", **options)
 
 
 @main.command()
@@ -229,4 +233,4 @@ def backup(**options: Any) -> None:
 
     It is safe while the server runs. To use the copy, set CHALKNET_HOME to it.
     """
-    _run("backup.back_up", **options)
+    _run("backup:back_up", **options)

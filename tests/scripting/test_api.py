@@ -32,7 +32,10 @@ def test_commands_that_train_nothing_leave_numba_alone(tmp_path):
     code = """
 import sys
 from chalknet.cli import main
-for line, heavy in ("backup copy", "numpy"), ("lessons", "numba"), ("runs", "numba"), ("delete", "numba"):
+for line, heavy in [
+    ("backup copy", "numpy"), ("lessons", "numba"), ("runs", "numba"), ("delete", "numba"), ("trace or", "numba"),
+    ("trace or --export a.html --export a.tex --export a.py --export after.svg --export steps.html", "numba"),
+]:
     assert main(line.split(), standalone_mode=False) == 0 and heavy not in sys.modules, line
 """
     subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)

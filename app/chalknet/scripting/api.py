@@ -33,7 +33,9 @@ from chalknet.teach.lessons import lessons
 
 
 class _Look(Model):
-    update: Annotated[int, Field(ge=1, le=limits.UPDATES, strict=True)]
+    """The arguments that are no part of a spec."""
+
+    update: Annotated[int, Field(ge=1, le=limits.UPDATES, strict=True)] = 1
     language: Language = "en"
     digits: Annotated[int, Field(ge=1, le=9, strict=True)] | None = None
 
@@ -57,7 +59,7 @@ def _stop(updates: int | None, epochs: int | None, error: float | None) -> dict[
 
 
 def _language(given: object) -> Language:
-    return parse(_LOOK, {"update": 1, "language": given}).language
+    return parse(_LOOK, {"language": given}).language
 
 
 def _trained(setup: Setup, stop: Stop, waiter: Waiter, history: History | None = None) -> tuple[State, Status]:
@@ -82,7 +84,8 @@ def train(
 
     With no spec, or one that has only `data`, a network, its training and its stop are fitted to the data.
     """
-    language, given, waiter = _language(language), load(spec, table, target), Waiter(progress, " updates")
+    language, waiter = _language(language), Waiter(progress, " updates")
+    given = load(spec, table, target)
     job = given.parsed(_JOB, "stop", stop=_stop(updates, epochs, error))
     setup = given.prepare(job)
     history = History(setup)
@@ -112,10 +115,8 @@ def trace(
     progress: bool = True,
 ) -> Traced:
     """Every number of one update, counted from 1. Print it for its arithmetic; a notebook steps through it."""
-    look, given = (
-        parse(_LOOK, plain({"update": update, "language": language, "digits": digits})),
-        load(spec, table, target),
-    )
+    look = parse(_LOOK, plain({"update": update, "language": language, "digits": digits}))
+    given = load(spec, table, target)
     moment = _moment(given, look.update, progress)
     return Traced(moment, given.lesson, given.table is None, look.language, look.digits)
 
@@ -146,7 +147,8 @@ def sweep(
 
     With `seeds`, each run draws its own start, and weights written out in the spec are set aside.
     """
-    language, given, waiter = _language(language), load(spec, table, target), Waiter(progress, " runs")
+    language, waiter = _language(language), Waiter(progress, " runs")
+    given = load(spec, table, target)
     own = {"stop": _stop(updates, epochs, error), "grid": grid, "seeds": seeds, "keep_weights": keep_weights}
     request = given.parsed(_SWEEP, *own, **own)
     running = Sweep(request, waiter.halted)

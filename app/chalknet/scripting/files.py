@@ -5,22 +5,19 @@ import io
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TypeVar
 
 from chalknet.messages import Language, csv_separator, localise
 from chalknet.refusals import Refusal
 from chalknet.scripting.sources import File
 from chalknet.scripting.tables import setting
 
-T = TypeVar("T")
 
-
-def writer_of(file: File, writers: Mapping[str, T]) -> T:
-    """The first whose ending fits."""
-    for ending, writer in writers.items():
+def ending_of(file: File, endings: Sequence[str]) -> str:
+    """The first that fits."""
+    for ending in endings:
         if os.fspath(file).lower().endswith(ending):
-            return writer
-    raise Refusal("export", "unknown_export", known=", ".join(writers))
+            return ending
+    raise Refusal("export", "unknown_export", known=", ".join(endings))
 
 
 def write(file: File, content: str) -> None:

@@ -1,9 +1,9 @@
 """What `train` and `trace` return. Each holds REST's answer as `answer`, and prints as the CLI does."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property, partial
-from typing import Any, get_args
+from functools import cached_property
+from typing import Any, cast, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,38 +25,18 @@ from chalknet.spec.model import Stop
 from chalknet.spec.setup import Setup
 from chalknet.teach.beats import beat_at
 from chalknet.teach.formulas.notation import Notation
-from chalknet.teach.handouts import figures, latex, script, stepper, worksheet
 from chalknet.teach.handouts.drawing import Which
 from chalknet.teach.handouts.subject import Subject, of_lesson
 from chalknet.teach.lessons import lessons
 from chalknet.teach.scores import baseline
 
 _STEPPER_HEIGHT = 720
-HANDOUTS: dict[str, Callable[["Traced"], str]] = {
-    "steps.html": lambda traced: stepper.stepper(traced.subject),
-    ".html": lambda traced: worksheet.worksheet(traced.subject),
-    ".tex": lambda traced: latex.latex(traced.subject),
-    **{
-        f"{which}.svg": partial(lambda which, traced: figures.figure_svg(traced.subject, which), which)
-        for which in get_args(Which)
-    },
-    ".py": lambda traced: script.numpy_script(traced.moment.setup, traced.moment.state.weights),
-}
-OF_TRAINED: dict[str, Callable[["Trained"], str]] = {
-    ".py": lambda trained: script.numpy_script(trained.setup, trained.state.weights),
-    ".csv": lambda trained: files.csv_text(list(Row.__annotations__), trained.history, trained.language),
-    "curve.svg": lambda trained: str(trained.curve()),
-    "map.svg": lambda trained: str(trained.map()),
-    "confusion.svg": lambda trained: str(trained.confusion()),
-}
 
 
 class Trained:
     """A trained network, with the fields of POST /api/train's answer."""
 
-    setup: Setup
-    state: State
-    language: Language
+    EXPORTS = (".py", ".csv", "curve.svg", "map.svg", "confusion.svg")
 
     def __init__(
         self, setup: Setup, stop: Stop, state: State, status: Status, history: History, language: Language
@@ -124,11 +104,22 @@ class Trained:
 
     def export(self, file: File) -> None:
         """Writes what the name ends in: .py, the history as .csv, or curve.svg, map.svg or confusion.svg."""
-        files.write(file, files.writer_of(file, OF_TRAINED)(self))
+        ending = files.ending_of(file, self.EXPORTS)
+        if ending == ".py":
+            from chalknet.teach.handouts.script import numpy_script  # slow to load
 
-    def _report(self, language: Language) -> tuple[list[str], Grid, list[str]]:
+            content = numpy_script(self.setup, self.state.weights)
+        elif ending == ".csv":
+            content = files.csv_text(list(Row.__annotations__), self.history, self.language)
+        else:
+            draw = {"curve.svg": self.curve, "map.svg": self.map, "confusion.svg": self.confusion}[ending]
+            content = str(draw())
+        files.write(file, content)
+
+    def _report(self) -> tuple[list[str], Grid, list[str]]:
         """The lines above the table of results, that table, and the lines below it."""
-        data, above, below = self.setup.data, [], []
+        data, language = self.setup.data, self.language
+        above, below = [], []
         if data.omissions:
             above += [*map(harmless, report.data_lines(data, language)), report.network_line(self.setup, language), ""]
         above.append(say(language, f"cli.ended.{'missed' if self.missed else self.status}", goal=self.stop.error or 0))
@@ -136,15 +127,15 @@ class Trained:
             below.append(report.baseline_line(data, self.baseline, language))
         return above, tables.results([{}], [self._result], language), below
 
-    def lines(self, language: Language | None = None) -> Iterator[str]:
-        above, grid, below = self._report(language or self.language)
+    def lines(self) -> Iterator[str]:
+        above, grid, below = self._report()
         yield from (*above, *aligned(grid), *below)
 
     def __repr__(self) -> str:
         return "\n".join(self.lines())
 
     def _repr_html_(self) -> str:
-        above, grid, below = self._report(self.language)
+        above, grid, below = self._report()
         drawn = []
         for draw in (self.curve, self.map, self.confusion):
             with suppress(Refusal):  # this data has no such plot
@@ -155,8 +146,7 @@ class Trained:
 class Traced:
     """One update: its numbers, its arithmetic and its handouts."""
 
-    moment: Moment
-    subject: Subject
+    EXPORTS = ("steps.html", ".html", ".tex", *(f"{which}.svg" for which in get_args(Which)), ".py")
 
     def __init__(
         self, moment: Moment, lesson: lessons.Lesson | None, own_data: bool, language: Language, digits: int | None
@@ -187,7 +177,17 @@ class Traced:
 
     def export(self, file: File) -> None:
         """Writes the handout that the name ends in: .html, steps.html, .tex, .py, or a figure such as forward.svg."""
-        files.write(file, files.writer_of(file, HANDOUTS)(self))
+        files.write(file, self._handout(files.ending_of(file, self.EXPORTS)))
+
+    def _handout(self, ending: str) -> str:
+        from chalknet.teach.handouts import figures, latex, script, stepper, worksheet  # slow to load
+
+        if ending == ".py":
+            return script.numpy_script(self.moment.setup, self.moment.state.weights)
+        if ending.endswith(".svg"):
+            return figures.figure_svg(self.subject, cast(Which, ending.removesuffix(".svg")))
+        write = {"steps.html": stepper.stepper, ".html": worksheet.worksheet, ".tex": latex.latex}[ending]
+        return write(self.subject)
 
     def lines(self) -> Iterator[str]:
         """Every line of arithmetic, made as it is asked for. A sentence is not said twice running."""
@@ -200,9 +200,11 @@ class Traced:
         for index in range(self.subject.outline.beats):
             beat = beat_at(subject.update, index, subject.digits)
             if beat.phase != phase:
-                yield from ("", say(language, f"phase.{(phase := beat.phase)}").upper())
-            if (sentence := say(language, beat.sentence, **beat.values)) != said:
-                yield (said := sentence)
+                yield from ("", say(language, f"phase.{beat.phase}").upper())
+            sentence = say(language, beat.sentence, **beat.values)
+            if sentence != said:
+                yield sentence
+            phase, said = beat.phase, sentence
             yield from (f"    {localise(line.text(), language)}" for line in beat.lines)
             if note := subject.note(beat):
                 yield f"    * {note}"
@@ -217,7 +219,7 @@ class Traced:
 
     def _repr_html_(self) -> str:
         try:
-            page = stepper.stepper(self.subject)
+            page = self._handout("steps.html")
         except Refusal as refusal:  # it has too many beats
             return notebook.paragraph([refusal.reason(self.subject.language)])
         return notebook.frame(self.subject.heading, _STEPPER_HEIGHT, sandbox="allow-scripts", srcdoc=page)

@@ -1,6 +1,6 @@
 """What `sweep` returns. It holds REST's answer as `answer`, and prints as the CLI does."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import groupby, islice
 from typing import Any
@@ -22,23 +22,18 @@ from chalknet.scripting.waiting import Waiter
 _SHOWN_ROWS = 60
 _DRAWN_RUNS = 24
 _POINTS = 200
-OF_SWEPT: dict[str, Callable[["Swept"], str]] = {
-    "history.csv": lambda swept: files.csv_text([*swept.keys, *Row.__annotations__], swept.history, swept.language),
-    ".csv": lambda swept: files.csv_text([*swept.keys, *calls.Result.model_fields], swept.rows, swept.language),
-    ".svg": lambda swept: str(swept.curves()),
-}
 
 
 class Swept:
     """A sweep's table. `rows` and `history` are flat dicts, as `pandas.DataFrame` and `csv.DictWriter` take them."""
 
-    keys: list[str]  # those that tell runs apart
-    language: Language
+    EXPORTS = ("history.csv", ".csv", ".svg")
 
     def __init__(self, request: SweepRequest, ended: Sweep, data: Dataset | None, language: Language) -> None:
         self.answer = answer = ended.table("cancelled")
         self.status, self.total, self.finished = answer.status, answer.total, answer.finished
-        self.keys, self.language = [*request.grid, "seed"], language
+        self.language = language
+        self._keys = [*request.grid, "seed"]  # the columns that tell runs apart
         self._data, self._setups = data, ended.setups()
         self._histories: dict[int, list[Row]] = {}
         holders = getattr(request.network, "layers", [request.network])
@@ -105,46 +100,49 @@ class Swept:
 
     def export(self, file: File) -> None:
         """Writes what the name ends in: history.csv, any other .csv for the rows, or .svg for the curves."""
-        files.write(file, files.writer_of(file, OF_SWEPT)(self))
+        ending = files.ending_of(file, self.EXPORTS)
+        if ending == "history.csv":
+            content = files.csv_text([*self._keys, *Row.__annotations__], self.history, self.language)
+        elif ending == ".csv":
+            content = files.csv_text([*self._keys, *calls.Result.model_fields], self.rows, self.language)
+        else:
+            content = str(self.curves())
+        files.write(file, content)
 
-    def _grids(self, language: Language, most: int | None) -> list[Grid]:
-        rows = self.answer.rows
-        seed = say(language, "cli.column.seed")
-        grids = [tables.results([{**row.settings, seed: row.seed} for row in rows], rows, language)]
-        if 1 < len(summary := tables.summary(rows, language)) <= len(rows):
+    def _grids(self, most: int | None) -> list[Grid]:
+        """The runs, and a summary by point of the grid if it has one. Each is cut to `most` rows."""
+        rows, seed = self.answer.rows, say(self.language, "cli.column.seed")
+        grids = [tables.results([{**row.settings, seed: row.seed} for row in rows], rows, self.language)]
+        if 1 < len(summary := tables.summary(rows, self.language)) <= len(rows):
             grids.append(summary)
         return [[*grid[: most + 1], ["…"] * len(grid[0])] if most and len(grid) > most + 1 else grid for grid in grids]
 
-    def _remarks(self, language: Language) -> Iterator[list[str]]:
+    def _remarks(self) -> Iterator[list[str]]:
         if self._data and self._data.omissions:
-            yield list(report.data_lines(self._data, language))
+            yield list(report.data_lines(self._data, self.language))
         if self._redrawn:
-            yield [say(language, "cli.drawn")]
+            yield [say(self.language, "cli.drawn")]
         if self.status != "done":
-            yield [say(language, "cli.cut_short", finished=self.finished, total=self.total)]
+            yield [say(self.language, "cli.cut_short", finished=self.finished, total=self.total)]
 
-    def lines(self, language: Language | None = None, most: int | None = None) -> Iterator[str]:
-        language = language or self.language
-        for n, grid in enumerate(self._grids(language, most)):
-            yield from [""] * bool(n)
-            yield from aligned(grid)
-        for remark in self._remarks(language):
-            yield from ("", *remark)
+    def lines(self, most: int | None = None) -> Iterator[str]:
+        runs, *summary = map(aligned, self._grids(most))
+        yield from runs
+        for paragraph in (*summary, *self._remarks()):
+            yield from ("", *paragraph)
 
     def __str__(self) -> str:
         return "\n".join(self.lines())
 
     def __repr__(self) -> str:
-        return "\n".join(self.lines(most=_SHOWN_ROWS))
+        return "\n".join(self.lines(_SHOWN_ROWS))
 
     def _repr_html_(self) -> str:
         """The curves, then the summary, then the runs."""
+        html = [notebook.pictures([self.curves()])]
         drawn, total = sum(map(len, self._drawn)), len(self.answer.rows)
-        return "".join(
-            [
-                notebook.pictures([self.curves()]),
-                notebook.paragraph([say(self.language, "cli.some_curves", drawn=drawn, total=total)] * (drawn < total)),
-                *map(notebook.table, reversed(self._grids(self.language, _SHOWN_ROWS))),
-                *map(notebook.paragraph, self._remarks(self.language)),
-            ]
-        )
+        if drawn < total:
+            html.append(notebook.paragraph([say(self.language, "cli.some_curves", drawn=drawn, total=total)]))
+        html += map(notebook.table, reversed(self._grids(_SHOWN_ROWS)))
+        html += map(notebook.paragraph, self._remarks())
+        return "".join(html)

@@ -1,17 +1,19 @@
 """`chalknet train`, `trace` and `sweep`."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
+from chalknet.core import engine
 from chalknet.data.importing.options import ReadOptions
 from chalknet.messages import Language, say
 from chalknet.refusals import Refusal
 from chalknet.scripting import api, files
 from chalknet.scripting.console import Exit, print_lines, remark
-from chalknet.scripting.results import HANDOUTS, OF_TRAINED, Traced, Trained
-from chalknet.scripting.swept import OF_SWEPT, Swept
+from chalknet.scripting.results import Traced, Trained
+from chalknet.scripting.swept import Swept
 from chalknet.scripting.waiting import Interrupted
 
 T = TypeVar("T")
@@ -27,10 +29,10 @@ def _with_table_read(options: dict[str, Any]) -> dict[str, Any]:
     return others | {"table": table, "target": options["target"] or None}
 
 
-def _call(function: Callable[..., T], export: Sequence[str], writers: Mapping[str, Any], **options: Any) -> T:
+def _call(function: Callable[..., T], export: Sequence[str], endings: Sequence[str], **options: Any) -> T:
     """The result, as far as it got. A name that cannot be exported is refused before the work."""
     for file in export:
-        files.writer_of(file, writers)
+        files.ending_of(file, endings)
     try:
         return function(**_with_table_read(options))
     except Interrupted as interrupted:
@@ -56,7 +58,7 @@ def _export(result: Trained | Traced | Swept, export: Sequence[str], language: L
 
 
 def train(language: Language, as_json: bool, export: Sequence[str], **options: Any) -> Exit:
-    trained = _call(api.train, export, OF_TRAINED, language=language, **options)
+    trained = _call(api.train, export, Trained.EXPORTS, language=language, **options)
     print_lines(_json(trained.answer) if as_json else trained.lines())
     _export(trained, export, language)
     ends = {"diverged": Exit.DIVERGED, "timeout": Exit.INTERRUPTED}
@@ -64,15 +66,17 @@ def train(language: Language, as_json: bool, export: Sequence[str], **options: A
 
 
 def trace(language: Language, as_json: bool, export: Sequence[str], **options: Any) -> Exit:
-    traced = _call(api.trace, export, HANDOUTS, language=language, **options)
-    if as_json or not export:
-        print_lines(_json(traced.answer) if as_json else traced.lines())
-    _export(traced, export, language)
+    # NumPy's last bit may differ from Numba's. JSON would show that, and training up to a later update magnify it.
+    with engine.briefly() if options["update"] == 1 and not as_json else nullcontext():
+        traced = _call(api.trace, export, Traced.EXPORTS, language=language, **options)
+        if as_json or not export:
+            print_lines(_json(traced.answer) if as_json else traced.lines())
+        _export(traced, export, language)
     return Exit.DONE
 
 
 def sweep(language: Language, as_json: bool, export: Sequence[str], **options: Any) -> Exit:
-    swept = _call(api.sweep, export, OF_SWEPT, language=language, **options)
+    swept = _call(api.sweep, export, Swept.EXPORTS, language=language, **options)
     print_lines(_json(swept.answer) if as_json else swept.lines())
     _export(swept, export, language)
     return Exit.DONE if swept.status == "done" else Exit.INTERRUPTED
