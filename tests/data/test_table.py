@@ -164,6 +164,31 @@ def test_oranges_three_rows_of_header_give_kinds_and_roles(flags, targets, input
     assert preview.guess.kinds == {3: "text"}
 
 
+@pytest.mark.parametrize(
+    "header",
+    [
+        "go,sky\nno yes,clear light\\ rain\nclass,",  # as Orange saves categories
+        "go,sky\n,\nclass,",
+        "go,sky\ncategorical,d\nc unit=per\\ day,",
+        "go,sky\nd,d\nclass a=1,b=2",
+        "Dc#go,sky",
+        "c#go,sky",
+    ],
+)
+@pytest.mark.parametrize("mark", [",", "\t"])
+def test_each_form_of_oranges_header_is_no_data(header, mark):
+    preview = read(f"{header}\nyes,light rain\nno,clear\n".replace(",", mark))
+    assert (names(preview), preview.guess.targets) == (["go", "sky"], [0])
+    assert preview.preview == [["yes", "light rain"], ["no", "clear"]]
+
+
+def test_oranges_header_with_no_class_leaves_the_target_to_the_usual_rules():
+    preview = read("1\t2\t3\nn\tn\tn\n\t\t\n0.5\t7.5\t1.5\n1.5\t2.5\t4.5\n2.5\t3.5\t0.5\n")
+    assert (names(preview), preview.rows, preview.guess.targets) == (["1", "2", "3"], 3, [])
+    assert read("go,sky\nno yes,clear rain\n,\nyes,rain\nno,clear\n").rows == 2
+    assert read("name,town\nAnn Lee,New York\n\nBo Chan,San Jose\nCy Day,Le Mans\n").rows == 3
+
+
 def test_oranges_short_header_gives_kinds_and_roles():
     preview = read("cD#go\twind\tmS#name\n1\t0.5\tann\n2\t1.5\tann\n")
     assert (names(preview), preview.guess.targets, preview.unused) == (["go", "wind", "name"], [0], {2: "meta"})

@@ -4,7 +4,7 @@ import re
 from typing import Literal, NamedTuple
 
 from chalknet.data.dataset import check_size
-from chalknet.data.importing.cells import is_word, label
+from chalknet.data.importing.cells import label
 from chalknet.data.importing.layout import Row
 from chalknet.refusals import Refusal
 
@@ -30,10 +30,17 @@ _ARFF_VALUE = re.compile(r"""%.*|'(?:\\.|[^'\\])*+'?|"(?:\\.|[^"\\])*+"?|[{}]|[^
 _KEEL_ROLES = re.compile(r"@(in|out)puts?\s")
 _LONGEST_ARFF_LINE = 1_000_000
 _ARFF_KIND = re.compile(r"(numeric|real|integer|string|date)\b", re.I)
-_ORANGE_KINDS = {"", "c", "continuous", "d", "discrete", "s", "string", "text", "t", "time"}
-_ORANGE_PREFIX = re.compile(r"([cmi]?)([CDST]?)#(.+)")
-_ORANGE_FLAGS: dict[str, Mark] = {"c": "class", "class": "class"}
-_ORANGE_FLAGS |= dict.fromkeys(("m", "meta", "i", "ignore", "w", "weight"), "meta")
+_ORANGE_KINDS: dict[str, tuple[Mark, ...]] = {
+    **dict.fromkeys(("c", "continuous", "n", "numeric", "t", "time"), ()),
+    **dict.fromkeys(("d", "discrete", "categorical"), ("categories",)),
+    **dict.fromkeys(("s", "string", "text"), ("meta",)),
+}
+_ORANGE_ROLES: dict[str, Mark] = {
+    **dict.fromkeys(("c", "class"), "class"),
+    **dict.fromkeys(("m", "meta", "i", "ignore", "w", "weight"), "meta"),
+}
+_ORANGE_PREFIX = re.compile(r"([cmiw][CNDST]?|[CNDST][cmiw]?)#(.+)")
+_ORANGE_WORD = re.compile(r"(?:\\ |\S)+")  # a space within one has a backslash before it
 
 
 def is_arff(text: str) -> bool:
@@ -89,45 +96,62 @@ def _instance(row: Row, attributes: list[_Attribute]) -> list[str]:
     return cells
 
 
-def _prefixed_header(rows: list[Row]) -> Declared | None:
-    """Orange's short form puts the role and the kind before the name, as in `cD#species`."""
-    found = [_ORANGE_PREFIX.fullmatch(cell) for cell in rows[0].cells]
-    # C# alone may well begin a name.
-    if not any(each and each[1] and each[2] for each in found) and not all(each and each[2] for each in found):
-        return None
-    names, marks = [], Marks()
-    for cell, each in zip(rows[0].cells, found, strict=True):
-        role, kind, name = each.groups() if each else ("", "", cell)
-        names.append(name)
-        marks[label(name)] = _orange_marks(kind.lower(), [role])
-    return Declared([Row(rows[0].line, names), *rows[1:]], marks)
+class _OrangeColumn(NamedTuple):
+    name: str
+    kind: list[str]  # one word, or the column's values, or nothing
+    flags: list[str]  # its role, and notes written as key=value
 
-
-def _orange_marks(kind: str, flags: list[str]) -> tuple[Mark, ...]:
-    marks = [_ORANGE_FLAGS[flag] for flag in flags if flag in _ORANGE_FLAGS]
-    marks += ["meta"] if kind in ("s", "string", "text") else []
-    marks += ["categories"] if kind in ("d", "discrete") or " " in kind else []
-    return ("attribute", *marks)
+    @property
+    def marks(self) -> tuple[Mark, ...]:
+        roles = [_ORANGE_ROLES[flag] for flag in self.flags if flag in _ORANGE_ROLES]
+        return (*roles, *(("categories",) if len(self.kind) > 1 else _ORANGE_KINDS.get("".join(self.kind), ())))
 
 
 def orange_header(rows: list[Row]) -> Declared | None:
-    """Under the names, a row gives each column's kind or lists its values. The next gives roles, and may be blank."""
-    if len(rows) > 1 and (prefixed := _prefixed_header(rows)):
-        return prefixed
-    if len(rows) < 3 or not all(map(is_word, filter(None, rows[0].cells))):
+    """Orange gives each column's kind and role in two rows under its name, or else in letters before it."""
+    if len(rows) < 2:
         return None
-    names, kinds = rows[0].cells, [kind.lower() for kind in rows[1].cells]
-    if not all(kind in _ORANGE_KINDS or " " in kind for kind in kinds):
+    first = rows[0]
+    body = [row for row in rows if row.line > first.line + 2]
+    columns = _under_names(rows[:3], body[0].cells if body else []) if len(rows) > 2 else []
+    if not columns:
+        columns, body = _before_names(first.cells), rows[1:]
+    if not columns:
         return None
-    has_flags = rows[2].line == rows[1].line + 1
-    flags = [cell.lower().split() for cell in rows[2].cells] if has_flags else []
-    if not all(flag in _ORANGE_FLAGS or "=" in flag for cell in flags for flag in cell):
-        return None
-    # Rows of single letters may be data. Those fill their row, which roles hardly do.
-    if not set(kinds) & (_ORANGE_KINDS - {""}) or (len(flags) == len(names) and all(flags) and ["class"] not in flags):
-        return None
-    marks: Marks = {}
-    for name, kind, cell in zip(names, kinds + [""] * len(names), flags + [[]] * len(names), strict=False):
-        marks[label(name)] = _orange_marks(kind, cell)
-    body = [Row(line, cells + [""] * (len(names) - len(cells))) for line, cells in rows[2 + has_flags :]]
-    return Declared([rows[0], *body], marks)
+    # Once a file names its class, its other columns are inputs by its author's word.
+    chosen: tuple[Mark, ...] = ("attribute",) if any("class" in column.marks for column in columns) else ()
+    padded = [Row(line, cells + [""] * (len(columns) - len(cells))) for line, cells in body]
+    return Declared(
+        [Row(first.line, [column.name for column in columns]), *padded],
+        {label(column.name): (*chosen, *column.marks) for column in columns},
+    )
+
+
+def _before_names(cells: list[str]) -> list[_OrangeColumn]:
+    """As in `cD#species`: the role is a small letter, and the kind a capital."""
+    columns = []
+    for cell in cells:
+        letters, name = found.groups() if (found := _ORANGE_PREFIX.fullmatch(cell)) else ("", cell)
+        kind, role = [each.lower() for each in letters if each.isupper()], [each for each in letters if each.islower()]
+        columns.append(_OrangeColumn(name, kind, role))
+    # C# may well begin one name.
+    return columns if any(column.flags for column in columns) or all(column.kind for column in columns) else []
+
+
+def _under_names(head: list[Row], sample: list[str]) -> list[_OrangeColumn]:
+    """Either row may be blank, and so be missing from `head`."""
+    words = {line - head[0].line: [_ORANGE_WORD.findall(cell.lower()) for cell in cells] for line, cells in head[1:]}
+    names = head[0].cells
+    kinds, flags = (words.get(below, []) + [[]] * len(names) for below in (1, 2))
+    columns = list(map(_OrangeColumn, names, kinds, flags))
+    named_kinds = [column.kind[0] for column in columns if len(column.kind) == 1]
+    roles = [flag for column in columns for flag in column.flags if "=" not in flag]
+    if not set(named_kinds) <= _ORANGE_KINDS.keys() or not set(roles) <= _ORANGE_ROLES.keys():
+        return []
+    if any(len(role) > 1 for role in roles):
+        return columns
+    if len(roles) == len(columns):
+        return []  # single letters that fill their row are data
+    values = [cell.lower().replace(" ", "\\ ") for cell in sample]
+    lists_values = len(values) == len(columns) and all(value in kinds[j] for j, value in enumerate(values))
+    return columns if named_kinds or lists_values else []

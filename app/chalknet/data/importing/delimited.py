@@ -24,12 +24,13 @@ def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
     import chardet
 
     found = encoding or chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)["encoding"]
+    refusal = Refusal("encoding", "wrong_encoding", encoding=encoding) if encoding else Refusal("file", "not_a_table")
     try:
-        text = content.decode(found) if found else "\0"
+        text = content.decode(found or "utf-8")
     except UnicodeError:
-        text = "\0"
-    if "\0" in text:
-        raise Refusal("encoding", "wrong_encoding", encoding=encoding) if encoding else Refusal("file", "not_a_table")
+        raise refusal from None
+    if not found or "\0" in text:
+        raise refusal
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
     if text.count("\n") > 2 * limits.ROWS + SPARE_LINES:
         raise TooLarge("file", "too_many_rows", limit=limits.ROWS)
