@@ -70,6 +70,13 @@ def test_the_cause_is_named_and_each_remedy_halves_the_error(server, spec, kind,
         assert branch.do("train", epochs=3000, error=0.01)["error"] < 0.5 * (at_start if kind == "diverged" else stuck)
 
 
+@pytest.mark.parametrize("case", ["no hidden layer", "vanishing deltas", "targets out of range", "rate 1000 on OR"])
+def test_trials_as_short_as_those_without_numba_still_put_the_right_remedy_first(monkeypatch, case):
+    monkeypatch.setattr(trials, "_length", lambda problem: 100)
+    spec, _, first_remedy = CASES[case]
+    assert told(spec, 1000)[0].remedies[0].kind == first_remedy
+
+
 def test_nothing_is_advised_where_nothing_helps():
     contradiction = {"inputs": [[0, 1], [0, 1]], "targets": [[0], [1]]}
     (found,) = told(small([{"size": 1}], contradiction), 1000)

@@ -38,12 +38,12 @@ def _times(rate: float, power: int) -> float:
     return float(f"{rate * 10.0**power:.12g}")
 
 
-def _smaller_rates(setup: Setup, trials: Trials) -> Iterator[Remedy]:
+def _smaller_rates(trials: Trials) -> Iterator[Remedy]:
     """By tenths, from 1 at most. Those that still overflow are passed over."""
     rate = trials.training.rate
     for power in range(12 if rate else 0):
         remedy = _tuned("smaller_rate", trials.training, rate=_times(min(rate / 10, 1), -power))
-        if trials.error_with(setup, remedy) < math.inf:
+        if trials.error_with(remedy) < math.inf:
             yield remedy
 
 
@@ -88,11 +88,11 @@ def _other_starts(setup: Setup, training: Training) -> Iterator[list[Remedy]]:
         yield [_rebuilt(kind, other, seed)]
 
 
-def _helping(setup: Setup, trials: Trials, kinds: list[list[Remedy]], below: float) -> Iterator[Remedy]:
+def _helping(trials: Trials, kinds: list[list[Remedy]], below: float) -> Iterator[Remedy]:
     """The best remedy of each kind, if it gets the error below this."""
     for remedies in filter(None, kinds):
-        best = min(remedies, key=lambda remedy: trials.error_with(setup, remedy))
-        if trials.error_with(setup, best) < below:
+        best = min(remedies, key=trials.error_with)
+        if trials.error_with(best) < below:
             yield best
 
 
@@ -115,9 +115,9 @@ def with_remedies(
     trained = diverged or now.updates > 0  # until then, the settings have caused nothing
 
     # If training has made the error larger, it is enough that a smaller rate does not.
-    rates = list(islice(_smaller_rates(setup, trials), 3 if trained else 0))
+    rates = list(islice(_smaller_rates(trials), 3 if trained else 0))
     worsened = error > 1.2 * trials.at_start
-    smaller = list(_helping(setup, trials, [rates], max(below, trials.at_start) if worsened else below))
+    smaller = list(_helping(trials, [rates], max(below, trials.at_start) if worsened else below))
     if smaller and not diverged:
         return [Diagnosis("overshoot", values={"rate": training.rate}, remedies=smaller), *besides_stall]
     if smaller or (diverged and too_short):
@@ -125,10 +125,11 @@ def with_remedies(
 
     starts = list(_other_starts(setup, training))
     kinds = [*(_other_settings(training) if trained else ()), *starts]
-    remedies = list(islice(_helping(setup, trials, kinds, below), _OFFERED))
-    if not remedies and too_short:
-        remedies = starts[0][:1]
+    remedies = list(islice(_helping(trials, kinds, below), _OFFERED))
+    if not remedies and too_short:  # those that got furthest are the likeliest to help
+        ahead = sorted(_helping(trials, [rates, *kinds], trials.unchanged), key=trials.error_with)
+        remedies = ahead[:_OFFERED] or starts[0][:1]
     elif not remedies:
         afresh = _rebuilt("afresh", setup.network_with(None).model_dump(), training.seed + 1, **_USUAL)
-        remedies = list(_helping(setup, trials, [[afresh]], below))
+        remedies = list(_helping(trials, [[afresh]], below))
     return [replace(first, remedies=remedies), *rest]

@@ -2,7 +2,7 @@
 
 import math
 import time
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, proxy
 
 from pydantic import TypeAdapter
 
@@ -25,26 +25,33 @@ def error_of(problem: Problem, w: Floats) -> float:
     return error if math.isfinite(error) else math.inf
 
 
+def _length(problem: Problem) -> int:
+    """In updates: 1,000 to 3,000 epochs."""
+    return min(max(20_000, 1_000 * problem.per_epoch), 3_000 * problem.per_epoch)
+
+
 class Trials:
-    """All have the length of the first, which changes nothing: 1,000 to 3,000 epochs, if there is time."""
+    """All have the length of the first, which changes nothing, and is cut short when its time is up."""
 
     def __init__(self, setup: Setup, training: Training, start: Floats) -> None:
         problem = setup.trained_by(training)
-        whole = min(max(20_000, 1_000 * problem.per_epoch), 3_000 * problem.per_epoch)
+        whole = _length(problem)
         state, deadline = at_rest(start), time.perf_counter() + SECONDS
         while state.updates < whole and time.perf_counter() + problem.update_seconds < deadline:
             state, _ = problem.run(state, min(whole, state.updates + problem.updates_in(SECONDS / 4)))
         self.training, self.start, self.updates = training, start, state.updates
         self.at_start, self.unchanged = error_of(problem, start), error_of(problem, state.weights)
+        self._setup: Setup = proxy(setup)  # or `_remembered` would keep it for ever
         self._errors: dict[str, float] = {}
 
-    def error_with(self, setup: Setup, remedy: Remedy) -> float:
+    def error_with(self, remedy: Remedy) -> float:
         key = repr(remedy.command)
         if key not in self._errors:
-            self._errors[key] = self._try(setup, remedy) if self.updates else math.inf
+            self._errors[key] = self._try(remedy) if self.updates else math.inf
         return self._errors[key]
 
-    def _try(self, setup: Setup, remedy: Remedy) -> float:
+    def _try(self, remedy: Remedy) -> float:
+        setup = self._setup
         training = self.training.model_copy(update=remedy.command["training"])
         problem, start = setup.trained_by(training), at_rest(self.start)
         if "network" in remedy.command:
