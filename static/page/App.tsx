@@ -22,7 +22,7 @@ import { t } from "./messages.ts";
 import { Notices } from "./Notices.tsx";
 import { complain } from "./run/feedback.ts";
 import { startLesson } from "./run/session.ts";
-import { parts, state } from "./run/shown.ts";
+import { isOwner, parts, resultHidden, state } from "./run/shown.ts";
 import { dialog, notice, projector, settingUp } from "./run/view.ts";
 import { isWalked, watching } from "./run/watching.ts";
 import { Setup } from "./setup/Setup.tsx";
@@ -64,6 +64,9 @@ function Lost() {
 
 const view = computed(() => watching.value ? "learn" : isWalked.value ? "work under-way" : "work");
 
+/** A student cannot move the run while a question is open. */
+const idle = computed(() => resultHidden.value && !isOwner.value ? "idle" : "");
+
 function Run() {
   useScrolling();
   return (
@@ -82,7 +85,7 @@ function Run() {
       {settingUp.value && <Setup />}
       <Stage />
       <Side />
-      <div id="foot">
+      <div id="foot" class={idle}>
         <Playing />
         <Timeline />
       </div>

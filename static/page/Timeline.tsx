@@ -6,7 +6,8 @@ import { NumberInput } from "./fields.tsx";
 import { IconButton } from "./Icon.tsx";
 import { t } from "./messages.ts";
 import { WholeError } from "./Transport.tsx";
-import { bookmarkHere, goToEpoch, seek, toggleBookmark } from "./run/moves.ts";
+import { bookmarkHere, seek, toggleBookmark } from "./run/moves.ts";
+import { goToEpoch } from "./run/playing.ts";
 import { numbers, parts, state } from "./run/shown.ts";
 import { watching } from "./run/watching.ts";
 

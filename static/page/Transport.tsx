@@ -5,7 +5,8 @@ import { Icon, IconButton } from "./Icon.tsx";
 import { Formula } from "./Math.tsx";
 import { t } from "./messages.ts";
 import { refusal } from "./api.ts";
-import { forward, isGathering, play, playOrPause, seek, show, step, STEP_SIZES, stepSize, train } from "./run/moves.ts";
+import { seekStart, show, STEP_SIZES, stepBack, stepForward, stepSize } from "./run/moves.ts";
+import { isGathering, play, playOrPause, train } from "./run/playing.ts";
 import { goal, setGoal, speed, SPEEDS } from "./run/goal.ts";
 import { leader, leaderAsks, rejoin } from "./run/leader.ts";
 import { connected, isOwner, playing, question, racing, resultHidden } from "./run/shown.ts";
@@ -30,9 +31,9 @@ export const Steps = () => (
     class={question.value && !isOwner.value ? "row idle" : "row"}
     data-repeats={!resultHidden.value || undefined}
   >
-    <IconButton id="reset" name="reset" class="" label={t("run.reset")} onClick={() => seek({ updates: 0, beat: 0 })} />
-    <IconButton id="back" name="back" class="" label={t("run.back")} onClick={() => step(true)} />
-    <button type="button" id="next" class={watching.value ? "" : "primary"} onClick={forward}>
+    <IconButton id="reset" name="reset" class="" label={t("run.reset")} onClick={seekStart} />
+    <IconButton id="back" name="back" class="" label={t("run.back")} onClick={stepBack} />
+    <button type="button" id="next" class={watching.value ? "" : "primary"} onClick={stepForward}>
       {t("run.next")} <Icon name="next" />
     </button>
     <Select

@@ -1,22 +1,23 @@
 // The keys. Under a layout without Latin letters, such as the Russian one, letters are matched by position.
 import { embedded, published } from "./base.ts";
-import { offered } from "./lesson/steps.ts";
+import { takeOffer } from "./lesson/steps.ts";
 import {
-  ask,
-  forward,
+  askOrReveal,
   jumpToBookmark,
-  playOrPause,
   retrace,
-  reveal,
-  seek,
+  seekEnd,
+  seekStart,
   select,
-  step,
   STEP_SIZES,
+  stepBack,
+  stepForward,
   stepSize,
   toggleBookmark,
-  train,
 } from "./run/moves.ts";
-import { isOwner, resultHidden, selected, state } from "./run/shown.ts";
+import { playOrPause, train } from "./run/playing.ts";
+import { whenAnswered } from "./run/session.ts";
+import { resultHidden, selected, state } from "./run/shown.ts";
+import { isAnyWaiting } from "./run/turns.ts";
 import { dialog, notice, projector, settingUp } from "./run/view.ts";
 import { toggleDerivation } from "./why/moves.ts";
 import { derivation } from "./why/unfolding.ts";
@@ -37,8 +38,8 @@ function escape() {
 }
 
 const EVERY_SHORTCUT: { name: string; caps: string[]; codes: string[]; run(event: KeyboardEvent): unknown }[] = [
-  { name: "next", caps: ["→", "PageDown"], codes: ["ArrowRight", "PageDown"], run: forward },
-  { name: "back", caps: ["←", "PageUp"], codes: ["ArrowLeft", "PageUp"], run: () => step(true) },
+  { name: "next", caps: ["→", "PageDown"], codes: ["ArrowRight", "PageDown"], run: stepForward },
+  { name: "back", caps: ["←", "PageUp"], codes: ["ArrowLeft", "PageUp"], run: stepBack },
   {
     name: "size",
     caps: ["1", "2", "3", "4", "5"],
@@ -47,13 +48,13 @@ const EVERY_SHORTCUT: { name: string; caps: string[]; codes: string[]; run(event
   },
   { name: "play", caps: ["Space"], codes: ["Space"], run: playOrPause },
   { name: "train", caps: ["T"], codes: ["KeyT"], run: train },
-  { name: "lesson", caps: ["N"], codes: ["KeyN"], run: () => offered.value?.take() },
+  { name: "lesson", caps: ["N"], codes: ["KeyN"], run: takeOffer },
   { name: "gallery", caps: ["L"], codes: ["KeyL"], run: () => dialog.value = "gallery" },
   {
     name: "ends",
     caps: ["Home", "End"],
     codes: ["Home", "End"],
-    run: ({ code }) => seek({ updates: code === "End" ? state.value!.head : 0, beat: 0 }),
+    run: ({ code }) => code === "End" ? seekEnd() : seekStart(),
   },
   { name: "bookmark", caps: ["M"], codes: ["KeyM"], run: toggleBookmark },
   {
@@ -64,8 +65,8 @@ const EVERY_SHORTCUT: { name: string; caps: string[]; codes: string[]; run(event
   },
   { name: "undo", caps: ["Z", "Ctrl+Z"], codes: ["KeyZ"], run: ({ shiftKey }) => retrace(shiftKey ? "redo" : "undo") },
   { name: "redo", caps: ["Shift+Z", "Ctrl+Y"], codes: ["KeyY"], run: () => retrace("redo") },
-  { name: "ask", caps: ["Q"], codes: ["KeyQ"], run: () => isOwner.value && (resultHidden.value ? reveal() : ask()) },
-  { name: "why", caps: ["D"], codes: ["KeyD"], run: toggleDerivation },
+  { name: "ask", caps: ["Q"], codes: ["KeyQ"], run: askOrReveal },
+  { name: "why", caps: ["D"], codes: ["KeyD"], run: () => whenAnswered(toggleDerivation) },
   { name: "worksheet", caps: ["W"], codes: ["KeyW"], run: () => !resultHidden.value && (dialog.value = "worksheet") },
   { name: "setup", caps: ["S"], codes: ["KeyS"], run: () => settingUp.value = !settingUp.value },
   { name: "projector", caps: ["F"], codes: ["KeyF"], run: toggleProjector },
@@ -100,7 +101,8 @@ function onKey(event: KeyboardEvent) {
   const shortcut = SHORTCUTS.find(({ codes }) => codes.includes(code));
   if (!shortcut || (embedded && !WHEN_EMBEDDED.includes(shortcut.name))) return;
   event.preventDefault();
-  shortcut.run(event);
+  // A key that is held down does not get ahead of a slow line.
+  if (!event.repeat || !isAnyWaiting()) shortcut.run(event);
 }
 
 export function listenToKeys() {

@@ -1,10 +1,11 @@
-// The lessons in the menu and, for whoever may change them, the files of her own.
-import { batch, signal } from "@preact/signals";
+// The lessons in the gallery, the files of one's own, and the words of the lesson on screen.
+import { batch, computed, effect, signal } from "@preact/signals";
 import { api } from "./api.ts";
 import { inLanguage } from "./messages.ts";
 import { loadReach } from "./reach.tsx";
 import { complain } from "./run/feedback.ts";
-import type { LessonEntry, OwnLesson } from "./generated.ts";
+import { connected, lesson, parts } from "./run/shown.ts";
+import type { Lesson, LessonEntry, OwnLesson } from "./generated.ts";
 
 export const lessons = signal<LessonEntry[]>([]);
 /** Null for those who may not save, rename or delete lessons. */
@@ -23,5 +24,20 @@ export const loadLessons = (onFailure: (error: unknown) => void = complain) =>
 // Until then, a published site lists only the lessons that it came with.
 addEventListener("pythonready", () => loadLessons());
 
+export const lessonPath = (name: string) => `/api/lessons/${encodeURIComponent(name)}`;
+
+export const lessonName = computed(() => parts.settings.value?.about.lesson ?? undefined);
+
+// The words are asked for each time: an own lesson may have been saved again, and a request may have been lost.
+effect(() => {
+  const name = lessonName.value;
+  // The last lesson's steps and notes must not pass for this one's while it is on its way.
+  if (lesson.peek()?.name !== name) lesson.value = null;
+  if (!name || !connected.value) return;
+  api<Lesson>(lessonPath(name)).catch(() => null).then((found) => {
+    if (lessonName.value === name) lesson.value = found && { ...found, name };
+  });
+});
+
 export const lessonTitle = (name?: string | null) =>
-  inLanguage(lessons.value.find((lesson) => lesson.name === name)?.title);
+  inLanguage(lessons.value.find((each) => each.name === name)?.title);

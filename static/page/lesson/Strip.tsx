@@ -4,7 +4,7 @@ import { ownLessons } from "../lessons.ts";
 import { inLanguage, t } from "../messages.ts";
 import { isOwner, lesson, lessonPlace, lessonStep, parts, resultHidden } from "../run/shown.ts";
 import { dialog, projector } from "../run/view.ts";
-import { goToStep, leads, offered } from "./steps.ts";
+import { goToStep, leads, offered, takeOffer } from "./steps.ts";
 
 /** A line does not break inside “δ = 0.147”. */
 const unbroken = (words: string) => words.replaceAll(" = ", "\u00a0=\u00a0");
@@ -81,7 +81,7 @@ export function LessonStrip() {
             id="lesson-button"
             class={lessonStep.value?.walk != null && offer.kind === "do" ? "" : "primary"}
             data-kind={offer.kind}
-            onClick={offer.take}
+            onClick={takeOffer}
           >
             {offer.label}
           </button>

@@ -3,7 +3,8 @@ import { computed } from "@preact/signals";
 import { lessons } from "../lessons.ts";
 import { inLanguage, t } from "../messages.ts";
 import { complain } from "../run/feedback.ts";
-import { act, startLesson } from "../run/session.ts";
+import { act, interruptOr, startLesson } from "../run/session.ts";
+import { likesMotion } from "../run/playing.ts";
 import { isOwner, lesson, lessonPlace, lessonStep, playing, resultHidden } from "../run/shown.ts";
 import { dialog } from "../run/view.ts";
 
@@ -12,8 +13,6 @@ export const leads = computed(() => Boolean(lessonStep.value) && lessonPlace.val
 
 export const goToStep = (step: number | null, move: "stay" | "begin" | "play" | "finish" = "stay") =>
   act({ do: "lesson_step", step, move });
-
-const likesMotion = () => !matchMedia("(prefers-reduced-motion: reduce)").matches;
 
 interface Offer {
   kind: "do" | "pause" | "continue" | "next";
@@ -39,3 +38,5 @@ export const offered = computed<Offer | null>(() => {
   const label = inLanguage(button ?? undefined) || t(train ? "run.train" : "lesson.walk");
   return { kind: "do", label, take: () => goToStep(n, likesMotion() ? "play" : "finish") };
 });
+
+export const takeOffer = () => interruptOr(() => offered.value?.take());

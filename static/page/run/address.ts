@@ -1,47 +1,40 @@
-// The page's address: it reopens what is on screen, and the browser's Back button returns to the run before.
+// The page's address, which reopens what is on screen, and the browser's history, which leads back through it.
 import { computed, effect } from "@preact/signals";
-import { api } from "../api.ts";
 import { addressOf, embedded, pagePath } from "../base.ts";
 import { complain } from "./feedback.ts";
 import { holdKey, keyOf } from "./keys.ts";
-import { here, open, openAtTabDesk, setTabDesk, watch } from "./session.ts";
-import { connected, isOwner, lesson, parts, state } from "./shown.ts";
-import type { Lesson } from "../generated.ts";
+import { here, open, openAtTabDesk, send, setTabDesk, watch } from "./session.ts";
+import { desk, isOwner, parts, state } from "./shown.ts";
+import { dialog } from "./view.ts";
 
-const lessonName = computed(() => parts.settings.value?.about.lesson);
-effect(() => {
-  const name = lessonName.value;
-  if (!name) return void (parts.settings.value && (lesson.value = null));
-  // The last lesson's steps and notes must not pass for this one's while it is on its way.
-  if (lesson.peek()?.name !== name) lesson.value = null;
-  if (!connected.value) return;
-  // Asked for each time, since an own lesson may have been deleted and saved again, and a request may have been lost.
-  api<Lesson>(`/api/lessons/${encodeURIComponent(name)}`).catch(() => null)
-    .then((found) => lessonName.value === name && (lesson.value = found && { ...found, name }));
-});
-
-/** An entry of the browser's history that showed this tab's own desk. */
-type Entry = { desk: string; run: string } | null;
+/** An entry of the browser's history that showed this tab's own desk, with the length of its trail at the time. */
+interface Entry {
+  desk: string;
+  run: string;
+  undos: number;
+}
 
 /** A follower's address names the desk. A lesson that was only looked at is named with its place, for any server. */
 export const address = computed(() => {
   const now = state.value, { updates, beat } = here(), settings = parts.settings.value;
   if (!now || !settings) return null;
   if (!isOwner.value && now.desk) return `/d/${now.desk.id}`;
-  const isPlainLesson = lessonName.value && !now.kept && !settings.about.altered && !settings.edits.length;
-  if (!isOwner.value || !isPlainLesson) return `/r/${now.id}`;
-  const query = new URLSearchParams(lessonName.value === "or" ? {} : { lesson: lessonName.value! });
+  const { lesson, altered } = settings.about;
+  if (!isOwner.value || !lesson || now.kept || altered || settings.edits.length) return `/r/${now.id}`;
+  const query = new URLSearchParams(lesson === "or" ? {} : { lesson });
   if (updates || beat) query.set("at", `${updates}.${beat}`);
   return `/?${query}`.replace(/\?$/, "");
 });
 /** When this changes, the history gets a new entry. */
-const subject = computed(() => isOwner.value ? state.value?.id : "following");
+const subject = computed(() => isOwner.value ? `${state.value?.id} ${desk.value?.undos}` : "following");
 
 let written: string | undefined, opening = 0, timer = 0;
 function rewrite(isNewEntry = subject.value !== written) {
   timer = 0;
   if (opening || embedded || !address.value) return;
-  const entry: Entry = isOwner.value ? { desk: state.value!.desk!.id, run: state.value!.id } : null;
+  const entry: Entry | null = isOwner.value
+    ? { desk: desk.value!.id, run: state.value!.id, undos: desk.value!.undos }
+    : null;
   history[isNewEntry && written ? "pushState" : "replaceState"](entry, "", addressOf(address.value));
   written = subject.value;
 }
@@ -77,21 +70,40 @@ function openPath() {
   return openAtTabDesk({ lesson: query.get("lesson") ?? "or", ...at && { updates: +at[1], beat: +at[2] } });
 }
 
-/** A reload shows the desk as it now is. Back and Forward bring the desk to the run that it showed then. */
-function openEntry({ desk, run }: NonNullable<Entry>) {
+/** Back and Forward go along the desk's trail, as undo and redo do. If that does not lead to the run, it is opened. */
+async function returnTo(entry: Entry) {
+  const left = state.value?.id, now = desk.value;
+  if (isOwner.value && now?.id === entry.desk) {
+    const changes = entry.undos - now.undos;
+    for (let n = 0; n < Math.abs(changes) && changes <= now.redos; n++) {
+      await send({ do: changes < 0 ? "undo" : "redo" });
+    }
+    // Undoing a change of a run that has since been trained leads to a copy of that run.
+    if (entry.run === state.value!.id || entry.run === left && changes < 0) return;
+  }
+  await openRun(entry.run);
+}
+
+/** A reload shows the desk as it now is. */
+function openEntry(entry: Entry) {
   const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
-  setTabDesk(desk);
+  setTabDesk(entry.desk);
   const isReload = !written && navigation?.type === "reload";
-  return (isReload ? watch(`desks/${desk}`) : openRun(run)).catch((error) => {
+  return (isReload ? watch(`desks/${entry.desk}`) : returnTo(entry)).catch((error) => {
     if (error.status !== 404) throw error;
     return openPath();
   });
 }
 
+/** Quick presses of Back are carried out one after another. */
+let lastOpening = Promise.resolve();
+
 export async function openAddress() {
-  const entry: Entry = history.state;
+  const entry: Entry | null = history.state;
+  dialog.value = null;
   opening++;
-  await (entry?.desk ? openEntry(entry) : openPath()).catch(complain);
+  lastOpening = lastOpening.then(() => entry?.desk ? openEntry(entry) : openPath()).catch(complain);
+  await lastOpening;
   opening--;
   rewrite(false);
 }

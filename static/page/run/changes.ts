@@ -1,7 +1,7 @@
 // Changing the set-up, and telling the user of any setting that the change forced on the way.
 import { inFull } from "../format.ts";
 import { t } from "../messages.ts";
-import { send } from "./session.ts";
+import { send, whenCaughtUp } from "./session.ts";
 import { parts } from "./shown.ts";
 import { notice } from "./view.ts";
 import type { Training } from "../generated.ts";
@@ -27,13 +27,6 @@ function worded([name, value]: [string, string | number]): string {
   return t("notice.setting", { name: t(`setup.${name}`), value: shown });
 }
 
-/** Resolves once a scene other than `old` is on screen, with its settings. */
-function sceneAfter(old: unknown): Promise<void> {
-  return new Promise((resolve) => {
-    const stop = parts.scene.subscribe((scene) => scene && scene !== old && queueMicrotask(() => (stop(), resolve())));
-  });
-}
-
 function tellOfForced(before: ReturnType<typeof settings>, asked: string[]) {
   const forced = Object.entries(settings()).filter(([name, value]) => value !== before[name] && !asked.includes(name));
   if (!forced.length) return;
@@ -42,9 +35,10 @@ function tellOfForced(before: ReturnType<typeof settings>, asked: string[]) {
   notice.value = { text: () => earlier ? `${said()} ${earlier.text()}` : said(), bad: false };
 }
 
-export async function change(given: Change) {
-  const before = settings(), scene = parts.scene.value;
-  await send({ do: "change", ...given });
-  const asked = given.network ? ["output"] : Object.keys(given.training ?? {});
-  sceneAfter(scene).then(() => tellOfForced(before, asked));
-}
+/** `wanted` is called once all earlier changes are on screen, so it may build on them. */
+export const change = (wanted: () => Change) =>
+  whenCaughtUp(async () => {
+    const before = settings(), given = wanted();
+    await send({ do: "change", ...given });
+    tellOfForced(before, given.network ? ["output"] : Object.keys(given.training ?? {}));
+  });

@@ -2,13 +2,11 @@
 import { refusal } from "../api.ts";
 import { change } from "./changes.ts";
 import { readMatrix } from "./matrices.ts";
-import { act, send } from "./session.ts";
-import { parts, playing, state, updates } from "./shown.ts";
+import { send, whenCaughtUp } from "./session.ts";
+import { parts, state } from "./shown.ts";
 import type { Layered, Recurrent, Tensor, Training } from "../generated.ts";
 
 const scene = () => parts.scene.value!;
-// An edit names the update on screen. While the run plays, that is already past, so it applies to the present.
-const when = () => playing.value ? {} : { updates: updates.value };
 
 export function locate(parameter: number): { tensor: Tensor; at: number[] } {
   const tensor = scene().tensors.findLast((each) => each.first <= parameter)!;
@@ -25,10 +23,8 @@ function pathOf(parameter: number): string {
 
 /** `value` is as the page prints it, so a threshold is turned back into a bias. */
 export async function setParameter(parameter: number, value: number) {
-  const weights = { [pathOf(parameter)]: signOf(locate(parameter).tensor) * value };
-  if (!isAbsent(parameter)) return send({ do: "edit", ...when(), weights });
-  await setWiring(parameter, "trained");
-  return send({ do: "edit", weights });
+  if (isAbsent(parameter)) await setWiring(parameter, "trained");
+  return send({ do: "edit", weights: { [pathOf(parameter)]: signOf(locate(parameter).tensor) * value } });
 }
 
 export const isAbsent = (parameter: number) => scene().absent.includes(parameter);
@@ -69,7 +65,7 @@ export function pasteMatrix(tensor: Tensor, row: number, text: string) {
       : (rowsAreSenders() ? transposed() : cells).map((each, to) =>
         each.map((value, from) => pasted(tensor.first + to * each.length + from, value))
       );
-    return send({ do: "edit", ...when(), weights: { [tensor.path]: values } });
+    return send({ do: "edit", weights: { [tensor.path]: values } });
   }
   if (!hasRows(1, cells)) {
     const odd = cells.find((each) => each.length !== columns) ?? cells[0];
@@ -77,30 +73,32 @@ export function pasteMatrix(tensor: Tensor, row: number, text: string) {
   }
   const typed = grid[row].map((parameter, n) => [pathOf(parameter), pasted(parameter, cells[0][n])]);
   const weights = Object.fromEntries(typed.filter(([, value]) => value !== null));
-  return send({ do: "edit", ...when(), weights });
+  return send({ do: "edit", weights });
 }
 
 const TUNABLE = ["rate", "momentum", "l1", "l2"];
 
 export function setTraining(training: Partial<Training>) {
   const tunable = Object.keys(training).every((name) => TUNABLE.includes(name));
-  if (!tunable) return change({ training });
+  if (!tunable) return change(() => ({ training }));
   // No setting brings overflowed weights back, so after divergence it applies from the start.
-  return send({ do: "edit", ...(state.value!.status === "diverged" ? { updates: 0 } : when()), training });
+  return send({ do: "edit", training, ...state.value!.status === "diverged" && { updates: 0 } });
 }
 
-export const setNetwork = (network: Partial<Layered> | Partial<Recurrent>, keep_weights = true) =>
-  change({ network: { ...scene().network, ...network }, keep_weights });
+type NetworkChange = Partial<Layered> | Partial<Recurrent>;
 
-export const setData = (data: object) => change({ data });
+/** A change that builds on the network is given as a function of it, since another may still be on its way. */
+export const setNetwork = (given: NetworkChange | ((now: Layered | Recurrent) => NetworkChange), keep_weights = true) =>
+  change(() => {
+    const { network } = scene();
+    return { network: { ...network, ...typeof given === "function" ? given(network) : given }, keep_weights };
+  });
 
-export const redraw = () =>
-  act({ do: "change", training: { seed: (parts.settings.value!.training.seed + 1) % 2 ** 32 }, keep_weights: false });
+export const setData = (data: object) => change(() => ({ data }));
 
 /** Changes the run's own rows: `row` null adds one, and no `inputs` or `targets` removes it. */
 export const setRow = (row: number | null, values: { inputs?: number[]; targets?: number[] }) =>
   send({ do: "change", rows: [{ row, ...values }] });
 
-export function setCell(row: number, side: "inputs" | "targets", column: number, value: number) {
-  return setRow(row, { [side]: scene().data.table![side][row].with(column, value) });
-}
+export const setCell = (row: number, side: "inputs" | "targets", column: number, value: number) =>
+  whenCaughtUp(() => setRow(row, { [side]: scene().data.table![side][row].with(column, value) }));

@@ -7,6 +7,7 @@ import { browserKey, keyOf } from "./keys.ts";
 import { complain, say, withProgress } from "./feedback.ts";
 import * as shown from "./shown.ts";
 import * as view from "./view.ts";
+import { advance, inTurn, isAnyWaiting } from "./turns.ts";
 import { ownTopic, ownUnfolding } from "../why/unfolding.ts";
 import type { DeskAnswer, View } from "../generated.ts";
 
@@ -16,8 +17,21 @@ export type Opening =
   & Partial<Place>;
 
 let connection: Connection | null = null;
-/** Settles once the desk that this page is moving to is on screen. */
-let arriving: Promise<void> | null = null;
+/** Counts the desks that this page is moving to, and the commands whose results are not yet on screen. */
+const awaited = { desks: 0, commands: 0 };
+
+function counted<T>(what: keyof typeof awaited, promise: Promise<T>): Promise<T> {
+  awaited[what]++;
+  return promise.finally(() => {
+    awaited[what]--;
+    advance();
+  });
+}
+
+const hasArrived = () => !awaited.desks;
+/** With no connection, nothing is gained by waiting for an answer. */
+const isAnswered = () => hasArrived() && (!awaited.commands || !shown.connected.value);
+const isCaughtUp = () => isAnswered() && (!shown.ahead.value || !shown.connected.value);
 
 /** The desk at which this tab opens what its address names. */
 export const setTabDesk = (id: string | null) => remember("desk", id, "tab");
@@ -49,7 +63,7 @@ const isAtOwnDesk = () => shown.isOwner.value && connection?.path === `desks/${s
 
 function tellOfChanges(now: State, before: State | null) {
   if (now.is_owner && now.trouble && !before?.trouble) complain(new Refused(507, [now.trouble]));
-  if (!now.trouble && before?.trouble?.type === view.notice.value?.cause && before?.trouble) view.notice.value = null;
+  if (before?.trouble && !now.trouble && view.notice.value?.cause === before.trouble.type) view.notice.value = null;
   if (now.unretraced !== null && (now.unretraced !== before?.unretraced || now.seq !== before.seq)) {
     say("notice.unretraced", { wanted: now.unretraced, updates: now.updates });
   }
@@ -65,6 +79,7 @@ function onFrame(received: Part[], state: State | null) {
     const called = state.desk?.recalls !== before?.desk?.recalls, moved = state.id !== before?.id;
     if (called || moved || chosen !== shown.parts.settings.value?.about.selected) view.ownSelection.value = null;
   });
+  advance();
 }
 
 /** Shows desks/ID or runs/ID. What is on screen stays until the first frame, and that settles the promise. */
@@ -79,7 +94,8 @@ export function watch(path: string): Promise<void> {
       frame(received, state) {
         // A run that is on someone's desk is followed there, so that its watchers come along to the next.
         if (state?.shown_at) return void watch(`desks/${state.shown_at}`).then(resolve, reject);
-        if (wasTurnedAway) [view.notice.value, wasTurnedAway] = [null, false];
+        if (wasTurnedAway) view.notice.value = null;
+        wasTurnedAway = false;
         onFrame(received, state);
         arrived = true;
         resolve();
@@ -88,6 +104,7 @@ export function watch(path: string): Promise<void> {
         shown.connected.value = up;
         // Beats walked while the server was away are where the run should now be.
         if (up && shown.ahead.value) moveTo(shown.ahead.value.beat);
+        advance();
       },
       turnedAway(why) {
         wasTurnedAway = true;
@@ -96,7 +113,8 @@ export function watch(path: string): Promise<void> {
       gone(why) {
         // The host has cleared a student's own desk, and the lecture that she had left goes on.
         const lecture = arrived && isAtOwnDesk() && shown.desk.value?.left?.desk;
-        [shown.state.value, shown.connected.value] = [null, true];
+        shown.state.value = null;
+        shown.connected.value = true;
         if (lecture) watch(`desks/${lecture}`).then(() => say("notice.cleared"), complain);
         else if (arrived) complain(why);
         else reject(why);
@@ -108,10 +126,7 @@ export function watch(path: string): Promise<void> {
 /** Shows a desk of ours with this on it. The server chooses the desk, and commands wait for it. */
 function moveToDesk(json: Opening & { reuse?: string | null; left_desk?: string; left_run?: string }) {
   const ask = (signal: AbortSignal) => api<DeskAnswer>("/api/desks", { json, key: browserKey(), signal });
-  const moving = withProgress("wait.starting", ask)
-    .then(({ id }) => watch(`desks/${id}`))
-    .finally(() => arriving === moving && (arriving = null));
-  return arriving = moving;
+  return counted("desks", withProgress("wait.starting", ask).then(({ id }) => watch(`desks/${id}`)));
 }
 
 /** For what an address names: it goes on the desk that this tab had, unless a class awaits it at another. */
@@ -123,48 +138,15 @@ function wander(opening: Opening) {
   return moveToDesk({ ...opening, ...desk ? { left_desk: desk.id } : { left_run: id } });
 }
 
-/** The last of the actions that are waiting for a desk. */
-let lastInLine: Promise<void> | null = null;
-
-/** Begins an action once those before it have begun and their desk has arrived, so that keys act in their order. */
-function inTurn<T>(action: () => Promise<T>, prepare?: () => Promise<void> | undefined): Promise<T> {
-  const ready = (lastInLine ?? Promise.resolve()).then(async () => {
-    while (arriving) await arriving.catch(() => {});
-    await prepare?.();
-  });
-  const done = ready.then(action);
-  const place: Promise<void> = lastInLine = ready.catch(() => {}).then(() => {
-    if (lastInLine === place) lastInLine = null;
-  });
-  return done;
-}
-
 /** Opens a lesson or a run. If this page leads a class, the class comes along. */
 export const open = (opening: Opening) =>
-  inTurn(() => {
+  inTurn(hasArrived, () => {
     if (!isAtOwnDesk()) return wander(opening);
     if (opening.run) return moveToDesk({ ...opening, reuse: shown.desk.value!.id });
-    return travel(sendNow({ do: "open", ...opening }));
+    return sendNow({ do: "open", ...opening });
   });
 
 export const startLesson = (lesson: string) => open({ lesson });
-
-/** Makes sure that what is on screen is ours to change: a follower gets a desk with a copy of it. */
-function own() {
-  if (isAtOwnDesk()) return;
-  if (shown.resultHidden.value) throw refusal("forking_paused");
-  return wander({ copy_of: runId(), ...here() });
-}
-
-/** Commands in flight that may leave the update, so that the beats on hand may not be the right ones. */
-let travelling = 0;
-const isReady = () => !lastInLine && !arriving && isAtOwnDesk();
-export const isSettled = () => !travelling && isReady() && !shown.playing.value;
-
-function travel(sending: Promise<void>) {
-  travelling++;
-  return sending.finally(() => travelling--);
-}
 
 const MAY_TAKE_LONG = ["seek", "step", "change", "open", "undo", "redo", "lesson_step"];
 const ON_BRANCHING: Record<string, string> = {
@@ -176,23 +158,48 @@ const ON_BRANCHING: Record<string, string> = {
 
 type Command = { do: string; [field: string]: unknown };
 
-async function sendNow(command: Command) {
-  const line = connection!, before = runId();
+const interrupt = () => connection!.command({ do: "pause" }).catch(complain);
+
+function sendNow(command: Command): Promise<void> {
+  const before = runId(), remark = ON_BRANCHING[command.do];
   view.notice.value = null;
-  await (MAY_TAKE_LONG.includes(command.do)
+  const answer = MAY_TAKE_LONG.includes(command.do)
     ? withProgress("wait.working", (signal) => {
-      signal.onabort = () => line.command({ do: "pause" }).catch(complain);
-      return line.command(command);
+      signal.onabort = interrupt;
+      return connection!.command(command);
     })
-    : line.command(command));
-  if (ON_BRANCHING[command.do] && runId() !== before) say(ON_BRANCHING[command.do]);
+    : connection!.command(command);
+  return counted("commands", answer.then(() => void (remark && runId() !== before && say(remark))));
 }
 
-/** Sends the desk a command, and settles once its result is on screen. A refusal is thrown. */
-export const send = (command: Command) => travel(isReady() ? sendNow(command) : inTurn(() => sendNow(command), own));
+/** Sends the desk a command, and settles once its result is on screen. A follower first gets a desk with a copy. */
+export const send = (command: Command) =>
+  inTurn(hasArrived, async () => {
+    if (isAtOwnDesk()) return sendNow(command);
+    if (shown.resultHidden.value) throw refusal("forking_paused");
+    const copying = wander({ copy_of: runId(), ...here() });
+    await Promise.all([copying, inTurn(hasArrived, () => isAtOwnDesk() ? sendNow(command) : undefined)]);
+  });
 
 /** The same, with a refusal shown as a notice. Resolves to whether it was done. */
 export const act = (command: Command) => send(command).then(() => true, (error) => (complain(error), false));
+
+/**
+ * For an action that depends on what is on screen, such as a toggle, or "one more neuron". It waits until the desk has
+ * answered all that came before it, and so never works from a state that is already past.
+ */
+export const whenCaughtUp = <T>(action: () => T | Promise<T>) => inTurn(isCaughtUp, action);
+
+/** The same for an action that goes by the cursor alone, and so need not wait for `moveTo` to be confirmed. */
+export const whenAnswered = (action: () => unknown) => inTurn(isAnswered, action);
+
+/** For a button that reads Pause while a long command is under way, and so must not wait for it. */
+export const interruptOr = (action: () => unknown) =>
+  shown.state.value?.busy && isAtOwnDesk() ? interrupt() : whenCaughtUp(action);
+
+/** Whether the beats on hand are those of the desk's update, and will stay so. */
+export const isSettled = () =>
+  !awaited.commands && hasArrived() && !isAnyWaiting() && isAtOwnDesk() && !shown.playing.value;
 
 /** Moves among the beats on hand at once, and tells the server afterwards. */
 export function moveTo(beat: number) {

@@ -1,11 +1,16 @@
 // Turns a recurrent network's own few rows into sequences, and back.
 import { Check } from "../fields.tsx";
 import { t } from "../messages.ts";
-import { act } from "../run/session.ts";
+import { act, whenCaughtUp } from "../run/session.ts";
 import { parts } from "../run/shown.ts";
 
+function byTick() {
+  const { data } = parts.scene.value!;
+  return { inputs: data.inputs_by_tick, targets: data.targets_by_tick };
+}
+
 export function ByTick() {
-  const { data } = parts.scene.value!, now = { inputs: data.inputs_by_tick, targets: data.targets_by_tick };
+  const { data } = parts.scene.value!;
   if (!data.table || data.test_rows || data.scaled) return null;
   return (
     <>
@@ -13,8 +18,8 @@ export function ByTick() {
         <Check
           key={side}
           label={t(`sequences.${side}`)}
-          on={now[side]}
-          onToggle={(on) => act({ do: "change", by_tick: { ...now, [side]: on } })}
+          on={byTick()[side]}
+          onToggle={(on) => whenCaughtUp(() => act({ do: "change", by_tick: { ...byTick(), [side]: on } }))}
         />
       ))}
     </>

@@ -6,9 +6,10 @@ import { ShapeField } from "../explore/Images.tsx";
 import { Check, Choice, Field, NumberField } from "../fields.tsx";
 import { t } from "../messages.ts";
 import { FEATURES } from "../names.ts";
+import { change } from "../run/changes.ts";
 import { setData } from "../run/edits.ts";
 import { complain } from "../run/feedback.ts";
-import { act } from "../run/session.ts";
+import { act, whenCaughtUp } from "../run/session.ts";
 import { parts } from "../run/shown.ts";
 import { dialog } from "../run/view.ts";
 import type { SetDescription } from "../generated.ts";
@@ -17,22 +18,23 @@ type Sets = Record<string, SetDescription>;
 const sets = signal<Sets>({});
 const NUMBERS = ["samples", "bits", "window", "noise", "test", "seed"] as const;
 
+const shownData = () => parts.scene.value!.data;
+const setOption = (given: object) => change(() => ({ data: { ...shownData().builtin, ...given } }));
+
 function Features() {
-  const { features, plane } = parts.scene.value!.data, raw = ["x1", "x2"].slice(0, plane!.bounds.length);
-  const chosen = features ?? raw,
-    offered = Object.entries(FEATURES).filter(([name]) => raw.length > 1 || !name.includes("x2"));
-  const toggle = (name: string, on: boolean) => {
-    const features = offered.map(([each]) => each).filter((each) => each === name ? on : chosen.includes(each));
-    return act({ do: "change", features });
-  };
+  const raw = ["x1", "x2"].slice(0, shownData().plane!.bounds.length);
+  const offered = Object.keys(FEATURES).filter((name) => raw.length > 1 || !name.includes("x2"));
+  const isChosen = (name: string) => (shownData().features ?? raw).includes(name);
+  const toggle = (name: string, on: boolean) =>
+    whenCaughtUp(() => act({ do: "change", features: offered.filter((each) => each === name ? on : isChosen(each)) }));
   return (
     <fieldset class="features">
       <legend>{t("data.features")}</legend>
-      {offered.map(([name, label]) => (
+      {offered.map((name) => (
         <Check
           key={name}
-          label={label}
-          on={chosen.includes(name)}
+          label={FEATURES[name]}
+          on={isChosen(name)}
           onToggle={(on) => toggle(name, on)}
         />
       ))}
@@ -42,7 +44,7 @@ function Features() {
 
 export function DataForm() {
   useEffect(() => void api<Sets>("/api/sets").then((all) => sets.value = all, complain), []);
-  const { builtin, imported, plane, table } = parts.scene.value!.data, about = sets.value[builtin?.set ?? ""];
+  const { builtin, imported, plane, table } = shownData(), about = sets.value[builtin?.set ?? ""];
   const value = (option: typeof NUMBERS[number] | "coding") => builtin?.[option] ?? about.options[option];
   const kinds = [...new Set(Object.values(sets.value).map(({ kind }) => kind))];
   return (
@@ -71,7 +73,7 @@ export function DataForm() {
             id={`data-${option}`}
             label={t(`data.${option}`)}
             value={value(option) as number}
-            onCommit={(to) => setData({ ...builtin, [option]: to })}
+            onCommit={(to) => setOption({ [option]: to })}
           />
         ))}
       {about && "coding" in about.options && (
@@ -80,7 +82,7 @@ export function DataForm() {
           words="data.coded"
           options={["0/1", "-1/1"]}
           value={value("coding") as string}
-          onChoose={(coding) => setData({ ...builtin, coding })}
+          onChoose={(coding) => setOption({ coding })}
         />
       )}
       {plane && !imported && (!about || "features" in about.options) && <Features />}

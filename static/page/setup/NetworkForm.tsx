@@ -1,21 +1,19 @@
 // The network's shape and its start.
-import { addLayer, resize } from "../diagram/Builder.tsx";
 import { Choice, NumberField, NumberInput, Select } from "../fields.tsx";
 import { t } from "../messages.ts";
 import { change } from "../run/changes.ts";
-import { redraw, setNetwork } from "../run/edits.ts";
+import { setNetwork } from "../run/edits.ts";
 import { complain } from "../run/feedback.ts";
+import { addLayer, resize, setLayer, setLayers } from "../run/layers.ts";
 import { parts } from "../run/shown.ts";
-import type { Init, Layer, Layered, Recurrent } from "../generated.ts";
+import type { Init, Layered, Recurrent } from "../generated.ts";
 import { ByTick } from "./ByTick.tsx";
 
 const activations = () => parts.scene.value!.choices.activations;
 
 function Layers({ network }: { network: Layered }) {
-  const { layers } = network,
-    set = (n: number, given: Partial<Layer>) => setNetwork({ layers: layers.with(n, { ...layers[n], ...given }) });
-  const hidden = layers.slice(0, -1),
-    shared = new Set(hidden.map((layer) => layer.activation)).size === 1 ? hidden[0].activation : null;
+  const { layers } = network, hidden = layers.slice(0, -1);
+  const shared = new Set(hidden.map((layer) => layer.activation)).size === 1 ? hidden[0].activation : null;
   return (
     <>
       <NumberField
@@ -50,7 +48,7 @@ function Layers({ network }: { network: Layered }) {
                     whole
                     label={of("setup.size")}
                     value={size}
-                    onCommit={(typed) => resize(network, n + 1, typed)}
+                    onCommit={(typed) => resize(n + 1, () => typed)}
                   />
                 </td>
                 <td>
@@ -59,11 +57,15 @@ function Layers({ network }: { network: Layered }) {
                     words="activation"
                     options={options}
                     value={activation}
-                    onChoose={(to) => set(n, { activation: to })}
+                    onChoose={(to) => setLayer(n, { activation: to })}
                   />
                 </td>
                 <td>
-                  <NumberInput label={of("setup.slope")} value={slope} onCommit={(typed) => set(n, { slope: typed })} />
+                  <NumberInput
+                    label={of("setup.slope")}
+                    value={slope}
+                    onCommit={(typed) => setLayer(n, { slope: typed })}
+                  />
                 </td>
               </tr>
             );
@@ -79,18 +81,18 @@ function Layers({ network }: { network: Layered }) {
           value={shared ?? "mixed"}
           onChoose={(activation) =>
             activation !== "mixed" &&
-            setNetwork({ layers: [...hidden.map((layer) => ({ ...layer, activation })), layers.at(-1)!] })}
+            setLayers((all) => all.map((layer, n) => n < all.length - 1 ? { ...layer, activation } : layer))}
         />
       )}
       <div class="row">
-        <button type="button" onClick={() => addLayer(network, layers.length - 1).catch(complain)}>
+        <button type="button" onClick={() => addLayer(layers.length - 1).catch(complain)}>
           {t("build.layer")}
         </button>
         <button
           type="button"
           id="remove-layer"
           disabled={layers.length < 2}
-          onClick={() => resize(network, layers.length - 1, 0).catch(complain)}
+          onClick={() => setLayers((all) => all.toSpliced(-2, 1)).catch(complain)}
         >
           {t("build.no_layer")}
         </button>
@@ -107,13 +109,18 @@ function Layers({ network }: { network: Layered }) {
   );
 }
 
+/** T and L cannot be above M; and when every neuron was fed, every neuron stays fed. */
+const setNeurons = (to: number) =>
+  setNetwork((network) => {
+    const { neurons, fed, outputs } = network as Recurrent;
+    return { neurons: to, fed: fed === neurons ? to : Math.min(fed!, to), outputs: Math.min(outputs!, to) };
+  });
+
+const setDecay = (given: Partial<Recurrent["decay"]>) =>
+  setNetwork((network) => ({ decay: { ...(network as Recurrent).decay, ...given } }));
+
 function TicksForm({ network }: { network: Recurrent }) {
   const { neurons, decay } = network;
-  const fed = network.fed ?? neurons, outputs = network.outputs ?? neurons;
-  // T and L cannot be above M; and when every neuron was fed, every neuron stays fed.
-  const setNeurons = (to: number) =>
-    setNetwork({ neurons: to, fed: fed === neurons ? to : Math.min(fed, to), outputs: Math.min(outputs, to) });
-  const setDecay = (given: object) => setNetwork({ decay: { ...decay, ...given } });
   return (
     <>
       <NumberField whole id="neurons" label={t("setup.neurons")} value={neurons} onCommit={setNeurons} />
@@ -160,15 +167,17 @@ function TicksForm({ network }: { network: Recurrent }) {
   );
 }
 
-function setKind(kind: string) {
-  const { outputs, data, inputs: values, network: { init, inputs: heard } } = parts.scene.value!;
+/** A small network of another kind, for the same data. */
+function ofKind(kind: string) {
+  const { outputs, data, inputs: window, network: { init, inputs } } = parts.scene.value!;
   // A layer takes a window of a series at once, and a recurrent network a value on each tick.
-  const [inputs, ticks] = !data.is_series ? [heard, 3] : kind === "layered" ? [values, 0] : [1, values];
-  const activation = data.is_series ? "linear" : "tanh";
-  const network = kind === "layered"
-    ? { kind, inputs, init, layers: [{ size: 2, activation: "tanh" }, { size: outputs, activation }] }
-    : { kind, inputs, outputs, neurons: Math.max(3, outputs), ticks, init: { kind: "uniform" } };
-  return change({ network, training: kind === "layered" ? {} : { rate: 0.1 } });
+  if (kind === "layered") {
+    const layers = [{ size: 2, activation: "tanh" }, { size: outputs, activation: data.is_series ? "linear" : "tanh" }];
+    return { network: { kind, init, layers, inputs: data.is_series ? window : inputs } };
+  }
+  const ticks = data.is_series ? { inputs: 1, ticks: window } : { inputs, ticks: 3 };
+  const network = { kind, outputs, neurons: Math.max(3, outputs), init: { kind: "uniform" }, ...ticks };
+  return { network, training: { rate: 0.1 } };
 }
 
 export function NetworkForm() {
@@ -181,7 +190,7 @@ export function NetworkForm() {
         words="kind"
         options={["layered", "recurrent"]}
         value={network.kind}
-        onChoose={setKind}
+        onChoose={(kind) => change(() => ofKind(kind))}
       />
       {network.kind === "layered" ? <Layers network={network} /> : <TicksForm network={network} />}
     </>
@@ -193,10 +202,14 @@ const INIT_FIELDS: Partial<Record<Init["kind"], ("low" | "high" | "value")[]>> =
   constant: ["value"],
 };
 
+const setInit = (given: Partial<Init>) => setNetwork(({ init }) => ({ init: { ...init, ...given } }), false);
+
+const seed = () => parts.settings.value!.training.seed;
+const drawFrom = (wanted: () => number) => change(() => ({ training: { seed: wanted() }, keep_weights: false }));
+const redraw = () => drawFrom(() => (seed() + 1) % 2 ** 32).catch(complain);
+
 export function StartForm() {
-  const { init } = parts.scene.value!.network,
-    set = (given: Partial<Init>) => setNetwork({ init: { ...init, ...given } }, false);
-  const fields = INIT_FIELDS[init.kind] ?? [];
+  const { init } = parts.scene.value!.network, fields = INIT_FIELDS[init.kind] ?? [];
   return (
     <>
       <Choice
@@ -205,21 +218,21 @@ export function StartForm() {
         words="init"
         options={["uniform", "xavier", "he", "zeros", "constant"]}
         value={init.kind}
-        onChoose={(kind) => set({ kind })}
+        onChoose={(kind) => setInit({ kind })}
       />
       {fields.map((name) => (
         <NumberField
           key={name}
           label={t(`setup.${name}`)}
           value={init[name]}
-          onCommit={(to) => set({ [name]: to })}
+          onCommit={(to) => setInit({ [name]: to })}
         />
       ))}
       <NumberField
         whole
         label={t("setup.seed")}
-        value={parts.settings.value!.training.seed}
-        onCommit={(seed) => change({ training: { seed }, keep_weights: false })}
+        value={seed()}
+        onCommit={(typed) => drawFrom(() => typed)}
       />
       <button type="button" id="redraw" data-repeats onClick={redraw}>{t("setup.redraw")}</button>
     </>

@@ -6,7 +6,7 @@ import { Choice, Field, NumberField, NumberInput } from "../fields.tsx";
 import { IconButton } from "../Icon.tsx";
 import { t } from "../messages.ts";
 import { setTraining } from "../run/edits.ts";
-import { send } from "../run/session.ts";
+import { send, whenCaughtUp } from "../run/session.ts";
 import { parts } from "../run/shown.ts";
 import { settingUp } from "../run/view.ts";
 import { DataForm } from "./DataForm.tsx";
@@ -82,7 +82,7 @@ function TrainingForm() {
 }
 
 function NotationForm() {
-  const { notation } = parts.settings.value!.about;
+  const notation = () => parts.settings.value!.about.notation;
   return (
     <>
       {Object.entries(NOTATION).map(([name, options]) => (
@@ -92,8 +92,8 @@ function NotationForm() {
           label={t(`notation.${name}_title`)}
           words="notation"
           options={options}
-          value={notation[name as keyof typeof NOTATION]}
-          onChoose={(to) => send({ do: "describe", notation: { ...notation, [name]: to } })}
+          value={notation()[name as keyof typeof NOTATION]}
+          onChoose={(to) => whenCaughtUp(() => send({ do: "describe", notation: { ...notation(), [name]: to } }))}
         />
       ))}
       <p class="hint">{t("notation.hint")}</p>

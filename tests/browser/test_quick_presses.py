@@ -1,0 +1,88 @@
+"""What is pressed before the last press has been answered builds on it, and the browser's Back retraces it all."""
+
+from contextlib import contextmanager
+
+from playwright.sync_api import expect
+
+from driving import PHONE
+
+# Holds back what the page sends while `window.held` is a list.
+HOLDING = """{
+    const send = WebSocket.prototype.send;
+    WebSocket.prototype.send = function (text) {
+        window.held ? held.push(() => send.call(this, text)) : send.call(this, text);
+    };
+}"""
+
+
+@contextmanager
+def unanswered(person):
+    person.page.evaluate("window.held = []")
+    yield person
+    person.page.evaluate("held.forEach((send) => send()); window.held = null")
+
+
+def test_keys_and_changes_build_on_those_that_are_still_on_their_way(visit):
+    you = visit(None)
+    you.page.add_init_script(HOLDING)
+    you.open()("#lesson-strip").wait_for()
+    with unanswered(you):
+        you(".lesson-steps button").nth(2).click()
+        you.press("n")
+    expect(you('#lesson-strip[data-step="2"][data-status="done"]')).to_be_visible()
+
+    with unanswered(you):
+        you.press("Home").press("q").press("ArrowRight")
+    expect(you.at(0, 1)("#question h2")).to_contain_text("0.591")
+
+    with unanswered(you):
+        you.press("5").press("ArrowRight").press("m").press("ArrowRight").press("m").press("ArrowRight")
+        you.press("Home").press("End").press("BracketLeft", 2)
+    expect(you(".track .mark")).to_have_count(2)
+    you.at(4, 0).press("t").at(2612, 0)
+    with unanswered(you):
+        you.press("Home").press("t").press("1")
+    expect(you("#outcome")).to_contain_text("653")
+    expect(you("#notice")).to_have_count(0)
+
+    you.press("Home").press("ArrowRight").at(0, 1).press("s")
+    more, cells = you('.builder [data-column="1"] button').last, you("#samples tbody tr").first.locator("input")
+    with unanswered(you):
+        more.click()
+        more.click()
+        cells.nth(0).fill("0.25")
+        cells.nth(1).fill("0.75")
+        cells.nth(1).press("Enter")
+    expect(cells.nth(1)).not_to_be_focused()
+    expect(cells.nth(0)).to_have_value("0.25")
+    expect(you("#figure .node.neuron")).to_have_count(7)
+
+
+def test_back_and_forward_go_through_lessons_and_changes(visit):
+    you = visit().choose("mazur")
+    for rate in ("0.1", "0.2"):
+        you.type("#knob-rate", rate)
+        expect(you("#knob-rate")).not_to_be_focused()
+    you.page.go_back()
+    expect(you("#knob-rate")).to_have_value("0.1")
+    you.page.go_back()
+    you.page.go_back()
+    you.shows("or").page.go_forward()
+    expect(you.shows("mazur")("#knob-rate")).to_have_value("0.5")
+    you.page.go_forward()
+    expect(you("#knob-rate")).to_have_value("0.1")
+
+    you.press("5").press("ArrowRight").at(1, 0).page.go_back()
+    expect(you.at(0, 0)("#knob-rate")).to_have_value("0.5")
+    you.page.go_forward()
+    expect(you.at(1, 0)("#knob-rate")).to_have_value("0.1")
+
+
+def test_a_phone_that_is_asked_a_question_offers_no_moves(visit):
+    lecturer = visit()
+    student = visit(lecturer.share(), PHONE)
+    expect(student("#train")).to_be_visible()
+    lecturer.press("q")
+    student("#answer").wait_for()
+    for control in ("#train", "#play", "#next", "#timeline"):
+        expect(student(control)).to_be_hidden()
