@@ -21,6 +21,11 @@ class Refusal(ValueError):
     def with_field(self, language: Language = "en") -> str:
         return f"{self.field}: {self.reason(language)}" if self.field else self.reason(language)
 
+    def without_frames(self) -> "Refusal":
+        """For one that has been caught for good. Its frames hold all that they made, and often the refusal too."""
+        self.__cause__ = self.__context__ = None
+        return self.with_traceback(None)
+
     def __str__(self) -> str:
         return self.with_field()
 

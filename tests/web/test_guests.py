@@ -1,11 +1,15 @@
 """A careless guest is refused, while another student and the host go on. The budgets are made small."""
 
 import contextlib
+import gc
 import inspect
 import json
 import threading
+import time
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 
 import httpx
 import numpy as np
@@ -25,7 +29,7 @@ from chalknet.runs.work import finish
 from chalknet.store.runs import Store
 from chalknet.teach.exercises import moodle
 from chalknet.teach.handouts import worksheet
-from chalknet.web import app
+from chalknet.web import admission, app
 from chalknet.web.api import bodies, calls, practice
 from chalknet.web.live import state
 from chalknet.web.live.live_run import Live
@@ -87,6 +91,18 @@ def until_refused(call):
         if not (answer := call(count)).is_success:
             return count, cause(answer)
     raise AssertionError("never refused")
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def after(event, function, *args):
+    event.wait(60)
+    return function(*args)
 
 
 def counting(monkeypatch, holder, name):
@@ -391,3 +407,31 @@ def test_a_stored_run_that_there_is_no_memory_to_open_is_not_taken_for_damaged(r
     room.restart()
     assert {cause(each.get()) for each in (run, desk)} == {(413, "guest_needs_too_much")}
     assert room.host.http.get(desk.path).json()["run"]["id"] == run.id
+
+
+def test_all_who_wait_for_one_piece_of_work_get_its_refusal(room, monkeypatch):
+    all_are_waiting = threading.Event()
+    monkeypatch.setattr(calls, "read_table", partial(after, all_are_waiting, calls.read_table))
+    monkeypatch.setattr(Store, "load", lambda *args, real=Store.load: after(all_are_waiting, real, *args))
+    memory = room.app.state.hub.call_memory
+    with ThreadPoolExecutor(8) as pool:
+        imports = [pool.submit(room.student.http.post, "/api/tables", content=b"\0\1\2") for _ in range(4)]
+        readings = [pool.submit(room.student.http.get, "/api/runs/gone") for _ in range(4)]
+        wait_until(lambda: memory.used >= 8 * admission._REQUEST_BYTES)
+        all_are_waiting.set()
+    assert [each.result().status_code for each in (*imports, *readings)] == [422] * 4 + [404] * 4
+
+
+def test_nothing_of_a_run_outlives_it(room):
+    cut = {"network": layered(3, 1), "data": {"set": "circle"}}
+    cut["network"]["layers"][0]["weights"] = [[None, 1], [1, 1], [1, None]]
+    run = room.student.run(cut)
+    run.do("train", updates=5)
+    with run.socket() as socket:
+        socket.send(json.dumps({"type": "view", "plots": ["map", "surface", "try"], "sketch": True}))
+        next(frame for frame in socket if isinstance(frame, str) and "explained" in frame)
+    setup = room.app.state.hub.lives[run.id].shown.setup
+    parts = [weakref.ref(each) for each in (setup, setup.data, setup.data.inputs, setup.problem.network)]
+    del setup
+    room.student.http.delete(run.path, headers=run.auth).raise_for_status()
+    wait_until(lambda: gc.collect() >= 0 and not any(part() is not None for part in parts))

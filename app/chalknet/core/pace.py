@@ -20,7 +20,12 @@ class Pace:
             self.seconds = took / samples
 
 
-@lru_cache(maxsize=1024)
 def pace_of(*work: Hashable) -> Pace:
     """One pace for all work of the same description, whatever its weights and data."""
+    return _pace_by_hash(hash(work))
+
+
+@lru_cache(maxsize=1024)
+def _pace_by_hash(_work: int) -> Pace:
+    """The description itself is not kept, since a network with many links cut is large."""
     return Pace()

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -12,6 +11,7 @@ from chalknet.core.corrections import RULES
 from chalknet.core.losses import LOSSES
 from chalknet.core.network import Floats, Network
 from chalknet.core.optimisers import OPTIMISERS
+from chalknet.core.remembering import while_alive
 from chalknet.data.dataset import Dataset
 from chalknet.data.encoding import unscaled
 from chalknet.data.sources import BuiltinData, TableData
@@ -34,8 +34,7 @@ from chalknet.teach.outline import parameter_groups
 
 _DRAWN_POINTS = 1_500
 _LISTED_COLUMNS = 70
-_cached_plane = lru_cache(maxsize=256)(maps.plane_of)
-_cached_large_plane = lru_cache(maxsize=8)(maps.plane_of)  # a plane holds on to its data
+plane_of = while_alive(maps.plane_of)  # a plane keeps its grids from frame to frame
 
 
 @dataclass(frozen=True)
@@ -151,13 +150,6 @@ class Scene:
     symbols: list[Markup]
     data: Data
     choices: Choices
-
-
-def plane_of(data: Dataset) -> maps.Plane | None:
-    """A plane keeps its grids from frame to frame. Wide data has none, and so is not held here."""
-    if data.points is None:
-        return None
-    return _cached_plane(data) if len(data.points) <= 2_000 else _cached_large_plane(data)
 
 
 def is_listed(data: Dataset) -> bool:

@@ -3,11 +3,12 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import Literal, NamedTuple
 
 from chalknet.core.network import Network
+from chalknet.core.remembering import while_alive
 from chalknet.teach.figures.layout import is_drawn
 from chalknet.teach.formulas.notation import Route
 
@@ -227,6 +228,6 @@ class Outline:
         return self.beat_of(spot.phase, subject, spot.slot) or groups[0][0]
 
 
-@lru_cache(maxsize=64)
+@while_alive
 def outline(network: Network, batch: int, route: Route = "backward") -> Outline:
     return Outline(network, batch, route)

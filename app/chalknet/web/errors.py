@@ -1,6 +1,5 @@
 """Every refusal is answered in one shape: `detail`, a list of faults that name the field and the cause."""
 
-import traceback
 from typing import Any
 
 from fastapi import FastAPI, Request, Response
@@ -38,8 +37,7 @@ def answer(*refusals: Refusal) -> Response:
 def install(app: FastAPI) -> None:
     @app.exception_handler(Refusal)
     async def refused(request: Request, refusal: Refusal) -> Response:
-        traceback.clear_frames(refusal.__traceback__)  # or what the call made would wait for the cycle collector
-        return answer(refusal)
+        return answer(refusal.without_frames())
 
     @app.exception_handler(RequestValidationError)
     async def invalid(request: Request, error: RequestValidationError) -> Response:

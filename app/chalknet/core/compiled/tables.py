@@ -11,6 +11,7 @@ from chalknet.core.corrections import CORRECTIONS
 from chalknet.core.losses import LOSSES
 from chalknet.core.network import Network
 from chalknet.core.optimisers import OPTIMISERS
+from chalknet.core.remembering import while_alive
 from chalknet.core.rule import Rule
 
 _NAMES = {"activation": list(ACTIVATIONS), "loss": list(LOSSES), "optimiser": list(OPTIMISERS)}
@@ -47,7 +48,7 @@ class NetworkTables(NamedTuple):
     backpropagates: bool
 
 
-@lru_cache(maxsize=256)
+@while_alive
 def of_network(network: Network) -> NetworkTables:
     columns: list[tuple[Any, ...]] = []
     blocks: list[tuple[Any, ...]] = []

@@ -83,7 +83,7 @@ class _Board:
             table = sweep.table("cancelled" if ticket.cancelled else "timeout")
             ticket.outcome = await SLOW.run(table.model_dump_json)
         except Refusal as refusal:
-            ticket.outcome, ticket.cancelled = refusal.with_traceback(None), True
+            ticket.outcome, ticket.cancelled = refusal.without_frames(), True
         finally:
             self._running.add(current_caller.get(), -1)
             ticket.over.set()

@@ -5,6 +5,7 @@ from typing import Any
 
 from chalknet.refusals import CannotStore, Conflict
 from chalknet.runs.work import STORING
+from chalknet.spec.faults import Fault, fault
 from chalknet.store.database import Database
 from chalknet.web.live.watched import Watched
 
@@ -17,7 +18,7 @@ def _write(database: Database, changes: Changes) -> list[Any]:
         return [write(db) for write in writers]
 
 
-def _set_trouble(changes: Changes, trouble: CannotStore | None) -> None:
+def _set_trouble(changes: Changes, trouble: Fault | None) -> None:
     for holder in changes:
         is_news = (holder.trouble is None) != (trouble is None)
         holder.trouble = trouble
@@ -46,7 +47,7 @@ async def store_or_warn(database: Database, changes: Changes) -> bool:
     try:
         await store(database, changes)
     except CannotStore as trouble:
-        _set_trouble(changes, trouble)
+        _set_trouble(changes, fault(trouble.without_frames()))
         return False
     return True
 

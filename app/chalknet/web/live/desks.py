@@ -13,6 +13,7 @@ from chalknet.runs import keys
 from chalknet.runs.identity import Owner
 from chalknet.runs.lesson_runs import run_of_lesson
 from chalknet.runs.work import QUICK, SLOW, STORING, Halt, never
+from chalknet.spec.faults import Fault, fault
 from chalknet.store import guests, run_link
 from chalknet.teach.lessons import lessons
 from chalknet.web.live.commit import commit, store_or_warn
@@ -115,14 +116,14 @@ class Desks:
         at.trouble = at.trouble or damage
         return at
 
-    async def _mended(self, desk: Desk) -> tuple[Laid, Damaged | None]:
+    async def _mended(self, desk: Desk) -> tuple[Laid, Fault | None]:
         """A desk outlives its run. It then shows the first lesson, and its class stays with it."""
         try:
             return await self.laid(desk, await self.hub.open(desk.run)), None
         except (NotFound, Damaged) as refusal:
             live = await self.run_for(commands.Opening(), Owner(desk.key, desk.by_host))
             laid = await self.laid(desk.without(desk.run).but(compared=(), asked=None), live)
-            return laid, refusal if isinstance(refusal, Damaged) else None
+            return laid, fault(refusal) if isinstance(refusal, Damaged) else None
 
     async def mend(self, at: LiveDesk, deleted: str = "") -> None:
         """Brings a desk up to date with the runs that it names. Call it with the desk's lock held."""

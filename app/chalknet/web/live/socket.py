@@ -59,7 +59,7 @@ _DESK_COMMAND: TypeAdapter[DeskCommand] = TypeAdapter(DeskCommand)
 
 
 def _error(refusal: Refusal, seq: int | None = None) -> Failed:
-    return Failed(seq=seq, status=refusal.status, detail=[fault(refusal)])
+    return Failed(seq=seq, status=refusal.status, detail=[fault(refusal.without_frames())])
 
 
 async def _read(content: bytes, read: Callable[[Any], T], given: Any) -> T:

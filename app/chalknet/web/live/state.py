@@ -12,7 +12,6 @@ from chalknet.classroom.questions import tally
 from chalknet.frames.state import DeskState, PageState, Question, RunState, ScriptState, settings
 from chalknet.runs.calls import sample_trace
 from chalknet.runs.snapshot import Snapshot
-from chalknet.spec.faults import fault
 from chalknet.web.live.live_desk import LiveDesk
 from chalknet.web.live.live_run import Live
 
@@ -76,10 +75,9 @@ def lesson_place(source: Source) -> Callable[[], LessonPlace | None]:
 
 
 def _on_socket(source: Source) -> dict[str, Any]:
-    trouble = source.live.trouble or source.trouble
     return {
         "desk": desk_state(source) if isinstance(source, LiveDesk) else None,
-        "trouble": fault(trouble) if trouble else None,
+        "trouble": source.live.trouble or source.trouble,
     }
 
 

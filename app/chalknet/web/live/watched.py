@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import Any, Generic, Protocol, TypeVar
 
 from chalknet.budgets import EARLIER_GUESTS, HOST, Caller, current_caller
-from chalknet.refusals import Refusal
+from chalknet.spec.faults import Fault
 
 T = TypeVar("T")
 Saved = TypeVar("Saved")
@@ -40,7 +40,7 @@ class Watched(ABC, Generic[T, Saved]):
         self.watchers: set[Watcher] = set()
         self.following: Counter[object] = Counter()  # sockets, by browser
         self.frames: Shelves = {}  # encoded once, for all watchers
-        self.trouble: Refusal | None = None  # why what is shown is not stored
+        self.trouble: Fault | None = None  # why what is shown is not stored
         self.closed = False
         self.payer = _payer(is_hosts)  # whose budgets it counts against
         self.used = time.monotonic()
