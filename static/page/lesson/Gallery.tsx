@@ -55,12 +55,16 @@ function Card({ name, group, title, summary }: LessonEntry) {
   );
 }
 
+/** To a student, in a class or on a published site, the teacher's own lessons are not "mine". */
+const headingOf = ({ name, group }: LessonEntry) =>
+  group === "own" && !ownLessons.value?.some((own) => own.name === name) ? "teacher" : group;
+
 export function Gallery() {
   useEffect(() => {
     if (connected.value) loadLessons(() => {}); // the list on hand will do
     document.querySelector<HTMLElement>("#gallery-dialog [aria-current=true]")?.focus();
   }, []);
-  const groups = [...new Set(lessons.value.map(({ group }) => group))];
+  const groups = [...new Set(lessons.value.map(headingOf))];
   const damaged = ownLessons.value?.filter(({ problem }) => problem).length;
   return (
     <Dialog name="gallery">
@@ -75,7 +79,12 @@ export function Gallery() {
         <section key={group}>
           <h3>{t(`group.${group}`)}</h3>
           <ol>
-            {lessons.value.filter((each) => each.group === group).map((each) => <Card key={each.name} {...each} />)}
+            {lessons.value.filter((each) => headingOf(each) === group).map((each) => (
+              <Card
+                key={each.name}
+                {...each}
+              />
+            ))}
           </ol>
         </section>
       ))}
