@@ -13,7 +13,7 @@ from chalknet.refusals import Refusal
 Strokes = Sequence[Sequence[tuple[float, float]]]
 _MEASURED_ROWS = 500
 _FINE_SIDE = 32  # a drawing is inked on a grid at least this fine, and then counted in blocks
-# These were chosen by reading pen strokes with the network of the lesson `digits`; docs/exploring.md has the score.
+# These suit the lesson `digits`. They were chosen on Pen-Based Recognition of Handwritten Digits (Alpaydin, Alimoglu).
 _STRAIGHTENING = 0.8  # the share of a drawing's slant that is taken out
 _MOST_SLANT = 0.6
 _WIDTH = 1.1  # of a drawing, against the usual
