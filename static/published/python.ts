@@ -54,6 +54,7 @@ export async function loadPython(python: BrowserPython, onProgress: (share: numb
   });
   // Nothing that is imported is garbage, so none is looked for until the app has started.
   pyodide.runPython(`import gc, sys; gc.disable(); sys.path.insert(0, "${PACKAGES}")`);
+  pyodide.runPython(`sys.modules["pydantic.v1"] = None`); // it is left out, and FastAPI would look for it at each field
   for (const archive of packages) pyodide.unpackArchive(archive, "zip", { extractDir: PACKAGES });
   pyodide.FS.mkdirTree(HOME);
   return pyodide;

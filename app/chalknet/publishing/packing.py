@@ -20,7 +20,8 @@ _PACKAGE = Path(__file__).parent.parent
 _OURS_LEFT_OUT = re.compile(r"(scripting|static|templates|core/compiled|publishing/runtime)/|.*__pycache__")
 _THEIRS_LEFT_OUT = re.compile(
     r"(bin|share|numpy/(f2py|testing|fft|polynomial|_core/include|_core/lib|random/(lib|_examples))|babel/messages)/"
-    r"|.*/tests/|.*\.(pyi|pxd|pyx|c|h|a)$|.*(_tests\..*|linux-gnu)\.so$"
+    r"|pydantic/v1/|numpy/linalg/lapack_lite"
+    r"|.*/tests/|.*\.(pyi|pxd|pyx|c|h|a|md)$|.*(_tests\..*|linux-gnu)\.so$"
     r"|.*\.dist-info/(?!METADATA|entry_points\.txt)"
 )
 _STANDARD_LEFT_OUT = re.compile(

@@ -100,7 +100,7 @@ async def _recorded() -> dict[str, bytes]:
 
 
 def _bytecode() -> dict[str, bytes]:
-    """Of every module that has been imported. In __pycache__ if the source is read too, as by an export."""
+    """Of every module that has been imported. It takes its source's place, unless it is in __pycache__."""
     files, unchecked = {}, MAGIC_NUMBER + (1).to_bytes(4, "little") + bytes(8)
     for module in list(sys.modules.values()):
         spec = getattr(module, "__spec__", None)
@@ -109,7 +109,8 @@ def _bytecode() -> dict[str, bytes]:
         if ".zip/" in spec.origin:
             name = f"standard/{spec.origin.partition('.zip/')[2]}c"
         else:
-            is_read = spec.name.startswith("chalknet") or spec.origin.endswith("__init__.py")
+            # An exported script quotes the core's source, and AnyIO reads its own __init__.py.
+            is_read = spec.name.startswith("chalknet.core") or spec.origin.endswith("__init__.py")
             path = Path(spec.cached if is_read else f"{spec.origin}c")
             name = f"packages/{path.relative_to(_PACKAGES)}"
         files[name] = unchecked + marshal.dumps(spec.loader.get_code(spec.name))
