@@ -22,9 +22,12 @@ from chalknet.core.network import layered, recurrent
 from chalknet.core.problem import Problem, at_rest
 from chalknet.core.rule import Rule
 from chalknet.core.trace import trace
+from chalknet.runs.training import train_seeds
+from chalknet.runs.work import finish, never
 
 try:
     from chalknet.core.compiled import cache, machine_code
+    from chalknet.core.compiled.vectors import holds_packs
 except ImportError as missing:
     if "numba" not in str(missing).lower():
         raise
@@ -73,6 +76,48 @@ def test_products_of_every_width_equal_their_numpy_lines(batch, monkeypatch):
             assert_equals_numpy(Problem(network, Rule(batch=batch), x, d), start, monkeypatch)
 
 
+def assert_pack_equals_runs_alone(problem, end, goal=0.0, seeds=8, spread=0.5):
+    random = np.random.default_rng(seeds)
+    starts = {seed: at_rest(random.normal(0, spread, problem.network.parameters)) for seed in range(3, 3 + seeds)}
+    together = finish(train_seeds(problem, starts, end, goal, never))
+    for seed, start in starts.items():
+        state, status = problem.with_seed(seed).advance(start, end, goal)
+        assert (together[seed][0].updates, together[seed][1]) == (state.updates, status)
+        np.testing.assert_array_equal(together[seed][0].numbers, state.numbers)
+    return [(state.updates, status) for state, status in together.values()]
+
+
+class TestAPackGivesEachRunTheBitsThatItGetsAlone:
+    def test_under_each_activation_loss_and_optimiser(self):
+        for training in OPTIMISERS.values():
+            for seed, (activation, loss) in enumerate(OUTPUTS_AND_LOSSES):
+                assert_pack_equals_runs_alone(set_up(random_layered(seed, activation, loss, **training)).problem, 7)
+
+    def test_with_sequences_wirings_and_rules(self):
+        for make in random_sequence, random_wiring, random_rule:
+            for seed in range(24):
+                assert_pack_equals_runs_alone(set_up(make(seed)).problem, 7, seeds=3 + seed % 6)
+
+    def test_at_every_width(self):
+        random = np.random.default_rng(0)
+        for size in range(1, 20):
+            network = layered(size, [(20 - size, "tanh", 0.7), (size + 1, "softmax", 1.0)])
+            x, d = random.normal(size=(11, size)), random.uniform(size=(11, size + 1))
+            assert_pack_equals_runs_alone(Problem(network, Rule(batch=1 + size % 5, shuffled=True), x, d), 15)
+
+    def test_when_they_converge_at_different_times_or_never(self):
+        x, d = np.array([[0.0, 0], [0, 1], [1, 0], [1, 1]]), np.array([[0.0], [1], [1], [0]])
+        problem = Problem(layered(2, [(2, "tanh", 1.0), (1, "sigmoid", 1.0)]), Rule(rate=1.0, shuffled=True), x, d)
+        ends = assert_pack_equals_runs_alone(problem, 4000, goal=0.01)
+        assert len(set(ends)) > 3
+        assert {status for _, status in ends} == {"converged", "limit"}
+
+    def test_when_some_diverge(self):
+        x = np.linspace(-1, 1, 5)[:, None]
+        problem = Problem(layered(1, [(2, "linear", 1.0), (1, "linear", 1.0)]), Rule(rate=0.1), x, x)
+        assert {status for _, status in assert_pack_equals_runs_alone(problem, 300, spread=2)} == {"diverged", "limit"}
+
+
 def test_each_entry_point_is_compiled_once_whatever_it_is_given():
     """It also counts whatever the tests before it have asked of the kernel."""
     for spec in random_layered(1, "softmax", "cross_entropy", optimizer="adam"), random_recurrent(1, rate=1):
@@ -84,7 +129,7 @@ def test_each_entry_point_is_compiled_once_whatever_it_is_given():
         for x in problem.x.copy(), problem.x.astype(np.float32), np.repeat(problem.x, 2, axis=1)[:, ::2]:
             problem.error(w, x, problem.d.astype(int))
             replace(problem, x=x, rule=Rule(rate=1, momentum=0)).run(setup.start, 3)
-    assert len(machine_code.signatures) == 1
+    assert sum(not holds_packs(signature) for signature in machine_code.signatures) == 1
 
 
 @pytest.fixture

@@ -69,6 +69,15 @@ def test_a_row_equals_the_same_single_training(spec, grid):
     assert (table.status, table.finished) == ("done", table.total)
 
 
+@pytest.mark.parametrize("seeds", [11, [5, 3, 5, 0]])
+def test_rows_that_were_trained_in_packs_equal_single_trainings_too(seeds, monkeypatch):
+    monkeypatch.setattr(sweeps, "_SAMPLES_WORTH_PACKS", 0)
+    spec = {**DRAWN, "training": {"rate": 3}, "stop": {"epochs": 400, "error": 0.05}}
+    table = swept(spec, grid={"training.order": ["fixed", "shuffled"]}, seeds=seeds)
+    assert [row.seed for row in table.rows] == 2 * ([*range(11)] if seeds == 11 else seeds)
+    assert [result_of(row) for row in table.rows] == [alone(spec, row) for row in table.rows]
+
+
 def test_a_recurrent_network_keeps_its_own_defaults_at_every_point():
     network = {"kind": "recurrent", "inputs": 2, "neurons": 2, "outputs": 1, "ticks": 2}
     spec = {**DRAWN, "network": network}

@@ -6,6 +6,7 @@ import numpy as np
 
 from chalknet.core.network import Block, Column, Floats, Network, Rows
 
+RUNS = 8  # that machine code can train at once; see compiled/packs.py
 _LINE = 8  # numbers in a cache line
 _VALUES_AT_ONCE = 32_768  # so many stay in the processor's cache
 

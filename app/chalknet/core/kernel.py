@@ -10,7 +10,7 @@ block's weights as [to, from]. A layer has one block, and its gain is 1. A tick 
 In a sequence, each tick with targets adds the derivative of its own error to the ∂E/∂Y that comes back from the next.
 Each neuron applies f to z = slope·s, and the slope is usually 1.
 
-Read `forward`, `backward`, `add_gradient` and `descend`, and then `update`, which calls them in that order. `w` holds
+Read `forward`, `backward`, `add_gradient` and `descend`, and then `update`, which puts them in that order. `w` holds
 all the parameters in one row, and `work` all the S, Y and Δ; buffers.py cuts a column's matrices out of them.
 
 This is plain NumPy, and runs as it stands. Where Numba is installed, compiled/ makes machine code of this same source.
@@ -123,6 +123,11 @@ def send_back(Delta_source: Floats, gain: float, Delta: Floats, W: Floats) -> No
 # In its place, for one layer: the perceptron's rule or Hebb's
 
 
+def correct_layer(net: Network, work: Buffers, samples: int) -> None:
+    Delta, Y = of_column(work.delta, net.columns[0], samples), of_column(work.y, net.columns[0], samples)
+    correct(net.learning, Delta, Y, targets(work, samples))
+
+
 def correct(learning: str, Delta: Floats, Y: Floats, D: Floats) -> None:
     """Δw = η·correction·x is the usual −η·δ·x, if δ is minus the correction."""
     Delta[:] = -CORRECTIONS[learning](Y, D)
@@ -152,6 +157,21 @@ def add_weight_gradient(G: Floats, factor: float, Delta: Floats, Y: Floats) -> N
 
 def add_bias_gradient(g: Floats, factor: float, Delta: Floats) -> None:
     g += factor * np.add.reduce(Delta)
+
+
+def take_step(net: Network, rule: Rule, state: Floats, g: Floats, n: int) -> None:
+    """The state's rows are the parameters, and the optimiser's two memories."""
+    W, G, M, V = state[0, : net.trained], g[: net.trained], state[1, : net.trained], state[2, : net.trained]
+    if rule.penalised:
+        penalise(G[: net.weights], rule.l1, rule.l2, W[: net.weights])
+    if len(net.free) > 0:
+        zero_frozen(g[: len(net.free)], net.free)
+    if rule.plain:
+        descend(W, rule.rate, G, M)
+    else:
+        optimise(rule.optimiser, W, G, M, V, rule.rate, rule.momentum, n)
+    if not net.backpropagates:
+        settle_at_zero(W)
 
 
 def penalise(G: Floats, l1: float, l2: float, W: Floats) -> None:
@@ -185,36 +205,22 @@ def optimise(optimiser: str, W: Floats, G: Floats, M: Floats, V: Floats, rate: f
 def update(
     net: Network, rule: Rule, state: Floats, x: Floats, d: Floats, work: Buffers, position: int, samples: int, n: int
 ) -> None:
-    """Update number n, on the samples from this position in the epoch's order.
-
-    The state's rows are the weights and the optimiser's two memories.
-    """
-    w, g, trained = state[0], work.g, net.trained
+    """Update number n, on the samples from this position in the epoch's order."""
+    w = state[0]
     take_rows(of_inputs(work.y, net, samples), x, work.order, position)
     take_rows(targets(work, samples), d, work.order, position)
     forward(net, w, work, samples)
     if net.backpropagates:
         backward(net, rule, w, work, samples)
-        if rule.batch == 1 and rule.plain and not rule.penalised and len(net.free) == 0:
-            add_gradient(net, w, -rule.rate, work, 1, trained > net.weights)  # W ← W − η·G, without writing G out
-            return
     elif net.learns:
-        Delta, Y = of_column(work.delta, net.columns[0], samples), of_column(work.y, net.columns[0], samples)
-        correct(net.learning, Delta, Y, targets(work, samples))
+        correct_layer(net, work, samples)
     else:
         return
-    add_gradient(net, g, 1 / samples if rule.mean else 1.0, work, samples, trained > net.weights)
-    if rule.penalised:
-        penalise(g[: net.weights], rule.l1, rule.l2, w[: net.weights])
-    if len(net.free) > 0:
-        zero_frozen(g[: len(net.free)], net.free)
-    W, G, M, V = w[:trained], g[:trained], state[1, :trained], state[2, :trained]
-    if rule.plain:
-        descend(W, rule.rate, G, M)
+    if rule.online and net.unconstrained:
+        add_gradient(net, w, -rule.rate, work, 1, net.trains_biases)  # W ← W − η·G, without writing G out
     else:
-        optimise(rule.optimiser, W, G, M, V, rule.rate, rule.momentum, n)
-    if not net.backpropagates:
-        settle_at_zero(W)
+        add_gradient(net, work.g, 1 / samples if rule.mean else 1.0, work, samples, net.trains_biases)
+        take_step(net, rule, state, work.g, n)
 
 
 def train(

@@ -143,6 +143,15 @@ class Network:
         return self.learning == "backprop"
 
     @property
+    def unconstrained(self) -> bool:
+        """Whether nothing is done to a step once it is found: no link is held, and no weight is settled at 0."""
+        return self.backpropagates and not self.held
+
+    @property
+    def trains_biases(self) -> bool:
+        return self.bias == "trained"
+
+    @property
     def weights(self) -> int:
         """How many parameters are weights; the rest are biases, which are all 0 when `bias` is "none"."""
         return self.columns[0].biases
@@ -153,7 +162,7 @@ class Network:
 
     @property
     def trained(self) -> int:
-        return self.parameters if self.bias == "trained" else self.weights
+        return self.parameters if self.trains_biases else self.weights
 
     def moves(self, parameter: int) -> bool:
         return self.learns and parameter < self.trained and parameter not in self.held

@@ -2,7 +2,8 @@
 
 import math
 import time
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -15,6 +16,7 @@ from chalknet.core.pace import Pace, pace_of
 from chalknet.core.rule import Rule
 
 Outcome = Literal["limit", "converged", "diverged"]
+_PARAMETERS_IN_PACKS = 500
 
 
 class State(NamedTuple):
@@ -104,6 +106,31 @@ class Problem:
         reached, met = engine.train(network, self.rule, numbers, x, d, work, int(state.updates), int(end), float(goal))
         self._training_pace.note(self._samples_before(reached) - self._samples_before(state.updates), began)
         return State(reached, np.ascontiguousarray(numbers[:, : network.parameters])), met
+
+    def suits_packs(self, goal: float) -> bool:
+        """Whether `run_together` is the faster way.
+
+        A large network fills the processor's vectors by itself. A pack cannot tell whose errors are small on all ticks.
+        """
+        is_small = self.network.parameters <= _PARAMETERS_IN_PACKS
+        return is_small and not (goal and self.network.targets_by_tick) and engine.compiled() is not None
+
+    def run_together(
+        self, states: Mapping[int, State], end: int, goal: float, seconds: float
+    ) -> tuple[dict[int, State], bool]:
+        """`run` for a pack of states by their seeds, for about so many seconds. True if any may have met the goal."""
+        compiled, (x, d) = engine.compiled(), self._data
+        assert compiled
+        pace, start = pace_of(self._training_pace, "together"), next(iter(states.values())).updates
+        end = min(end, start + max(1, int(seconds / (self.rule.batch * pace.seconds))))
+        seeds, numbers = np.array(list(states)), np.array([state.numbers for state in states.values()])
+        room, began = self._room(len(x)) if goal else self.rule.batch, time.perf_counter()
+        reached, met = compiled.train_together(self.network, self.rule, seeds, numbers, x, d, room, start, end, goal)
+        pace.note(self._samples_before(reached) - self._samples_before(start), began)
+        return {seed: State(reached, own) for seed, own in zip(states, numbers, strict=True)}, met
+
+    def with_seed(self, seed: int) -> "Problem":
+        return replace(self, rule=self.rule._replace(seed=seed)) if self.rule.shuffled else self
 
     def is_finite(self, state: State) -> bool:
         """Whether the state's numbers, and the error that they give, are all finite."""

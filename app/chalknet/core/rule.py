@@ -32,6 +32,11 @@ class Rule(NamedTuple):
         return self.l1 != 0 or self.l2 != 0
 
     @property
+    def online(self) -> bool:
+        """Whether each sample's own gradient, times −η, is the whole step."""
+        return self.batch == 1 and self.plain and not self.penalised
+
+    @property
     def cancels_derivative(self) -> bool:
         """Whether the loss cancels the f′ of the output neurons."""
         return LOSSES[self.loss].output is not None

@@ -18,7 +18,8 @@ def draw(network: Network, kind: str, seed: int, low: float = -0.5, high: float 
         if tensor.name == "biases" and kind in ("xavier", "he"):
             continue
         into = tensor.of(parameters)
-        random = np.random.default_rng([seed, tensor.layer or 0, ("weights", "lateral", "biases").index(tensor.name)])
+        stream = seed, tensor.layer or 0, ("weights", "lateral", "biases").index(tensor.name)
+        random = np.random.default_rng(np.array(stream, np.uint32))
         if kind == "uniform":
             into[:] = random.uniform(low, high, tensor.shape)
         elif kind == "constant":

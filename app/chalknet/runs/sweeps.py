@@ -12,6 +12,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, Discriminator, Field, Tag, TypeAdapter, model_validator
 
 from chalknet import budgets, limits
+from chalknet.core.buffers import RUNS
 from chalknet.core.network import Network
 from chalknet.core.problem import Problem, State
 from chalknet.data.dataset import Dataset
@@ -20,6 +21,7 @@ from chalknet.messages import Language, say
 from chalknet.refusals import Refusal, TooLarge
 from chalknet.runs import calls, setups
 from chalknet.runs.commands import Name
+from chalknet.runs.training import train_seeds
 from chalknet.runs.work import PIECE, Halt, Work
 from chalknet.spec.faults import parse
 from chalknet.spec.learning import check_learns
@@ -33,6 +35,7 @@ _PATH = re.compile(r"(network|data|training|stop)(\.(0|[1-9][0-9]{0,6}|[a-z_][a-
 # Written-out weights would not fit these settings, or would leave them without effect.
 _NEEDS_NEW_WEIGHTS = re.compile(r"network\.(init(\..*)?|inputs|neurons|fed|layers(\.\d+(\.size)?)?)")
 _WEIGHT_KEYS = ("weights", "lateral", "biases")
+_SAMPLES_WORTH_PACKS = 1_000_000
 _as_json = partial(json.dumps, ensure_ascii=False, default=str)
 
 Settings = dict[str, Any]
@@ -155,11 +158,8 @@ class _Point:
     problem: Problem
 
 
-def _setup_of(point: _Point, seed: int, start: Callable[[_Shape, int], State] = _Shape.start) -> Setup:
-    problem = point.problem
-    if problem.rule.shuffled:
-        problem = replace(problem, rule=problem.rule._replace(seed=seed))
-    return Setup(point.job, point.data, problem, start(point.shape, seed))
+def _setup_of(point: _Point, seed: int) -> Setup:
+    return Setup(point.job, point.data, point.problem.with_seed(seed), point.shape.start(seed))
 
 
 def _with_grid_path(refusal: Refusal, settings: Settings) -> Refusal:
@@ -239,7 +239,7 @@ class Sweep:
         self._turns = itertools.count()
         self._rows: list[SweepRow | None] = [None] * self.total
         self._ended: list[None] = []  # appending is safe from any thread, as adding 1 is not
-        self._start: Callable[[_Shape, int], State] = lru_cache(maxsize=8)(_Shape.start)
+        self._start: Callable[[_Shape, int], State] = lru_cache(maxsize=RUNS)(_Shape.start)
 
     @property
     def finished(self) -> int:
@@ -263,24 +263,38 @@ class Sweep:
         return (point.problem.rule.shuffled and point.problem.per_epoch > 1) or bool((first != second).any())
 
     def lane(self) -> Work[None]:
-        """Trains one run after another until none is left.
+        """Trains one run, or one pack of seeds, after another until none is left.
 
-        Every point has its first seed before any has its second, so a sweep cut short still covers the grid.
+        Every point has its first turn before any has its second, so a sweep cut short still covers the grid.
         """
         yield PIECE
         while not self._halt() and (turn := next(self._turns)) < self.total:
             nth_seed, nth_point = divmod(turn, len(self._points))
-            point = self._points[nth_point]
-            seed = self._seeds[nth_seed] if self._seeds else point.job.training.seed
-            setup = _setup_of(point, seed, self._start)
-            problem = setup.problem
-            if not problem.is_finite(setup.start):
+            at_once = self._seeds_at_once(self._points[nth_point])
+            if nth_seed % at_once == 0:
+                yield from self._train(nth_point, nth_seed, at_once)
+
+    def _seeds_at_once(self, point: _Point) -> int:
+        """Packs have machine code of their own, which a short sweep should not wait for."""
+        problem, stop = point.problem, point.job.stop
+        samples = self.total * stop.last_update(problem.per_epoch) * problem.rule.batch
+        return RUNS if samples >= _SAMPLES_WORTH_PACKS and problem.suits_packs(stop.error or 0.0) else 1
+
+    def _train(self, nth_point: int, nth_seed: int, count: int) -> Work[None]:
+        point = self._points[nth_point]
+        problem, stop = point.problem, point.job.stop
+        seeds = self._seeds[nth_seed : nth_seed + count] or [point.job.training.seed]
+        starts = {seed: self._start(point.shape, seed) for seed in seeds}
+        for seed, start in starts.items():
+            if not problem.is_finite(start):
                 raise _with_grid_path(Refusal("network", "overflow"), {**point.settings, "seed": seed})
-            state, status = yield from calls.train(setup, point.job.stop, self._halt)
+        end = stop.last_update(problem.per_epoch)
+        ended = yield from train_seeds(problem, starts, end, stop.error or 0.0, self._halt)
+        for place, seed in enumerate(seeds, nth_point * max(1, len(self._seeds)) + nth_seed):
             yield problem.error_seconds(len(problem.x))
-            row = SweepRow(**vars(calls.result(setup, state, status)), settings=point.settings, seed=seed)
-            self._rows[nth_point * max(1, len(self._seeds)) + nth_seed] = row
-            if status != "timeout":
+            result = calls.result(Setup(point.job, point.data, problem, starts[seed]), *ended[seed])
+            self._rows[place] = SweepRow(**vars(result), settings=point.settings, seed=seed)
+            if result.status != "timeout":
                 self._ended.append(None)
 
     def setups(self) -> list[Callable[[], Setup]]:

@@ -6,18 +6,19 @@ test holds equal to its line.
 
 from typing import Any
 
+import numpy as np
 from numba import types
 
 from chalknet.core import buffers, kernel
 from chalknet.core.activations import ACTIVATIONS
-from chalknet.core.buffers import Buffers
-from chalknet.core.compiled import products, rows, tables
+from chalknet.core.buffers import RUNS, Buffers
+from chalknet.core.compiled import packs, products, rows, tables, views  # noqa: F401
 from chalknet.core.compiled.cache import entry
 from chalknet.core.compiled.elementwise import elementwise
 from chalknet.core.compiled.subroutines import subroutine
 from chalknet.core.corrections import CORRECTIONS
 from chalknet.core.losses import LOSSES
-from chalknet.core.network import Floats, Network
+from chalknet.core.network import Floats, Network, Rows
 from chalknet.core.optimisers import OPTIMISERS
 from chalknet.core.rule import Rule, order_samples, scramble, work_out_order
 
@@ -39,27 +40,28 @@ subroutine(kernel.update, _update)
 subroutine(_any_update, kernel.update)
 subroutine(kernel.train, result=types.Tuple([types.int64, types.boolean]))
 subroutine(kernel.evaluate, result=types.float64, inline=False)
-subroutine(order_samples, work_out_order, inline=False)
+subroutine(order_samples, work_out_order, inline=False, on_packs=packs.order_samples)
 subroutine(scramble, result=types.int64)
 subroutine(buffers.blocks, tables.blocks, result=tables.BLOCKS)
 subroutine(rows.largest, result=types.int64)
-subroutine(kernel.total, rows.total, result=types.float64)
+subroutine(kernel.total, rows.total, result=types.float64, on_packs=packs.total)
 _step: Any
-for _step in (kernel.forward, kernel.backward, kernel.add_own_error, kernel.add_gradient):
-    subroutine(_step)
 for _step in (
-    buffers.of_inputs,
-    buffers.of_column,
-    buffers.targets,
-    buffers.weights,
-    buffers.biases,
+    kernel.forward,
+    kernel.backward,
+    kernel.add_own_error,
+    kernel.correct_layer,
+    kernel.add_gradient,
+    kernel.take_step,
 ):
-    subroutine(_step, result=products.MATRIX)
+    subroutine(_step)
+for _step in (buffers.of_inputs, buffers.of_column, buffers.targets, buffers.weights, buffers.biases):
+    subroutine(_step, result=views.MATRIX)
 for _step in (buffers.of_source, buffers.of_outputs, buffers.targets_of):
-    subroutine(_step, result=products.SPACED)
+    subroutine(_step, result=views.SPACED)
 for _step in (rows.softmax, rows.times_softmax_derivative, rows.scale_sums):
-    subroutine(getattr(kernel, _step.__name__), _step, inline=False)
-subroutine(kernel.take_rows, rows.take_rows)
+    subroutine(getattr(kernel, _step.__name__), _step, inline=False, on_packs=getattr(packs, _step.__name__))
+subroutine(kernel.take_rows, rows.take_rows, on_packs=packs.take_rows)
 for _step in (kernel.copy, kernel.clear, kernel.penalise, kernel.zero_frozen, kernel.descend, kernel.settle_at_zero):
     elementwise(_step)
 for _step in (kernel.activate, kernel.times_derivative):
@@ -85,6 +87,20 @@ def train(
     net: Network, rule: Rule, state: Floats, x: Floats, d: Floats, work: Buffers, start: int, end: int, goal: float
 ) -> tuple[int, bool]:
     reached, met, _ = machine_code(tables.of_network(net), tables.of_rule(rule), state, x, d, work, start, end, goal)
+    return reached, met
+
+
+def train_together(
+    net: Network, rule: Rule, seeds: Rows, states: Floats, x: Floats, d: Floats, room: int, *until: float
+) -> tuple[int, bool]:
+    """`train` for a pack of states [run, 3, parameter], each with its own seed. `until` is start, end and goal."""
+    taken = np.arange(RUNS) % len(seeds)  # spare lanes repeat the first runs
+    rules = np.repeat(tables.of_rule(rule), RUNS)
+    rules["seed"] = seeds[taken]
+    state, work = packs.zeros(*states.shape[1:]), packs.buffers_for(net, room, len(x), rules)
+    state["runs"] = states[taken].transpose(1, 2, 0)
+    reached, met, _ = machine_code(tables.of_network(net), rules[0], state, x, d, work, *until)
+    states[:] = state["runs"].transpose(2, 0, 1)[: len(seeds)]
     return reached, met
 
 

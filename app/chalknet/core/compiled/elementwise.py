@@ -14,7 +14,7 @@ from llvmlite import ir
 from numpy.lib.mixins import NDArrayOperatorsMixin
 
 from chalknet.core import kernel
-from chalknet.core.compiled.vectors import FLOAT, FUSED, INDEX, Code, Matrix, Value, vector, written_as
+from chalknet.core.compiled.vectors import FLOAT, INDEX, Code, Matrix, Value, vector, written_as
 
 _ARITHMETIC = {"add": "fadd", "subtract": "fsub", "multiply": "fmul", "divide": "fdiv", "negative": "fneg"}
 _LLVM_FUNCTIONS = {"absolute": "fabs", "sqrt": "sqrt", "copysign": "copysign", "power": "pow"}
@@ -28,6 +28,7 @@ class Lanes(NDArrayOperatorsMixin):
 
     def __init__(self, code: Code, value: Value, before_loop: Any = None) -> None:
         self.code, self.value, self.before_loop = code, value, before_loop
+        self.factors: list[Value] = []  # of a product, which a sum then takes in one step
 
     def __array_ufunc__(self, function: np.ufunc, method: str, *operands: Any, out: Any = None) -> Any:
         name = function.__name__
@@ -39,10 +40,12 @@ class Lanes(NDArrayOperatorsMixin):
             with self.code.builder.goto_block(self.before_loop):
                 result = _apply(name, self.code, [Lanes(self.code, _value(self.code, each, 1)) for each in operands])
             return Lanes(self.code, result.value, self.before_loop)
+        lanes = max(each.value.type.count for each in operands if isinstance(each, Lanes))
         if name == "divide" and _is_setting(operands[1]):
             result = operands[0] * (1 / operands[1])
+        elif name in ("add", "subtract") and any(getattr(each, "factors", None) for each in operands):
+            result = _sum_with_product(self.code, operands, name == "subtract", lanes)
         else:
-            lanes = max(each.value.type.count for each in operands if isinstance(each, Lanes))
             result = _apply(name, self.code, [Lanes(self.code, _value(self.code, each, lanes)) for each in operands])
         if out:
             out[0][:] = result
@@ -56,8 +59,8 @@ class Lanes(NDArrayOperatorsMixin):
 
 
 class _InArray(Lanes):
-    def __init__(self, matrix: Matrix, row: Value, column: Value, lanes: int) -> None:
-        super().__init__(matrix.code, matrix.load(row, column, lanes))
+    def __init__(self, matrix: Matrix, row: Value, column: Value, entries: int) -> None:
+        super().__init__(matrix.code, matrix.load(row, column, entries))
         self._matrix, self._place = matrix, (row, column)
 
     def __setitem__(self, everything: slice, value: Any) -> None:
@@ -71,6 +74,16 @@ def _is_setting(operand: Any) -> bool:
 
 def _value(code: Code, operand: Any, lanes: int) -> Value:
     return code.spread(operand.value, lanes) if isinstance(operand, Lanes) else vector(lanes)([float(operand)] * lanes)
+
+
+def _sum_with_product(code: Code, terms: tuple[Any, ...], subtracts: bool, lanes: int) -> Lanes:
+    negated = code.builder.fneg if subtracts else lambda value: value
+    left, right = terms
+    if getattr(right, "factors", None):
+        a, b = (code.spread(factor, lanes) for factor in right.factors)
+        return Lanes(code, code.multiply_add(negated(a), b, _value(code, left, lanes)))
+    a, b = (code.spread(factor, lanes) for factor in left.factors)
+    return Lanes(code, code.multiply_add(a, b, negated(_value(code, right, lanes))))
 
 
 def _exp_in_parts(u: Lanes) -> tuple[Any, Any]:
@@ -117,16 +130,18 @@ def _apply(name: str, code: Code, operands: list[Lanes]) -> Lanes:
     if name in _BUILT_UP:
         return _BUILT_UP[name](*operands)
     if name in _ARITHMETIC:
-        return Lanes(code, getattr(builder, _ARITHMETIC[name])(*values, flags=FUSED))
+        result = Lanes(code, getattr(builder, _ARITHMETIC[name])(*values))
+        result.factors = values if name == "multiply" else []
+        return result
     if name in _LLVM_FUNCTIONS:
         return Lanes(code, code.call(f"llvm.{_LLVM_FUNCTIONS[name]}.v{lanes}f64", *values))
     if name not in _C_FUNCTIONS:  # machine code that calls a function which does not exist ends the process
         raise NotImplementedError(f"np.{name} cannot be compiled yet: add it to a table in {__file__}")
-    result = values[0]
+    value = values[0]
     for lane in map(INDEX, range(lanes)):
-        got = code.call(_C_FUNCTIONS[name], *(builder.extract_element(value, lane) for value in values))
-        result = builder.insert_element(result, got, lane)
-    return Lanes(code, result)
+        got = code.call(_C_FUNCTIONS[name], *(builder.extract_element(each, lane) for each in values))
+        value = builder.insert_element(value, got, lane)
+    return Lanes(code, value)
 
 
 def _write_loop(code: Code, line: Callable[..., None], arguments: Iterable[Any]) -> None:
@@ -138,10 +153,10 @@ def _write_loop(code: Code, line: Callable[..., None], arguments: Iterable[Any])
     if all(array.contiguous for array in arrays):
         rows, width = INDEX(1), builder.mul(rows, width)
     with code.loop(rows) as row:
-        for column, lanes in code.pieces(width, code.lanes):
+        for column, entries in code.pieces(width, code.at_once):
             line(
                 *(
-                    _InArray(each, row, column, lanes) if isinstance(each, Matrix) else Lanes(code, each, before_loop)
+                    _InArray(each, row, column, entries) if isinstance(each, Matrix) else Lanes(code, each, before_loop)
                     for each in arguments
                 )
             )

@@ -3,31 +3,10 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from numba import types
 from numba.core import cgutils
-from numba.np.arrayobj import populate_array
 
-from chalknet.core import buffers, kernel
+from chalknet.core import kernel
 from chalknet.core.compiled.vectors import FLOAT, INDEX, Code, Matrix, Value, vector, written_as
-
-MATRIX, SPACED = types.float64[:, ::1], types.float64[:, :]
-
-
-def _made_view(code: Code, kind: types.Array, array: Matrix, start: Value, shape: list[Value], step: Value) -> Value:
-    view = code.context.make_array(kind)(code.context, code.builder)
-    strides = [code.builder.mul(step, INDEX(8)), INDEX(8)]
-    populate_array(view, code.builder.gep(array.data, [start]), shape, strides, INDEX(8), meminfo=None)
-    return view._getvalue()
-
-
-@written_as(buffers.view, MATRIX)
-def _view(code: Code, array: Matrix, start: Value, rows: Value, width: Value) -> Value:
-    return _made_view(code, MATRIX, array, start, [rows, width], width)
-
-
-@written_as(buffers.spaced_view, SPACED)
-def _spaced_view(code: Code, array: Matrix, start: Value, rows: Value, width: Value, step: Value) -> Value:
-    return _made_view(code, SPACED, array, start, [rows, width], step)
 
 
 class _Sum:
@@ -42,17 +21,22 @@ class _Sum:
         return self._code.builder.load(self._place)
 
     def add(self, a: Value, b: Value) -> None:
+        """`a` is repeated along `b`."""
+        a = self._code.spread(a, self._kind.count)
         self._code.builder.store(self._code.multiply_add(a, b, self.value), self._place)
 
     def halved(self) -> "_Sum":
-        """Each pair of neighbouring lanes, added."""
-        code, lanes = self._code, list(range(self._kind.count))
-        return _Sum(
-            code, code.builder.fadd(code.shuffle(self.value, lanes[::2]), code.shuffle(self.value, lanes[1::2]))
-        )
+        """Each pair of neighbouring entries, added."""
+        code, lanes = self._code, range(self._kind.count)
+        even, odd = ([lane for lane in lanes if lane // code.runs % 2 == parity] for parity in (0, 1))
+        return _Sum(code, code.builder.fadd(code.shuffle(self.value, even), code.shuffle(self.value, odd)))
+
+    def added_to(self, before: Value, gain: Value) -> Value:
+        return self._code.multiply_add(self._code.spread(gain, self._kind.count), self.value, before)
 
 
-def _nothing(code: Code, lanes: int) -> _Sum:
+def _nothing(code: Code, entries: int) -> _Sum:
+    lanes = entries * code.runs
     return _Sum(code, vector(lanes)([-0.0] * lanes))  # adding to −0 changes no number, so LLVM can leave it out
 
 
@@ -65,16 +49,18 @@ def _rows_times_rows(code: Code, S: Matrix, gain: Value, Y: Matrix, W: Matrix, s
                 with code.piece(W.width, lanes, code.lanes) as j:
                     w = code.joined([W.load(i, j, lanes) for i in rows])
                     for e, total in zip(tile, sums, strict=True):
-                        total.add(code.shuffle(Y.load(e, j, lanes), [*range(lanes)] * len(rows)), w)
+                        total.add(Y.load(e, j, lanes), w)
                 sums = [total.halved() for total in sums] if lanes > 1 else sums
             for e, total in zip(tile, sums, strict=True):
-                before = S.load(e, rows[0], len(rows))
-                S.store(e, rows[0], code.multiply_add(code.spread(gain, len(rows)), total.value, before))
+                S.store(e, rows[0], total.added_to(S.load(e, rows[0], len(rows)), gain))
 
 
 @written_as(kernel.add_weighted_inputs)
 def _add_weighted_inputs(code: Code, S: Matrix, gain: Value, Y: Matrix, W: Matrix) -> None:
     """One sample's sums are stored in the pieces that f then loads, or the processor would wait to join them."""
+    if code.runs > 1:
+        _rows_times_rows(code, S, gain, Y, W, 1, 1)
+        return
     with code.builder.if_else(code.builder.icmp_unsigned("==", S.rows, INDEX(1))) as (one, several):
         with one:
             _rows_times_rows(code, replace(S, rows=INDEX(1)), gain, Y, W, 1, code.lanes)
@@ -92,14 +78,14 @@ def _combine_rows(
     last = code.builder.sub(C.rows, INDEX(1))
     for from_last in code.tiles(C.rows, 4):
         rows = [code.builder.sub(last, i) for i in from_last]
-        for j, lanes in code.pieces(C.width, 2 * code.lanes):
+        for j, lanes in code.pieces(C.width, 2 * code.at_once):
             sums = [_nothing(code, lanes) for _ in rows]
             with code.loop(terms, at_least_once=True) as k:
                 for i, total in zip(rows, sums, strict=True):
-                    total.add(code.spread(a(i, k), lanes), B.load(k, j, lanes))
+                    total.add(a(i, k), B.load(k, j, lanes))
             for i, total in zip(rows, sums, strict=True):
                 before = C.load(i, j, lanes) if add else _nothing(code, lanes).value
-                C.store(i, j, code.multiply_add(code.spread(gain, lanes), total.value, before))
+                C.store(i, j, total.added_to(before, gain))
 
 
 @written_as(kernel.send_back)

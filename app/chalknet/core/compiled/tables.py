@@ -26,7 +26,9 @@ _COLUMN = _record("first size biases activation first_target first_block end_blo
 _BLOCK = _record("source width rows weights of_inputs", "gain", "from_neurons")
 BLOCKS = numba.from_dtype(_BLOCK)[::1]
 _RULE = _record(
-    "loss optimiser batch first_sample seed", "rate momentum l1 l2", "mean shuffled plain penalised cancels_derivative"
+    "loss optimiser batch first_sample seed",
+    "rate momentum l1 l2",
+    "mean shuffled plain penalised online cancels_derivative",
 )
 
 
@@ -38,14 +40,16 @@ def _row(source: object, record: np.dtype[Any], **others: Any) -> tuple[Any, ...
 class NetworkTables(NamedTuple):
     columns: Any
     blocks: Any
+    learning: int  # its place in CORRECTIONS
     inputs: int
     outputs: int
     weights: int
     trained: int
     free: Any
-    learning: int  # its place in CORRECTIONS
     learns: bool
     backpropagates: bool
+    unconstrained: bool
+    trains_biases: bool
 
 
 @while_alive
@@ -55,10 +59,9 @@ def of_network(network: Network) -> NetworkTables:
     for column in network.columns:
         columns.append(_row(column, _COLUMN, first_block=len(blocks), end_block=len(blocks) + len(column.blocks)))
         blocks += [_row(block, _BLOCK) for block in column.blocks]
-    sizes = network.inputs, network.outputs, network.weights, network.trained
     correction = list(CORRECTIONS).index(network.learning) if network.learning in CORRECTIONS else -1
-    learning = network.free, correction, network.learns, network.backpropagates
-    return NetworkTables(np.array(columns, _COLUMN), np.array(blocks, _BLOCK), *sizes, *learning)
+    as_they_are = (getattr(network, name) for name in NetworkTables._fields[3:])
+    return NetworkTables(np.array(columns, _COLUMN), np.array(blocks, _BLOCK), correction, *as_they_are)
 
 
 @lru_cache(maxsize=256)

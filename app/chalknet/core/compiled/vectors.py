@@ -5,14 +5,25 @@ from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+import numpy as np
 from llvmlite import ir
-from numba import extending, types
+from numba import extending, from_dtype, types
 from numba.core import cgutils
+
+from chalknet.core.buffers import RUNS
 
 F = TypeVar("F", bound=Callable[..., Any])
 Value = Any  # of llvmlite
 FLOAT, INDEX = ir.DoubleType(), ir.IntType(64)
-FUSED = ("contract",)  # a·b + c in one step, and nothing that would hide NaN or infinity
+PACK = np.dtype([("runs", np.float64, RUNS)])  # the same number of several runs; see packs.py
+_PACK = from_dtype(PACK)
+
+
+def holds_packs(kind: Any) -> bool:
+    """Whether Numba's type is an array of packs, or a tuple with one in it."""
+    if isinstance(kind, tuple | types.BaseTuple):
+        return any(map(holds_packs, kind))
+    return isinstance(kind, types.Array) and kind.dtype == _PACK
 
 
 def vector(lanes: int) -> Value:
@@ -22,9 +33,11 @@ def vector(lanes: int) -> Value:
 class Code:
     """The function that is being written."""
 
-    def __init__(self, context: Any, builder: Any) -> None:
-        self.context, self.builder = context, builder
+    def __init__(self, context: Any, builder: Any, signature: Any) -> None:
+        self.context, self.builder, self.result = context, builder, signature.return_type
         self.lanes = 8 if "+avx512f" in context.codegen().magic_tuple()[2] else 4
+        self.runs = RUNS if holds_packs(signature.args) else 1
+        self.at_once = self.lanes if self.runs == 1 else 1  # how many of an array's entries fill a register
 
     @contextmanager
     def loop(self, end: Value, step: int = 1, at_least_once: bool = False) -> Iterator[Value]:
@@ -72,10 +85,11 @@ class Code:
             yield [self.builder.add(start, INDEX(n)) for n in range(size)]
 
     def spread(self, value: Value, lanes: int) -> Value:
-        """One number in every lane."""
+        """A number in every lane, or a vector over and over."""
         if value.type == FLOAT:
             value = self.builder.bitcast(value, vector(1))
-        return value if value.type.count == lanes else self.shuffle(value, [0] * lanes)
+        count = value.type.count
+        return value if count == lanes else self.shuffle(value, [lane % count for lane in range(lanes)])
 
     def shuffle(self, value: Value, lanes: list[int], other: Value = None) -> Value:
         chosen = ir.Constant(ir.VectorType(ir.IntType(32), len(lanes)), lanes)
@@ -93,7 +107,8 @@ class Code:
         return self.builder.call(cgutils.get_or_insert_function(self.builder.module, kind, name), operands)
 
     def multiply_add(self, a: Value, b: Value, c: Value) -> Value:
-        return self.builder.fadd(self.builder.fmul(a, b, flags=FUSED), c, flags=FUSED)
+        """a·b + c in one step. Left to itself, LLVM would fuse different terms in vectors of different lengths."""
+        return self.call(f"llvm.fmuladd.v{a.type.count}f64", a, b, c)
 
 
 @dataclass(frozen=True)
@@ -106,14 +121,16 @@ class Matrix:
     width: Value
     stride: Value  # bytes from one row to the next
     contiguous: bool
+    runs: int  # numbers in an entry
 
     def address(self, row: Value, column: Value, lanes: int) -> Value:
         builder = self.code.builder
-        offset = builder.add(builder.mul(row, self.stride), builder.mul(column, INDEX(8)))
+        offset = builder.add(builder.mul(row, self.stride), builder.mul(column, INDEX(8 * self.runs)))
         start = builder.bitcast(self.data, ir.IntType(8).as_pointer())
         return builder.bitcast(builder.gep(start, [offset]), vector(lanes).as_pointer())
 
-    def load(self, row: Value, column: Value, lanes: int = 1) -> Value:
+    def load(self, row: Value, column: Value, entries: int = 1) -> Value:
+        lanes = entries * self.runs
         return self.code.builder.load(self.address(row, column, lanes), align=8, typ=vector(lanes))
 
     def store(self, row: Value, column: Value, value: Value) -> None:
@@ -125,12 +142,19 @@ def _operand(code: Code, kind: Any, value: Value) -> Any:
         return value
     array = code.context.make_array(kind)(code.context, code.builder, value)
     shape, strides = cgutils.unpack_tuple(code.builder, array.shape), cgutils.unpack_tuple(code.builder, array.strides)
-    return Matrix(code, array.data, shape[0] if kind.ndim == 2 else INDEX(1), shape[-1], strides[0], kind.layout == "C")
+    rows, runs = shape[0] if kind.ndim == 2 else INDEX(1), RUNS if holds_packs(kind) else 1
+    return Matrix(code, array.data, rows, shape[-1], strides[0], kind.layout == "C", runs)
+
+
+def view_of_entries(layout: str) -> Callable[..., Any]:
+    """The type of a matrix that is cut out of a step's first argument."""
+    return lambda whole: types.Array(_PACK if holds_packs(whole) else types.float64, 2, layout)
 
 
 def gives(step: Callable[..., Any], result: Any) -> None:
-    """Tells Numba what `step` returns. It wants a function with a named place for each argument."""
-    extending.type_callable(step)(lambda _: lambda a, b=0, c=0, d=0, e=0, f=0, g=0, h=0, i=0: result)
+    """Tells Numba what `step` returns: a type, or a function of its first argument's. Numba wants names for all."""
+    typed = (lambda *_: result) if isinstance(result, types.Type) else result
+    extending.type_callable(step)(lambda _: lambda a, b=0, c=0, d=0, e=0, f=0, g=0, h=0, i=0: typed(a))
 
 
 def written_as(step: Callable[..., Any], result: Any = types.none) -> Callable[[F], F]:
@@ -141,7 +165,7 @@ def written_as(step: Callable[..., Any], result: Any = types.none) -> Callable[[
 
         @extending.lower_builtin(step, types.VarArg(types.Any))  # type: ignore[untyped-decorator]
         def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Value:
-            code = Code(context, builder)
+            code = Code(context, builder, signature)
             made = write(code, *(_operand(code, *each) for each in zip(signature.args, arguments, strict=True)))
             return context.get_dummy_value() if made is None else made
 
