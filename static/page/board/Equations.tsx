@@ -15,6 +15,10 @@ interface Entry {
 }
 
 const isMatrix = (piece: Brackets | Sign): piece is Brackets => "cells" in piece;
+const signOf = (piece: Brackets | Sign) => isMatrix(piece) ? "" : spoken(piece.number).trim();
+
+/** A row breaks only before an operator, so brackets stay with what they hold, and a function with its bracket. */
+const mayBreak = (piece: Brackets | Sign) => /^[=≈+−⊙·]$/.test(signOf(piece));
 
 /** In its own matrix an entry lights its row and its column; in the others, all that shares its indices. */
 function goesWith(entry: Entry, other: Entry, { shape }: Brackets) {
@@ -50,24 +54,26 @@ function Equation({ pieces, axes, focus }: PrintedEquation) {
     );
   }
 
+  const drawn = pieces.map((piece, n) =>
+    isMatrix(piece)
+      ? (
+        <div key={n} class={classes("piece", !n && pieces.length > 1 && "result")}>
+          <Quantities of={piece.symbol} />
+          <span class="brackets" style={`--columns:${piece.cells[0].length}`}>{cells(piece, n)}</span>
+          <span class="shape">{piece.shape.join(" × ")}</span>
+        </div>
+      )
+      : (
+        <div key={n} class="piece between" data-sign={signOf(piece)}>
+          <Quantities of={piece.symbol} />
+          <Quantities of={piece.number} />
+        </div>
+      )
+  );
+  const starts = [...pieces.keys()].filter((n) => !n || mayBreak(pieces[n]));
   return (
     <div class="equation">
-      {pieces.map((piece, n) =>
-        isMatrix(piece)
-          ? (
-            <div key={n} class={classes("piece", !n && pieces.length > 1 && "result")}>
-              <Quantities of={piece.symbol} />
-              <span class="brackets" style={`--columns:${piece.cells[0].length}`}>{cells(piece, n)}</span>
-              <span class="shape">{piece.shape.join(" × ")}</span>
-            </div>
-          )
-          : (
-            <div key={n} class="piece between" data-sign={spoken(piece.number).trim()}>
-              <Quantities of={piece.symbol} />
-              <Quantities of={piece.number} />
-            </div>
-          )
-      )}
+      {starts.map((start, k) => <div key={start} class="unbroken">{drawn.slice(start, starts[k + 1])}</div>)}
     </div>
   );
 }

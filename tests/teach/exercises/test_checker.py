@@ -79,6 +79,14 @@ def test_a_value_is_judged_without_the_ones_before_it():
         assert judge(exercise, variant, {name: value + 0.01})[name].verdict == "wrong"
 
 
+def test_skipping_the_values_before_one_does_not_let_a_wrong_one_in():
+    exercise = exercise_of(RECURRENT)
+    for variant in drawn(exercise, 4).variants:
+        for name, value in solved(exercise, variant, "answers").items():
+            verdicts = [judge(exercise, variant, {name: value + off})[name].verdict for off in (-0.01, 0, 0.01)]
+            assert verdicts == ["wrong", "right", "wrong"], name
+
+
 def test_the_stated_tolerance_is_accepted_and_three_times_it_is_not():
     exercise, variants = textbook()
     for variant in variants[:3]:

@@ -6,8 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from chalknet.teach.exercises.checker import judge, solution
-from chalknet.teach.exercises.formulas import Formulas
+from chalknet.teach.exercises.checker import Trees, judge, solution
 from chalknet.teach.exercises.moodle import moodle_xml
 from teach.exercises.samples import OR, OTHER, RECURRENT, drawn, exercise_of, solved, textbook
 from teach.exercises.test_checker import HABITS, assert_honest_work_is_accepted
@@ -60,7 +59,7 @@ def test_the_key_to_the_deltas_is_what_the_printed_outputs_give():
     update = exercise.update(variant)
     y, (d,) = exercise.given_outputs(update)[-1].value, variant.targets
     assert y == round(y, 3)
-    assert solution(exercise, Formulas(update))[0].value == pytest.approx(y * (1 - y) * (y - d), rel=1e-12)
+    assert solution(Trees(exercise, variant), variant)[0].value == pytest.approx(y * (1 - y) * (y - d), rel=1e-12)
 
 
 def test_a_forward_pass_can_be_set_on_a_network_too_large_or_too_deep_for_a_step():
@@ -70,16 +69,19 @@ def test_a_forward_pass_can_be_set_on_a_network_too_large_or_too_deep_for_a_step
 
 
 @pytest.mark.parametrize("asks", ["forward", "deltas", "step"])
-@pytest.mark.parametrize(("spec", "notation", "far"), [(OR, None, 0.004), (OR, OTHER, 0.004), (RECURRENT, None, 0.04)])
-def test_moodle_gives_full_marks_for_any_honest_rounding_and_none_further_off(spec, notation, far, asks):
+@pytest.mark.parametrize(("spec", "notation"), [(OR, None), (OR, OTHER), (RECURRENT, None)])
+def test_moodle_gives_the_mark_within_1_in_the_last_digit_and_no_further(spec, notation, asks):
     exercise = exercise_of(spec, notation, asks=asks)
     variants = drawn(exercise, 3).variants
     for variant, question in zip(variants, exported(exercise, variants, language="ru")[1:], strict=True):
-        for habit in HABITS:
+        # Rounding on the way does no harm on the textbook's network. Over ticks it adds up, and the question says so.
+        for habit in HABITS if spec is OR else ["answers", "spare_digit"]:
             assert set(marks(question, solved(exercise, variant, habit)).values()) == {(True, "")}
         for box, right in zip(boxes_of(question), solved(exercise, variant, "answers").values(), strict=True):
-            assert abs(box[0][1] - right) <= (0.0011 if asks == "deltas" else 0)
-            assert not marked(box, right + far)[0] and not marked(box, right - far)[0]
+            key = box[0][1]
+            assert abs(key - right) <= (0.0011 if asks == "deltas" else 0)
+            assert [n for n in range(-40, 41) if marked(box, key + n / 1000)[0]] == [-1, 0, 1]
+            assert marked(box, key + 0.002)[1]
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,9 @@ import pytest
 from cases import OPTIMISERS, random_layered, random_recurrent, set_up
 from chalknet.core.trace import trace
 from chalknet.messages import catalogue
-from chalknet.teach.exercises.slips import slips_of
+from chalknet.teach.exercises.formulas import Formulas
+from chalknet.teach.exercises.slips import slip_trees
+from chalknet.teach.formulas.expression import evaluate
 from chalknet.teach.formulas.notation import Notation
 from chalknet.teach.formulas.quantities import Update
 from teach.exercises.samples import OTHER, RECURRENT, drawn, exercise_of, solved
@@ -23,6 +25,11 @@ DELTA = Y * (1 - Y) * (Y - 1)
 def update_of(spec, notation=None):
     setup = set_up(spec)
     return Update(trace(setup.problem, setup.start), notation or Notation(), getattr(setup.spec.network, "decay", None))
+
+
+def slips_of(update, name):
+    """Of a slip's forms, such as the ticks that might be left out, this takes the first."""
+    return {slip: evaluate(tree) for slip, tree in reversed(slip_trees(Formulas(update), name))}
 
 
 @pytest.mark.parametrize(

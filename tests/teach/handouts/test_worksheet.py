@@ -5,12 +5,14 @@ from axe_playwright_python.sync_playwright import Axe
 
 from cases import EXAMPLES, OPTIMISERS, OUTPUTS_AND_LOSSES, random_layered, random_recurrent
 from chalknet.refusals import Refusal, TooLarge
+from chalknet.teach.handouts.abridging import abridged
 from chalknet.teach.handouts.document import Picture, Table, Working
 from chalknet.teach.handouts.latex import latex
 from chalknet.teach.handouts.mathhtml import to_html
 from chalknet.teach.handouts.solution import solution
 from chalknet.teach.handouts.stepper import stepper
 from chalknet.teach.handouts.worksheet import worksheet
+from chalknet.teach.lessons.lessons import lesson
 from teach.handouts.subjects import AWKWARD, IRIS, OR, OTHER, PLAIN, RECURRENT, UNDRAWN, awkward, subject_of, textbook
 
 
@@ -70,9 +72,27 @@ def test_every_beat_is_written_once_and_in_order(seed):
     optimiser = list(OPTIMISERS.values())[seed % len(OPTIMISERS)]
     layered = random_layered(seed, *OUTPUTS_AND_LOSSES[seed], **optimiser)
     subject = subject_of(layered if seed % 3 else random_recurrent(seed, **optimiser), (PLAIN, OTHER)[seed % 2], 2)
-    steps = [block.lines for block in solution(subject) if isinstance(block, Working)]
-    assert steps == [beat.lines for beat in subject.beats()]
-    assert worksheet(subject).count('class="line maths"') == sum(map(len, steps))
+    lines = [line for block in solution(subject) if isinstance(block, Working) for line in block.lines]
+    assert lines == [line for beat in abridged(subject).beats for line in beat.lines]
+    assert worksheet(subject).count('class="line maths"') == len(lines)
+
+
+@pytest.mark.parametrize("name", ["or", "half-adder", "recurrent-xor"])
+def test_the_sources_examples_are_written_out_whole(name):
+    subject = subject_of(lesson(name).spec)
+    assert abridged(subject).beats == subject.beats()
+
+
+@pytest.mark.parametrize("name", ["binary-addition", "forecast", "spiral"])
+def test_a_long_update_is_worked_by_example_and_keeps_every_result(opened, name):
+    subject = subject_of(lesson(name).spec)
+    short, whole = abridged(subject).beats, subject.beats(1)
+    assert [beat.lines[-1].result for beat in short] == [beat.lines[-1].result for beat in whole]
+    assert {beat.sentence for beat in short if beat in whole} == {beat.sentence for beat in whole}
+    page = opened(worksheet(subject), 665)  # A4 less its margins, which leave 994 px of its height
+    page.emulate_media(media="print")
+    assert "give only their results" in page.locator("main").inner_text()
+    assert page.evaluate("document.documentElement.scrollHeight") < 18 * 994
 
 
 def test_a_network_too_large_to_draw_gets_tables_that_fit_the_paper(opened):

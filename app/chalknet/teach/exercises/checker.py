@@ -2,14 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import cache
 from typing import Literal, NamedTuple
 
 from chalknet.core.activations import ACTIVATIONS
 from chalknet.teach.exercises.exercise import Exercise, Variant
 from chalknet.teach.exercises.formulas import Formulas, kind_of, subject_of
-from chalknet.teach.exercises.rounding import Span, span_of
-from chalknet.teach.exercises.slips import slip_trees
+from chalknet.teach.exercises.rounding import Span, rounded, span_of
+from chalknet.teach.exercises.slips import changes_result, slipped_trees
 from chalknet.teach.formulas.expression import Expression, Leaf, evaluate
+
+_WORKED_OUT = ("sum", "output", "delta")
 
 
 class Judgement(NamedTuple):
@@ -19,94 +22,120 @@ class Judgement(NamedTuple):
     slips: tuple[str, ...] = ()
 
 
+class Trees:
+    """An exercise's formulas, right and slipped, by the name of their result. Built on one variant, they serve all."""
+
+    def __init__(self, exercise: Exercise, variant: Variant) -> None:
+        self.exercise, self.formulas = exercise, Formulas(exercise.update(variant))
+        self.right, self.slipped = cache(self.formulas.tree), cache(self._slipped)
+
+    def _slipped(self, name: str) -> list[tuple[str, Expression]]:
+        """With no step to make, no weight can have been updated."""
+        impossible = "" if self.exercise.asks == "step" else "updated_weights"
+        return [(slip, tree) for slip, tree in slipped_trees(self.formulas, name) if slip != impossible]
+
+
 class Reading:
-    """Reads formulas with some answers put in. A value that has not been answered is worked out from those before."""
+    """The trees with a variant's numbers and some answers put in. What is not answered is worked out from those."""
 
-    def __init__(self, exercise: Exercise, formulas: Formulas, answers: Mapping[str, float]) -> None:
-        self._exercise, self._formulas, self._answers = exercise, formulas, answers
-        self._read_so_far = {leaf.name: self._written(leaf.value) for leaf in exercise.given_outputs(formulas.update)}
-        self._slip_trees: dict[str, list[tuple[str, Expression]]] = {}
+    def __init__(self, trees: Trees, variant: Variant, answers: Mapping[str, float]) -> None:
+        self.trees, self.exercise, self._answers = trees, trees.exercise, answers
+        self._known = trees.exercise.numbers(variant)
+        self._values: dict[Expression, float] = {}
+        self._spans: dict[str, Span] = {}
+        given = self.exercise.given_outputs(self.exercise.update(variant)) if self.exercise.asks == "deltas" else []
+        self._printed = {leaf.name: leaf.value for leaf in given}
 
-    def _written(self, value: float) -> tuple[float, Span]:
-        """The calculator may still hold any number that rounds to what was written."""
-        half = self._exercise.unit / 2
-        return value, Span(value - half, value + half)
+    def _written(self, name: str) -> float | None:
+        return self._answers.get(name, self._printed.get(name))
 
-    def _work_out(self, leaf: Leaf) -> tuple[float, Span]:
-        name, kind, value = leaf.name, kind_of(leaf.name), leaf.value
-        if name in self._answers:
-            return self._written(self._answers[name])
-        if kind in ("sum", "output", "delta") and (tree := self._formulas.tree(name)):
-            return self.value(tree), self._span(tree)
+    def _work_out(self, leaf: Leaf) -> float:
+        name, kind = leaf.name, kind_of(leaf.name)
+        if (written := self._written(name)) is not None:
+            return written
         if kind == "slope":
-            shape, unit = self._exercise.shape, subject_of(name)
-            y, _ = self._read(self._formulas.update.sample(0).output(unit))
+            shape, unit = self.exercise.shape, subject_of(name)
+            y = self._leaf_value(Leaf(0.0, name=f"output:{unit}"))
             activation = ACTIVATIONS[shape.columns[shape.locate(unit)[0]].activation]
-            value = float(activation.derivative(y, y))  # on either side of a corner, y has the sign of z
-        return value, Span(value, value)
+            return float(activation.derivative(y, y))  # on either side of a corner, y has the sign of z
+        tree = self.trees.right(name) if kind in _WORKED_OUT else None
+        return self.value(tree) if tree else leaf.value
 
-    def _read(self, leaf: Leaf) -> tuple[float, Span]:
+    def _leaf_value(self, leaf: Leaf) -> float:
         if not leaf.name:
-            return leaf.value, Span(leaf.value, leaf.value)
-        if leaf.name not in self._read_so_far:
-            self._read_so_far[leaf.name] = self._work_out(leaf)
-        return self._read_so_far[leaf.name]
+            return leaf.value
+        if leaf.name not in self._known:
+            self._known[leaf.name] = self._work_out(leaf)
+        return self._known[leaf.name]
 
     def value(self, tree: Expression) -> float:
-        return evaluate(tree, lambda leaf: self._read(leaf)[0])
+        if tree not in self._values:
+            self._values[tree] = evaluate(tree, self._leaf_value)
+        return self._values[tree]
 
-    def _span(self, tree: Expression) -> Span:
-        return span_of(tree, lambda leaf: self._read(leaf)[1], self._exercise.unit)
+    def result(self, name: str) -> float:
+        """The right value of a quantity that is asked for, from those before it."""
+        tree = self.trees.right(name)
+        assert tree is not None
+        return self.value(tree)
 
-    def accepted(self, tree: Expression) -> Span:
-        """What is within one in the last digit of the tree's value, and all that honest rounding can lead to."""
-        value, span, unit = self.value(tree), self._span(tree), self._exercise.unit
-        noise = 1e-4 * unit
-        # Where rounding may lead to no result, the span is NaN, and `min` and `max` keep their first argument.
-        return Span(min(value - unit, span.low) - noise, max(value + unit, span.high) + noise)
+    def _leaf_span(self, leaf: Leaf) -> Span:
+        """What a student's calculator may hold for this number."""
+        name, value, unit = leaf.name, self._leaf_value(leaf), self.exercise.unit
+        if self._written(name) is not None:
+            return Span(value - unit / 2, value + unit / 2)
+        tree = self.trees.right(name) if kind_of(name) in _WORKED_OUT else None
+        if tree is None:
+            return Span(value, value)
+        if name not in self._spans:
+            # Worst cases multiply from tick to tick, far past any real rounding, and would let wrong answers in.
+            low, high = span_of(tree, self._leaf_span, unit)
+            self._spans[name] = Span(max(value - unit, low), min(value + unit, high))
+        return self._spans[name]
 
     def gives(self, tree: Expression, typed: float) -> bool:
-        if abs(typed - self.value(tree)) <= self._exercise.unit:  # spares the span, which is most of the work
+        """Whether `typed` is within 1 in the last digit of the tree's value, or honest rounding can lead to it."""
+        unit = self.exercise.unit
+        noise = 1e-4 * unit
+        if abs(typed - self.value(tree)) <= unit + noise:
             return True
-        low, high = self.accepted(tree)
-        return low <= typed <= high
+        low, high = span_of(tree, self._leaf_span, unit)
+        return low - noise <= typed <= high + noise
 
-    def slip_trees(self, name: str) -> list[tuple[str, Expression]]:
-        """The slips that this exercise allows at a value. With no step to make, no weight can have been updated."""
-        if name not in self._slip_trees:
-            impossible = "" if self._exercise.asks == "step" else "updated_weights"
-            self._slip_trees[name] = [pair for pair in slip_trees(self._formulas, name) if pair[0] != impossible]
-        return self._slip_trees[name]
+    def slipped(self, name: str) -> list[tuple[str, Expression]]:
+        """The slips that change this value, each with its formula."""
+        right = self.result(name)
+        return [(slip, tree) for slip, tree in self.trees.slipped(name) if changes_result(self.value(tree), right)]
 
-    def slips(self, name: str, right: Expression, typed: float) -> tuple[str, ...]:
-        if named := dict.fromkeys(slip for slip, tree in self.slip_trees(name) if self.gives(tree, typed)):
+    def slips_giving(self, name: str, typed: float) -> tuple[str, ...]:
+        if named := dict.fromkeys(slip for slip, tree in self.slipped(name) if self.gives(tree, typed)):
             return tuple(named)
-        value = self.value(right)
-        is_short = typed and any(typed == round(value, digits) for digits in range(1, self._exercise.digits))
+        value = self.result(name)
+        is_short = typed and any(typed == rounded(value, digits) for digits in range(1, self.exercise.digits))
         return ("few_digits",) if is_short else ()
 
 
-def solution(exercise: Exercise, formulas: Formulas) -> list[Leaf]:
+def solution(trees: Trees, variant: Variant) -> list[Leaf]:
     """The values that the printed givens yield, with no rounding on the way."""
-    leaves = exercise.leaves(formulas.update)
-    if exercise.asks != "deltas":
+    leaves = trees.exercise.leaves(trees.exercise.update(variant))
+    if trees.exercise.asks != "deltas":
         return leaves
-    reading = Reading(exercise, formulas, {})
-    return [replace(leaf, value=reading.value(leaf)) for leaf in leaves]
+    reading = Reading(trees, variant, {})
+    return [replace(leaf, value=reading.result(leaf.name)) for leaf in leaves]
 
 
 def judge(exercise: Exercise, variant: Variant, answers: Mapping[str, float]) -> dict[str, Judgement]:
     """A verdict on every answer, by its leaf's name. They may have been given in any order."""
-    formulas, judged = Formulas(exercise.update(variant)), {}
+    trees, judged = Trees(exercise, variant), {}
     # A formula reads only what is asked before it, so `right` is complete by the time that it is needed.
     right: dict[str, float] = {}
-    sound, own = Reading(exercise, formulas, right), Reading(exercise, formulas, answers)
+    sound, own = Reading(trees, variant, right), Reading(trees, variant, answers)
     for name in exercise.asked:
-        if name in answers and (tree := formulas.tree(name)):
+        if name in answers and (tree := trees.right(name)):
             if sound.gives(tree, typed := answers[name]):
                 right[name], judged[name] = typed, Judgement("right")
             elif own.gives(tree, typed):
                 judged[name] = Judgement("follows")
             else:
-                judged[name] = Judgement("wrong", own.slips(name, tree, typed))
+                judged[name] = Judgement("wrong", own.slips_giving(name, typed))
     return judged

@@ -82,6 +82,16 @@ class Exercise(Model):
         """One in the last digit asked for."""
         return 10.0**-self.digits
 
+    def numbers(self, variant: Variant) -> dict[str, float]:
+        """The variant's numbers by their leaves' names, in the reader's notation."""
+        weights = self.notation.parameters(self.shape, np.array(variant.parameters)).tolist()
+        return dict(zip(self._given_names, (*variant.inputs, *variant.targets, *weights), strict=True))
+
+    @cached_property
+    def _given_names(self) -> list[str]:
+        counts = {"output": self.shape.inputs, "target": self.shape.outputs, "weight": self.shape.parameters}
+        return [f"{kind}:{n}" for kind, count in counts.items() for n in range(count)]
+
     def problem(self, inputs: list[float], targets: list[float]) -> Problem:
         rule = Rule(self.rate, self.loss)
         return Problem(self.shape, rule, np.array([inputs], float), np.array([targets], float))

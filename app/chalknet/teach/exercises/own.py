@@ -8,6 +8,7 @@ from chalknet import limits
 from chalknet.core.network import Floats
 from chalknet.core.problem import Problem
 from chalknet.refusals import Refusal
+from chalknet.teach.exercises.checker import Trees
 from chalknet.teach.exercises.exercise import Exercise, Variant
 from chalknet.teach.exercises.formulas import kind_of, subject_of
 from chalknet.teach.exercises.rounding import rounded
@@ -72,10 +73,11 @@ def own_variants(
     if len(rows) < count:
         raise Refusal("count", "practice_too_few_samples", found=len(rows))
     variants = [_variant(exercise, problem, weights, row) for row in rows]
+    trees = Trees(exercise, variants[0])
     blurred: set[str] = set()
     for variant in variants:
         yield _VARIANT_SECONDS
-        blurred.update(hidden_slips(exercise, variant, slip_places(exercise, variant)))
+        blurred.update(hidden_slips(trees, variant, slip_places(trees, variant)))
     exact = np.concatenate([weights, problem.x[rows].ravel(), problem.d[rows].ravel()])
     if not np.allclose(exact, exact.round(exercise.digits), rtol=0, atol=1e-12):
         exercise = exercise.model_copy(update={"simplified": [*exercise.simplified, "rounded"]})

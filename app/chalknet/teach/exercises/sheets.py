@@ -8,12 +8,12 @@ import segno
 
 from chalknet.messages import Language, say
 from chalknet.teach.exercises import task
-from chalknet.teach.exercises.checker import solution
+from chalknet.teach.exercises.checker import Trees, solution
 from chalknet.teach.exercises.exercise import Exercise, Variant
-from chalknet.teach.exercises.formulas import Formulas, kind_of, subject_of
+from chalknet.teach.exercises.formulas import kind_of, subject_of
 from chalknet.teach.figures.figure import Box, Figure, Node, value_width
 from chalknet.teach.formulas.markup import letter
-from chalknet.teach.formulas.numbers import in_full, show
+from chalknet.teach.formulas.numbers import show
 from chalknet.teach.handouts.drawing import Pen
 from chalknet.teach.handouts.environment import render
 from chalknet.teach.handouts.fonts import with_fonts
@@ -84,14 +84,15 @@ def sheets(exercise: Exercise, variants: Mapping[int, tuple[Variant, str]], titl
         tolerance=task.tolerance(exercise, language),
         sheets={number: _sheet(exercise, subjects[number], figure, link) for number, (_, link) in variants.items()},
         labelled=figure.all_labels and all(node.bias is None or node.bias.always for node in figure.nodes),
-        in_full=in_full,
     )
     return with_fonts(page)
 
 
 def answer_key(exercise: Exercise, variants: Mapping[int, Variant], title: str, language: Language) -> str:
+    trees = Trees(exercise, next(iter(variants.values())))
+
     def stages(variant: Variant) -> list[tuple[str, list[object]]]:
-        leaves = solution(exercise, Formulas(exercise.update(variant)))
+        leaves = solution(trees, variant)
         return [
             (kind, [(leaf.symbol, show(leaf.value, exercise.digits)) for leaf in group])
             for kind, group in groupby(leaves, lambda leaf: kind_of(leaf.name))

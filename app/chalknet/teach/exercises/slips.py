@@ -7,7 +7,6 @@ from chalknet.teach.exercises.formulas import Formulas, kind_of, subject_of
 from chalknet.teach.formulas import backward
 from chalknet.teach.formulas.expression import Expression, Leaf, evaluate, product
 from chalknet.teach.formulas.markup import letter
-from chalknet.teach.formulas.quantities import Update
 
 Slipped = Iterator[tuple[str, Expression | None]]
 _ZERO, _ONE = Leaf(0.0, given=True), Leaf(1.0, given=True)
@@ -86,24 +85,18 @@ def _slipped(formulas: Formulas, name: str, right: Expression) -> Slipped:
         yield "old_weights", formulas.tree(name.replace("_after", ""))
 
 
-def slip_trees(formulas: Formulas, name: str) -> list[tuple[str, Expression]]:
-    """(slip, the formula as it would make it), for the slips that change the result. A slip may have several forms."""
+def slipped_trees(formulas: Formulas, name: str) -> list[tuple[str, Expression]]:
+    """(slip, the formula as it would make it). A slip may have several forms, or change nothing."""
     right = formulas.tree(name)
-    if right is None:
-        return []
-    value = evaluate(right)
-    trees = ((slip, tree, evaluate(tree)) for slip, tree in _slipped(formulas, name, right) if tree)
-    return [
-        (slip, tree) for slip, tree, got in trees if math.isfinite(got) and not math.isclose(got, value, rel_tol=1e-12)
-    ]
+    return [] if right is None else [(slip, tree) for slip, tree in _slipped(formulas, name, right) if tree]
 
 
-def slips_of(update: Update, name: str, slot: int = 0) -> dict[str, float]:
-    """What each slip would give for the leaf `name`, such as "delta:5", if everything before it is right.
+def changes_result(slipped: float, right: float) -> bool:
+    return math.isfinite(slipped) and not math.isclose(slipped, right, rel_tol=1e-12)
 
-    Of the ticks that might be left out, this takes the earliest that matters.
-    """
-    found: dict[str, float] = {}
-    for slip, tree in slip_trees(Formulas(update, slot), name):
-        found.setdefault(slip, evaluate(tree))
-    return found
+
+def slip_trees(formulas: Formulas, name: str) -> list[tuple[str, Expression]]:
+    """Those that change the result, with the update's own numbers."""
+    right = formulas.tree(name)
+    value = evaluate(right) if right else math.nan
+    return [(slip, tree) for slip, tree in slipped_trees(formulas, name) if changes_result(evaluate(tree), value)]

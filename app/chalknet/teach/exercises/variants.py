@@ -12,12 +12,13 @@ from chalknet.core.network import Floats
 from chalknet.core.problem import Problem, at_rest
 from chalknet.core.trace import trace
 from chalknet.refusals import Refusal
+from chalknet.teach.exercises.checker import Trees
 from chalknet.teach.exercises.exercise import Exercise, Variant
 from chalknet.teach.exercises.visible_slips import Places, hidden_slips, slip_places
 
 # No 0 and no 1: with those, a forgotten factor or term changes nothing.
-_INPUTS = [sign * n / 10 for sign in (1, -1) for n in (5, 6, 7, 8, 9, 12, 15)]
-_PARAMETERS = [sign * n / 10 for sign in (1, -1) for n in (2, 3, 4, 5, 6, 7, 8, 9, 11, 12, 13, 14, 15)]
+_INPUTS = np.array([sign * n / 10 for sign in (1, -1) for n in (5, 6, 7, 8, 9, 12, 15)])
+_PARAMETERS = np.array([sign * n / 10 for sign in (1, -1) for n in (2, 3, 4, 5, 6, 7, 8, 9, 11, 12, 13, 14, 15)])
 # By the range of the outputs.
 _TARGETS = {(0, 1): (0, 1), (-1, 1): (-0.8, 0.8), (0, inf): (0.5, 1.5, 2), (-inf, inf): (-1, -0.5, 0.5, 1, 2)}
 _NUDGES, _TRIES = 600, 40
@@ -34,7 +35,8 @@ class _Sizes:
 
     def __init__(self, exercise: Exercise) -> None:
         shape, unit = exercise.shape, exercise.unit
-        self._first, self._work = shape.columns[0].first, buffers_for(shape, 1, 1)
+        first, self._work = shape.columns[0].first, buffers_for(shape, 1, 1)
+        self._sums, self._deltas = self._work.s[first:, 0], self._work.delta[:, 0]
         # A δ or a step that is 0 for small positive weights is 0 by the network's shape, and does not count.
         slope = max(1, *(column.slope for column in shape.columns))
         small = np.random.default_rng(0).uniform(0.05, 0.15, shape.parameters) / slope
@@ -42,7 +44,7 @@ class _Sizes:
         problem = exercise.problem([1.0] * shape.inputs, [1.0] + [0.0] * (shape.outputs - 1))
         probe = trace(problem, at_rest(small))
         counted = [
-            np.ones(shape.units - self._first, bool),
+            np.ones(shape.units - first, bool),
             (probe.delta[0] != 0) & (exercise.asks != "forward"),
             (probe.gradient != 0) & [*map(shape.moves, range(shape.parameters))] & (exercise.asks == "step"),
         ]
@@ -53,7 +55,7 @@ class _Sizes:
     def shortfall(self, problem: Problem, parameters: Floats) -> float:
         """0 when every size is within its bounds, and larger the further off they are."""
         after, _ = problem.run(at_rest(parameters), 1, work=self._work)
-        values = np.concatenate([self._work.s[self._first :, 0], self._work.delta[:, 0], after.weights - parameters])
+        values = np.concatenate([self._sums, self._deltas, after.weights - parameters])
         sizes = np.abs(values[self._counted]) + 1e-30
         return float(np.log(np.maximum(1, np.maximum(self._low / sizes, sizes / self._high))).sum())
 
@@ -70,16 +72,17 @@ def _draw(exercise: Exercise, random: np.random.Generator, sizes: _Sizes) -> Var
     shape = exercise.shape
     inputs, targets = random.choice(_INPUTS, shape.inputs, replace=False).tolist(), _targets(exercise, random)
     problem, used = exercise.problem(inputs, targets), shape.weights if shape.bias == "none" else shape.parameters
-    best, least = np.zeros(shape.parameters), np.inf
-    best[:used] = random.choice(_PARAMETERS, used)
+    weights, least = np.zeros(shape.parameters), inf
+    weights[:used] = random.choice(_PARAMETERS, used)
+    weights[[*shape.absent]] = 0
     for p, value in zip(random.integers(used, size=_NUDGES), random.choice(_PARAMETERS, _NUDGES), strict=True):
-        tried = best.copy()
-        tried[p] = value
-        tried[[*shape.absent]] = 0
-        if (shortfall := sizes.shortfall(problem, tried)) <= least:
-            best, least = tried, shortfall
+        old, weights[p] = weights[p], 0 if p in shape.absent else value
+        if (shortfall := sizes.shortfall(problem, weights)) <= least:
+            least = shortfall
+        else:
+            weights[p] = old
         if least == 0:
-            return Variant(inputs=inputs, targets=targets, parameters=best.tolist())
+            return Variant(inputs=inputs, targets=targets, parameters=weights.tolist())
     return None
 
 
@@ -96,33 +99,36 @@ def draw_variants(
     """
     random, sizes = np.random.default_rng(seed), _Sizes(exercise)
     variants: dict[tuple[float, ...], Variant] = {}
-    wanted: Places | None = None
+    trees: Trees | None = None
+    wanted: Places = {}
     blurred: list[str] = []
 
     def best_try() -> Generator[float, None, Variant]:
-        nonlocal wanted
+        nonlocal trees, wanted
         tries: list[Variant] = []
         for n in range(_TRIES):
             yield _TRY_SECONDS
             if halt():
                 raise Refusal("count", "practice_too_slow", found=len(variants))
             if (variant := _draw(exercise, random, sizes)) and _numbers(variant) not in variants:
-                wanted = slip_places(exercise, variant) if wanted is None else wanted
-                slip = next(hidden_slips(exercise, variant, wanted), None)
+                if trees is None:
+                    trees = Trees(exercise, variant)
+                    wanted = slip_places(trees, variant)
+                slip = next(hidden_slips(trees, variant, wanted), None)
                 if slip is None:
                     return variant
                 wanted = {slip: wanted[slip], **wanted}  # it is the likeliest to spoil the next try too
                 tries.append(variant)
             if n >= 10 and not tries and not variants:
                 break
-        if wanted is None:
+        if trees is None:
             raise Refusal("digits", "practice_vanishes", digits=exercise.digits)
         if not tries:
             raise Refusal("count", "practice_too_few", found=len(variants))
         missed: list[list[str]] = []
         for variant in tries:
             yield _TRY_SECONDS
-            missed.append([*hidden_slips(exercise, variant, wanted)])
+            missed.append([*hidden_slips(trees, variant, wanted)])
         fewest = min(missed, key=len)
         blurred.extend(fewest)
         wanted = {slip: names for slip, names in wanted.items() if slip not in fewest}

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from chalknet.teach.formulas.markup import Markup, plain, row
+from chalknet.teach.formulas.markup import Markup, at, plain, row
 from chalknet.teach.formulas.numbers import MINUS
 
 
@@ -130,10 +130,9 @@ _FUNCTIONS: dict[str, Callable[..., float]] = {
 }
 
 
-def _compute(expression: Expression, value: Callable[[Leaf], float]) -> float:
-    if isinstance(expression, Leaf):
+def _compute(expression: Any, value: Callable[[Leaf], float]) -> float:
+    if type(expression) is Leaf:
         return value(expression)
-    assert isinstance(expression, Operation)
     return _FUNCTIONS[expression.kind](*[_compute(operand, value) for operand in expression.operands])
 
 
@@ -156,6 +155,14 @@ def leaves(expression: Expression) -> Iterator[Leaf]:
 _SUM, _FACTOR, _BASE = range(3)
 
 
+def _needs_brackets(leaf: Markup, level: int, first: bool) -> bool:
+    """As in a + (−1), and in (−1)², (1e−5)² and (∂E/∂w)²."""
+    if not isinstance(leaf, str):
+        return level == _BASE and "/" in plain(leaf)
+    is_negative = leaf.startswith(MINUS)
+    return (is_negative or "e" in leaf) if level == _BASE else (is_negative and not first)
+
+
 def typeset(
     expression: Expression, write: Callable[[Leaf], Markup], terms: int = 0, level: int = _SUM, first: bool = True
 ) -> Markup:
@@ -165,11 +172,8 @@ def typeset(
     """
     if isinstance(expression, Leaf):
         text = write(expression)
-        shown = ("at", expression.place, text) if expression.place else text
-        negative = isinstance(text, str) and text.startswith(MINUS)
-        compound = level == _BASE and isinstance(text, str) and (negative or "e" in text)
-        compound |= level == _BASE and "/" in plain(text)
-        return row("(", shown, ")") if compound or (negative and not first) else shown
+        shown = at(expression.place, text)
+        return row("(", shown, ")") if _needs_brackets(text, level, first) else shown
     assert isinstance(expression, Operation)
     kind, operands = expression.kind, expression.operands
 
@@ -193,7 +197,8 @@ def typeset(
     elif kind == "minus":
         bracket, pieces = level == _BASE or not first, [MINUS, inner(operands[0], _FACTOR, False)]
     elif kind == "fraction":
-        return ("frac", inner(operands[0]), inner(operands[1]))
+        fraction = ("frac", inner(operands[0]), inner(operands[1]))
+        return row("(", fraction, ")") if level == _BASE else fraction
     elif kind == "power":
         return row(inner(operands[0], _BASE), ("sup", inner(operands[1])))
     elif kind == "exp":

@@ -1,15 +1,17 @@
 """A line of arithmetic: symbol = formula = numbers = result, printed so that it comes out on a calculator."""
 
-from collections.abc import Callable
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import NamedTuple
 
 from chalknet.teach.formulas import markup
 from chalknet.teach.formulas.expression import Expression, Leaf, evaluate, leaves, typeset
 from chalknet.teach.formulas.markup import Markup
-from chalknet.teach.formulas.numbers import in_full, read, rounds_to, show
+from chalknet.teach.formulas.numbers import MINUS, in_full, last_place, read, rounds_to, show
 
 SYMBOLIC_TERMS = 6
+_TYPED_CHARACTERS = 17  # a longer operand is past any calculator, and stands for its binary value
 
 
 class Line(NamedTuple):
@@ -34,39 +36,52 @@ class Printed:
 
 
 def operand(leaf: Leaf, digits: int, extra: int | None) -> str:
+    """A number as it stands in a formula. A setting keeps all its digits, and so does any if `extra` is None."""
     whole = extra is None or (leaf.given and round(leaf.value, 8) == leaf.value)
     return in_full(leaf.value) if whole and abs(leaf.value) < 1e308 else show(leaf.value, digits, extra or 0)
 
 
-Reader = Callable[[str], float]
+def _comes_out(formula: Expression, typed: Mapping[Leaf, str], result: str, digits: int) -> bool:
+    """Whether a calculator gives `result` from the operands as they are printed."""
+    got = evaluate(formula, lambda leaf: read(typed[leaf]))
+    is_near_half = abs(abs(got - read(result)) / last_place(result, digits) - 0.5) < 0.01
+    if is_near_half and all(len(text) <= _TYPED_CHARACTERS for text in typed.values()):
+        # A calculator works in decimals. In binary, a difference that ends in 5 could round either way.
+        got = float(evaluate(formula, lambda leaf: Fraction(typed[leaf].replace(MINUS, "-"))))  # type: ignore[arg-type,return-value]
+    return rounds_to(got, result, digits)
 
 
-def _fit(formula: Expression, result: str, digits: int, reader: Reader = read) -> tuple[dict[Leaf, str], bool]:
-    """The operands, with as few extra digits as make them give `result`, and whether any number of digits does."""
-    operands = list(leaves(formula))
+class Fit(NamedTuple):
+    extra: int | None  # digits that the operands take on; None is all that they have
+    operands: dict[Leaf, str]
+    is_exact: bool
+
+
+def fit(wanted: Sequence[tuple[Expression, str]], digits: int) -> Fit:
+    """The operands with as few extra digits as make each formula give its printed result, if any number does."""
+    operands = [leaf for formula, _ in wanted for leaf in leaves(formula)]
     for extra in (*range(12 - digits), None):
-        printed = {leaf: operand(leaf, digits, extra) for leaf in operands}
-        got = evaluate(formula, {leaf: reader(text) for leaf, text in printed.items()}.__getitem__)
-        if rounds_to(got, result, digits):
-            return printed, True
-    return {leaf: operand(leaf, digits, 0) for leaf in operands}, False
+        typed = {leaf: operand(leaf, digits, extra) for leaf in operands}
+        if all(_comes_out(formula, typed, result, digits) for formula, result in wanted):
+            return Fit(extra, typed, True)
+    return Fit(0, {leaf: operand(leaf, digits, 0) for leaf in operands}, False)
 
 
 def print_steps(steps: list[Line], last: Line, digits: int) -> list[Printed]:
     """Lines that lead up to `last`. A result that it uses has the digits that it needs, so a table of them adds up."""
-    used = _fit(last.formula, show(last.result.value, digits), digits)[0] if last.formula else {}
+    used = fit([(last.formula, show(last.result.value, digits))], digits).operands if last.formula else {}
     texts = {leaf.name: text for leaf, text in used.items() if leaf.name}
     return [print_line(line, digits, texts.get(line.result.name)) for line in steps]
 
 
-def print_line(line: Line, digits: int, text: str | None = None, reader: Reader = read) -> Printed:
-    """`text` is the result, where it is wanted to more than `digits`. `reader` types an operand in."""
+def print_line(line: Line, digits: int, text: str | None = None) -> Printed:
+    """`text` is the result, where it is wanted to more than `digits`."""
     result, formula = line
     text = text or show(result.value, digits)
-    symbol, shown = (typeset(result, write) for write in (lambda leaf: leaf.symbol or "", lambda _: text))
+    symbol, shown = markup.at(result.place, result.symbol or ""), markup.at(result.place, text)
     if formula is None:
         return Printed(symbol, None, None, shown, result.value, False)
-    operands, exact = _fit(formula, text, digits, reader)
+    _, operands, is_exact = fit([(formula, text)], digits)
     in_symbols = typeset(formula, lambda leaf: leaf.symbol or operands[leaf], SYMBOLIC_TERMS)
     in_numbers = None if isinstance(formula, Leaf) else typeset(formula, operands.__getitem__)
-    return Printed(symbol, in_symbols, in_numbers, shown, result.value, not exact)
+    return Printed(symbol, in_symbols, in_numbers, shown, result.value, not is_exact)

@@ -13,11 +13,13 @@ A piece is a string, or a tuple of a tag and its children:
 Numbers are written with a point, and no other point occurs, so a language changes them by replacing it.
 """
 
+import re
 from typing import Any
 
 from typing_extensions import TypeAliasType
 
 Markup = TypeAliasType("Markup", str | tuple[Any, ...])
+_INNERMOST_BRACKETS = re.compile(r"\([^()]*\)")
 
 
 def row(*pieces: Markup) -> Markup:
@@ -38,10 +40,28 @@ def derivative(of: Markup, by: Markup, stacked: bool = False) -> Markup:
     return ("frac", row("∂", of), row("∂", by)) if stacked else row("∂", of, "/∂", by)
 
 
-def _grouped(text: str) -> str:
-    return (
-        text if text.replace(".", "").isalnum() or (text[0] == "(" and text.find(")") == len(text) - 1) else f"({text})"
-    )
+def at(place: str, piece: Markup) -> Markup:
+    return ("at", place, piece) if place else piece
+
+
+def _outside_brackets(text: str) -> str:
+    while (shorter := _INNERMOST_BRACKETS.sub("", text)) != text:
+        text = shorter
+    return text
+
+
+def slashed(top: Markup, bottom: Markup) -> Markup:
+    """A fraction on one line, with only the brackets that it needs: a·b/c, (a + b)/(2·c)."""
+    if " " in _outside_brackets(plain(top)):
+        top = row("(", top, ")")
+    if re.search("[ ·/]|^−", _outside_brackets(plain(bottom))):
+        bottom = row("(", bottom, ")")
+    return row(top, "/", bottom)
+
+
+def _as_power(text: str) -> str:
+    is_one_piece = text.replace(".", "").isalnum() or not _outside_brackets(text)
+    return text if is_one_piece else f"({text})"
 
 
 def plain(piece: Markup) -> str:
@@ -51,6 +71,8 @@ def plain(piece: Markup) -> str:
     tag, *children = piece
     if tag == "matrix":
         return "[" + "; ".join(" ".join(map(plain, cells[1:])) for cells in children) + "]"
+    if tag == "frac":
+        return plain(slashed(*children))
     parts = [plain(child) for child in children]
     match tag:
         case "under":
@@ -60,11 +82,9 @@ def plain(piece: Markup) -> str:
         case "sub":
             return f"_{parts[0]}"
         case "sup":
-            return f"^{_grouped(parts[0])}"
+            return f"^{_as_power(parts[0])}"
         case "both":
             return f"_{parts[0]}^{parts[1]}"
-        case "frac":
-            return f"({_grouped(parts[0])}/{_grouped(parts[1])})"
         case "root":
             return f"√({parts[0]})"
     return "".join(parts)

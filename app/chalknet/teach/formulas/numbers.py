@@ -53,6 +53,4 @@ def last_place(printed: str, digits: int) -> float:
 
 def rounds_to(value: float, printed: str, digits: int) -> bool:
     """Whether `value`, rounded half up at the last place of `printed`, gives it."""
-    place = last_place(printed, digits)
-    lifted = value * _NUDGE + math.copysign(1e-9 * place, value)  # a difference keeps the noise of its larger terms
-    return abs(lifted - read(printed)) < place / 2
+    return abs(value * _NUDGE - read(printed)) < last_place(printed, digits) / 2

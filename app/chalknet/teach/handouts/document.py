@@ -56,6 +56,11 @@ class Working:
     note: str
     paired: bool  # its lines are short, and two may share a row
 
+    @property
+    def is_bare(self) -> bool:
+        """Whether it only states values, any number of which may share a row."""
+        return not any(line.formula for line in self.lines)
+
 
 @dataclass(frozen=True)
 class Grid:

@@ -7,7 +7,8 @@ import jinja2
 from chalknet import folders
 from chalknet.messages import say
 from chalknet.teach.figures.style import COLOURS
-from chalknet.teach.handouts.mathhtml import to_html
+from chalknet.teach.formulas.numbers import in_full
+from chalknet.teach.handouts.mathhtml import to_bare_html, to_html
 from chalknet.teach.handouts.typeset import stages
 
 ENVIRONMENT = jinja2.Environment(
@@ -19,8 +20,8 @@ ENVIRONMENT = jinja2.Environment(
     keep_trailing_newline=True,
     auto_reload=False,
 )
-ENVIRONMENT.globals.update(say=say, colours=COLOURS, stages=stages)
-ENVIRONMENT.filters.update(maths=to_html, python=repr)
+ENVIRONMENT.globals.update(say=say, colours=COLOURS, stages=stages, in_full=in_full)
+ENVIRONMENT.filters.update(maths=to_html, bare_maths=to_bare_html, python=repr)
 
 
 def render(template: str, /, **values: Any) -> str:

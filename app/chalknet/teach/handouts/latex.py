@@ -35,7 +35,7 @@ def _line(line: Printed, language: Language) -> str:
 
 
 def _step(step: Working, language: Language) -> str:
-    between = "\n" if step.paired else "\\newline\n"
+    between = "\n" if step.paired or step.is_bare else "\\newline\n"
     lines = [f"\\Sentence{{{tex_text(step.sentence)}}}"] if step.sentence else []
     lines += [f"\\begin{{Step}}{{{tex_text(step.label)}}}", between.join(_line(line, language) for line in step.lines)]
     lines.append("\\end{Step}")

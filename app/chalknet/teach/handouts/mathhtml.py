@@ -5,7 +5,7 @@ from html import escape
 import markupsafe
 
 from chalknet.messages import Language
-from chalknet.teach.formulas.markup import Markup
+from chalknet.teach.formulas.markup import Markup, slashed
 from chalknet.teach.handouts.typeset import pieces
 
 _FORMS = {
@@ -17,6 +17,7 @@ _FORMS = {
     "under": '<span class="under"><span>{}</span><small>{}</small></span>',
     "root": '√<span class="root">{}</span>',
 }
+_BARE_FORMS = _FORMS | {"both": "<sub>{}</sub><sup>{}</sup>", "root": "√({})"}
 
 
 def _text(text: str) -> str:
@@ -40,3 +41,16 @@ def _html(markup: Markup, language: Language) -> str:
 
 def to_html(markup: Markup, language: Language) -> markupsafe.Markup:
     return markupsafe.Markup(_html(markup, language))
+
+
+def to_bare_html(markup: Markup, language: Language) -> markupsafe.Markup:
+    """For a page that has none of our styles, such as Moodle's. A fraction is set on one line."""
+    written = []
+    for piece in pieces(markup, language):
+        if isinstance(piece, str):
+            written.append(escape(piece))
+        elif piece[0] == "frac":
+            written.append(to_bare_html(slashed(*piece[1:]), language))
+        else:
+            written.append(_BARE_FORMS[piece[0]].format(*(to_bare_html(child, language) for child in piece[1:])))
+    return markupsafe.Markup("".join(written))

@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from chalknet.messages import Language
-from chalknet.teach.formulas.markup import Markup, plain
+from chalknet.teach.formulas.markup import Markup, plain, slashed
 from chalknet.teach.handouts.typeset import pieces
 
 _NAMES = (
@@ -84,7 +84,7 @@ def _piece(piece: Markup, before: str, language: Language) -> str:
         case "root":
             return f"\\sqrt{{{parts[0]}}}"
     if max(len(plain(child)) for child in children) > _STACKED_CHARACTERS:
-        return "/".join(part if part.isdigit() else f"({part})" for part in parts)
+        return to_tex(slashed(*children), language)
     return f"\\dfrac{{{parts[0]}}}{{{parts[1]}}}"
 
 

@@ -9,6 +9,7 @@ from chalknet.teach.beats import Beat
 from chalknet.teach.epochs import has_epochs
 from chalknet.teach.figures.layout import is_drawn
 from chalknet.teach.handouts import given, tables
+from chalknet.teach.handouts.abridging import abridged
 from chalknet.teach.handouts.derivations import derivations
 from chalknet.teach.handouts.document import Block, Grid, Heading, Paragraph, Picture, Table, Working, phrase
 from chalknet.teach.handouts.drawing import Which, draw, paper_figure
@@ -103,10 +104,17 @@ class _Writer:
                 label = tables.column_name(subject, column) if n == 0 and column is not None else ""
                 # The updates' sentences name no weight, so they stand together above all of them.
                 sentence = self._sentence(beats if beat is beats[0] and beat.phase == "update" else [beat])
-                paired = beat.kind == "sample" or (beat.unit is None and len(beat.lines) == 2 and not beat.matrices)
-                self.blocks.append(
-                    Working(label, sentence, beat.lines, "" if beat.matrices else subject.note(beat), paired)
-                )
+                paired = beat.unit is None and len(beat.lines) == 2 and not beat.matrices
+                self._add(Working(label, sentence, beat.lines, "" if beat.matrices else subject.note(beat), paired))
+
+    def _add(self, step: Working) -> None:
+        """Bare results run on in the same rows."""
+        last = self.blocks[-1]
+        is_headed = step.label or step.sentence
+        if isinstance(last, Working) and last.is_bare and step.is_bare and not is_headed and not last.note:
+            self.blocks[-1] = replace(last, lines=[*last.lines, *step.lines], note=step.note)
+        else:
+            self.blocks.append(step)
 
 
 def _given(writer: _Writer) -> None:
@@ -119,8 +127,6 @@ def _given(writer: _Writer) -> None:
     writer.table("weights", tables.weights_table(subject, after=False))
     if subject.update.network.recurrent:
         writer.picture("folded")
-    if subject.is_abridged:
-        writer.blocks.append(Paragraph([writer.say("abridged", batch=subject.update.batch)]))
 
 
 def _close(writer: _Writer, phase: Phase, slot: int) -> None:
@@ -144,8 +150,12 @@ def _close(writer: _Writer, phase: Phase, slot: int) -> None:
 
 
 def solution(subject: Subject) -> list[Block]:
-    beats, writer = subject.beats(), _Writer(subject)
+    (beats, samples, by_example), writer = abridged(subject), _Writer(subject)
     _given(writer)
+    if samples < subject.update.batch:
+        writer.blocks.append(Paragraph([writer.say("abridged", batch=subject.update.batch)]))
+    if by_example:
+        writer.blocks.append(Paragraph([writer.say("by_example")]))
     for phase, group in groupby(beats, lambda beat: beat.phase):
         run = list(group)
         slot = run[0].slot or 0

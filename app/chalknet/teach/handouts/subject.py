@@ -69,13 +69,13 @@ class Subject:
         return None
 
     @property
-    def is_abridged(self) -> bool:
-        """Whether the batch is too long to write out, so that its first sample stands for all."""
-        return self._too_long(self.update.batch) is not None
+    def worked_samples(self) -> int:
+        """Of a batch that is past the limits, the first sample stands for all."""
+        return 1 if self._too_long(self.update.batch) else self.update.batch
 
     def check_length(self) -> None:
-        """Refuses an update with more beats or lines than a handout holds, even abridged."""
-        if self.is_abridged and (refusal := self._too_long(1)):
+        """Refuses an update with more beats or lines than a handout holds, even for one sample."""
+        if refusal := self._too_long(self.worked_samples):
             raise refusal
 
     def check_figure(self, which: str, slot: int = 0) -> None:
@@ -90,9 +90,10 @@ class Subject:
         if not is_drawn(network):
             raise TooLarge("network", "figure_too_large")
 
-    def beats(self) -> list[Beat]:
+    def beats(self, samples: int | None = None) -> list[Beat]:
+        """Those of the batch's first so many samples, and of the batch as a whole."""
         self.check_length()
-        spans = self.outline.beats_for(1 if self.is_abridged else self.update.batch)
+        spans = self.outline.beats_for(samples or self.worked_samples)
         return [beat_at(self.update, index, self.digits) for span in spans for index in span]
 
 

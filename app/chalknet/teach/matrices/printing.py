@@ -3,12 +3,11 @@
 import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 
-from chalknet.teach.formulas.expression import Leaf, evaluate
-from chalknet.teach.formulas.line import Printed, operand
-from chalknet.teach.formulas.markup import Markup, row
-from chalknet.teach.formulas.numbers import read, rounds_to, show
+from chalknet.teach.formulas.expression import Leaf
+from chalknet.teach.formulas.line import Printed, fit, operand
+from chalknet.teach.formulas.markup import Markup, at, row
+from chalknet.teach.formulas.numbers import show
 from chalknet.teach.matrices.algebra import Applied, Array, Equation, Pair, Scaled, Term
 from chalknet.teach.matrices.equations import MatrixForm
 
@@ -88,10 +87,6 @@ def _shown(size: int, focus: int) -> list[int | None]:
     return [0, *[None] * (middle > 1), middle, *[None] * (middle < size - 2), size - 1]
 
 
-def _at(leaf: Leaf, text: str) -> Markup:
-    return ("at", leaf.place, text) if leaf.place else text
-
-
 _Piece = tuple[Array, tuple[int, int]] | Leaf | Sign
 
 
@@ -120,44 +115,34 @@ def _pieces(term: Term, axes: tuple[int, int], sizes: list[int], within: str = "
         yield _sign(")")
 
 
-def _typed(digits: int, extra: int | None, leaf: Leaf) -> float:
-    return read(operand(leaf, digits, extra))
-
-
-def _extra_digits(result: Array, formula: Term, digits: int) -> tuple[int | None, bool]:
-    """As few more digits for the operands as give every printed entry, and whether any number of them does."""
-    cells = itertools.product(*map(range, result.shape))
-    entries = [(formula.entry(i, j), show(result.entry(i, j).value, digits)) for i, j in cells]
-    for extra in (*range(12 - digits), None):
-        if all(rounds_to(evaluate(tree, partial(_typed, digits, extra)), text, digits) for tree, text in entries):
-            return extra, True
-    return 0, False
-
-
 def print_equation(equation: Equation, digits: int) -> PrintedEquation:
     result, formula, focus = equation
     sizes = list(result.shape)
     right = list(_pieces(formula, (0, 1), sizes)) if formula else []
     axes = [_shown(size, focus[n] if focus and n < 2 else 0) for n, size in enumerate(sizes)]
-    extra, exact = _extra_digits(result, formula, digits) if formula and max(sizes) <= _WHOLE else (0, True)
+    entries = []  # that must come out; with a side cut short, none can be worked from what is printed
+    if formula and max(sizes) <= _WHOLE:
+        places = itertools.product(*map(range, result.shape))
+        entries = [(formula.entry(i, j), show(result.entry(i, j).value, digits)) for i, j in places]
+    extra, _, is_exact = fit(entries, digits)
 
     def brackets(array: Array, along: tuple[int, int], is_result: bool = False) -> Brackets:
         def cell(i: int | None, j: int | None) -> Markup | None:
             if i is None or j is None or not array.is_found(i, j):
                 return None
             leaf = array.entry(i, j)
-            return _at(leaf, show(leaf.value, digits) if is_result else operand(leaf, digits, extra))
+            return at(leaf.place, show(leaf.value, digits) if is_result else operand(leaf, digits, extra))
 
         cells = [[cell(i, j) for j in axes[along[1]]] for i in axes[along[0]]]
         return Brackets(array.symbol, array.shape, along, cells)
 
     def printed(piece: _Piece) -> Brackets | Sign:
         if isinstance(piece, Leaf):
-            number = _at(piece, operand(piece, digits, extra))
+            number = at(piece.place, operand(piece, digits, extra))
             return Sign(piece.symbol or number, number)
         return piece if isinstance(piece, Sign) else brackets(*piece)
 
-    equals = [_sign(" = " if exact else " ≈ ")] if formula else []
+    equals = [_sign(" = " if is_exact else " ≈ ")] if formula else []
     return PrintedEquation([brackets(result, (0, 1), True), *equals, *map(printed, right)], axes, focus)
 
 

@@ -7,7 +7,7 @@ from chalknet.core.network import Link
 from chalknet.teach.formulas import backward, forward
 from chalknet.teach.formulas.expression import Expression, Leaf, evaluate, total
 from chalknet.teach.formulas.line import Line, Printed
-from chalknet.teach.formulas.markup import Markup, derivative, letter, row
+from chalknet.teach.formulas.markup import Markup, at, derivative, letter, row
 from chalknet.teach.formulas.numbers import show
 from chalknet.teach.formulas.quantities import Sample, derived
 from chalknet.teach.why.derivation import DerivationStep, decimals_for, print_briefly
@@ -188,11 +188,10 @@ def gates(sample: Sample, unit: int, digits: int) -> tuple[Circuit, list[Derivat
         return decimals_for(sample.delta(unit).value, digits) if is_back else digits
 
     def reading(leaf: Leaf, stage: Stage) -> Reading:
-        text = show(leaf.value, decimals(stage))
-        return Reading(("at", leaf.place, text) if leaf.place else text, stages.index(stage))
+        return Reading(at(leaf.place, show(leaf.value, decimals(stage))), stages.index(stage))
 
-    def gate(symbol: Markup, at: Spot, *works_in: Stage) -> Gate:
-        return Gate(symbol, at, [stages.index(stage) for stage in works_in if stage in stages])
+    def gate(symbol: Markup, spot: Spot, *works_in: Stage) -> Gate:
+        return Gate(symbol, spot, [stages.index(stage) for stage in works_in if stage in stages])
 
     def printed(stage: Stage) -> list[Printed]:
         return [print_briefly(line, decimals(stage)) for line in neuron.lines[stage]]

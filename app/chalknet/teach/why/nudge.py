@@ -2,16 +2,14 @@
 
 import math
 from dataclasses import dataclass
-from fractions import Fraction
-from typing import Any
 
 from chalknet.core import differences
 from chalknet.core.predict import sums_and_outputs
 from chalknet.teach.figures.layout import is_drawn
 from chalknet.teach.formulas.expression import Leaf
-from chalknet.teach.formulas.line import Line, Printed, print_line
+from chalknet.teach.formulas.line import Line, print_line
 from chalknet.teach.formulas.markup import Markup, derivative, letter, row
-from chalknet.teach.formulas.numbers import in_full, read, show
+from chalknet.teach.formulas.numbers import in_full, show
 from chalknet.teach.formulas.quantities import Sample, Update, derived, setting
 from chalknet.teach.why.derivation import DerivationStep, decimals_for
 from chalknet.teach.why.factors import use_of
@@ -72,15 +70,6 @@ def _moved(sample: Sample, p: int, size: float) -> dict[str, float]:
     return moved
 
 
-def _exactly(text: str) -> Any:
-    """A calculator subtracts near numbers exactly. In binary, a result that ends in 5 could round either way."""
-    return Fraction(repr(read(text))) if math.isfinite(read(text)) else math.nan
-
-
-def _printed(lines: list[Line], digits: int) -> list[Printed]:
-    return [print_line(line, digits, reader=_exactly) for line in lines]
-
-
 def _closeness(predicted: float, measured: float) -> str:
     if not predicted:
         return "flat" if measured else "still"
@@ -107,7 +96,7 @@ def nudge(sample: Sample, p: int, digits: int) -> tuple[list[Nudge], list[Deriva
         texts = in_full(size), show(predicted, decimals), show(measured, decimals), show(ratio, 3)
         nudges.append(Nudge(*texts, (update.weight(p).value + size, there), _moved(sample, p, size)))
         sentence = f"why.nudging.{_closeness(predicted, measured)}"
-        steps.append(DerivationStep(sentence, _printed(lines, decimals), trail))
+        steps.append(DerivationStep(sentence, [print_line(line, decimals) for line in lines], trail))
     sentence = f"why.nudging.{_verdict(update, p, both_ways[0].result.value)}"
-    steps.append(DerivationStep(sentence, _printed(both_ways, min(9, places + 2)), trail))
+    steps.append(DerivationStep(sentence, [print_line(line, min(9, places + 2)) for line in both_ways], trail))
     return nudges, steps
