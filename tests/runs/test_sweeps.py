@@ -7,14 +7,14 @@ from pydantic import TypeAdapter
 from cases import EXAMPLES, random_layered, random_recurrent
 from chalknet import limits
 from chalknet.refusals import Refusal
-from chalknet.runs import calls, setups, sweeps
+from chalknet.runs import calls, grids, setups, sweeps
 from chalknet.runs.work import finish, never
 from chalknet.spec.faults import parse
 
 OR = {**EXAMPLES["or"]["spec"], "stop": {"epochs": 20}}
 DRAWN = {"network": {"inputs": 2, "layers": [{"size": 2}, {"size": 1}]}, "data": {"set": "xor"}, "stop": {"epochs": 20}}
 RATES = {"training.rate": [1, 2, 3]}
-REQUEST = TypeAdapter(sweeps.SweepRequest)
+REQUEST = TypeAdapter(grids.SweepRequest)
 
 
 def checked(spec, halt=never, **fields):
@@ -38,7 +38,7 @@ def alone(spec, row):
         for part in parents:
             place = place[part] if isinstance(place, list) else place.setdefault(part, {})
         place[last] = value
-    job = sweeps.Job.model_validate(spec)
+    job = grids.Job.model_validate(spec)
     setup = setups.prepare(job)
     return calls.result(setup, *finish(calls.train(setup, job.stop))).model_dump()
 

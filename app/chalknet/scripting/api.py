@@ -17,8 +17,9 @@ from chalknet.messages import Language
 from chalknet.model import Model
 from chalknet.refusals import Refusal
 from chalknet.runs import calls, gradient_check
+from chalknet.runs.grids import Job, SweepRequest
 from chalknet.runs.snapshot import Moment
-from chalknet.runs.sweeps import Job, Sweep, SweepRequest
+from chalknet.runs.sweeps import Sweep
 from chalknet.runs.training import Status
 from chalknet.runs.work import finish
 from chalknet.scripting.history import History

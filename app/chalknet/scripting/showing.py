@@ -13,9 +13,9 @@ import uvicorn
 from pydantic import Field, TypeAdapter
 
 from chalknet.model import Model
+from chalknet.runs.grids import Job
 from chalknet.runs.run import Run
 from chalknet.runs.snapshot import About
-from chalknet.runs.sweeps import Job
 from chalknet.runs.timeline import Timeline
 from chalknet.scripting import notebook
 from chalknet.scripting.results import Traced, Trained

@@ -10,7 +10,8 @@ from threadpoolctl import threadpool_limits
 from chalknet.data.dataset import Dataset
 from chalknet.messages import Language, localise, say
 from chalknet.runs import calls
-from chalknet.runs.sweeps import Sweep, SweepRequest
+from chalknet.runs.grids import SweepRequest
+from chalknet.runs.sweeps import Sweep
 from chalknet.runs.work import Work
 from chalknet.scripting import files, notebook, plots, report, tables
 from chalknet.scripting.chart import Plot

@@ -12,8 +12,9 @@ from chalknet import limits
 from chalknet.budgets import Budget, current_caller, outlast_call
 from chalknet.refusals import NotFound, Refusal
 from chalknet.runs import keys
+from chalknet.runs.grids import SweepRequest
 from chalknet.runs.setups import Tables
-from chalknet.runs.sweeps import Sweep, SweepRequest, SweepTable
+from chalknet.runs.sweeps import Sweep, SweepTable
 from chalknet.runs.work import SLOW, Pool, Work
 from chalknet.web import errors
 from chalknet.web.api.routing import CallerLeft, GivenKey, TheHub, api_router
