@@ -91,9 +91,10 @@ export function Timeline() {
     setDragged(wanted.current = null);
   }
 
+  const learns = parts.scene.value!.learning !== "none"; // or else it only walks from sample to sample
   const words = [
-    t("run.done", { epochs, updates }),
-    !watching.value && numbers.value && t("run.sample", { sample: numbers.value.index + 1 }),
+    learns && t("run.done", { epochs, updates }),
+    !(learns && watching.value) && numbers.value && t("run.sample", { sample: numbers.value.index + 1 }),
   ].filter(Boolean).join(" · ");
   const bookmarked = bookmarkHere();
   return (

@@ -4,7 +4,7 @@ import { api } from "./api.ts";
 import { inLanguage } from "./messages.ts";
 import { loadReach } from "./reach.tsx";
 import { complain } from "./run/feedback.ts";
-import { connected, lesson, parts } from "./run/shown.ts";
+import { connected, lesson, parts, state } from "./run/shown.ts";
 import type { Lesson, LessonEntry, OwnLesson } from "./generated.ts";
 
 export const lessons = signal<LessonEntry[]>([]);
@@ -27,17 +27,18 @@ addEventListener("pythonready", () => loadLessons());
 export const lessonPath = (name: string) => `/api/lessons/${encodeURIComponent(name)}`;
 
 export const lessonName = computed(() => parts.settings.value?.about.lesson ?? undefined);
+const lessonVersion = computed(() => state.value?.lesson?.version);
 
 // The words are asked for each time: an own lesson may have been saved again, and a request may have been lost.
 effect(() => {
-  const name = lessonName.value;
+  const name = lessonName.value, version = lessonVersion.value;
   // The last lesson's steps and notes must not pass for this one's while it is on its way.
   if (lesson.peek()?.name !== name) lesson.value = null;
   if (!name || !connected.value) return;
   api<Lesson>(lessonPath(name)).catch(() => null).then((found) => {
-    if (lessonName.value === name) lesson.value = found && { ...found, name };
+    if (lessonName.value === name && lessonVersion.value === version) lesson.value = found && { ...found, name };
   });
 });
 
 export const lessonTitle = (name?: string | null) =>
-  inLanguage(lessons.value.find((each) => each.name === name)?.title);
+  inLanguage([lesson.value, ...lessons.value].find((each) => each && each.name === name)?.title);

@@ -34,6 +34,19 @@ def test_an_error_that_falls_to_zero_at_once_is_drawn_on_a_straight_scale(visit)
     expect(you("#log-scale")).to_have_attribute("aria-pressed", "false")
 
 
+def test_only_weights_that_are_as_they_were_drawn_are_called_untrained(visit, server):
+    desk = server.desk(lesson="circle")
+    desk.do("change", keep_weights=False)
+    desk.do("show", view="learn")
+    outcome = visit(f"/d/{desk.id}")("#outcome")
+    expect(outcome).to_have_text("The network has not been trained yet.")
+    desk.do("edit", weights={"layers.0.weights.0.0": 1})
+    expect(outcome).to_contain_text("These are the starting weights.")
+    desk.do("train", updates=40)
+    desk.do("change", wiring={"layers.0.weights.0.0": "absent"})
+    expect(outcome).to_contain_text("The weights are kept from update 40.")
+
+
 def test_a_link_is_frozen_cut_and_typed_back(visit):
     you = visit("/?lesson=sparse")
     you.place("p5").click()
@@ -62,7 +75,7 @@ def test_a_large_network_shows_its_wiring_and_data_without_targets_no_error(visi
     opacities = "canvas => [...canvas.getContext('2d').getImageData(0, 0, 1, 10).data].filter((_, n) => n % 4 === 3)"
     assert weights.locator("canvas").evaluate(opacities) == [0, *[255] * 8, 170]
     you("#view-learn").click()
-    expect(you("#where")).to_have_text("0 epochs · 0 updates")
+    expect(you("#where")).to_have_text("sample 1")
 
 
 def test_a_student_practises_on_the_same_wiring(visit, server):

@@ -60,6 +60,7 @@ def test_the_steps_of_an_own_lesson_are_recorded_from_the_screen(visit, quick_se
     run = quick_server.run("or")
     quick_server.http.post(f"{run.path}/lesson", json={"title": "Mine"}, headers=run.auth)
     you = visit("/?lesson=my-mine", at=quick_server)
+    student = visit(you.share(), at=quick_server)
 
     def add_step(**words):
         you("#edit-steps").click()
@@ -74,6 +75,9 @@ def test_the_steps_of_an_own_lesson_are_recorded_from_the_screen(visit, quick_se
     add_step(text="Now learn", button="An epoch")
     you("#save-steps").click()
     in_step(you, 1, "done")
+    expect(student("#lesson-words")).to_have_text("Now learn")
+    quick_server.http.patch("/api/lessons/my-mine", json={"title": "Renamed"})
+    expect(student("#lesson")).to_contain_text("Renamed")
 
     in_step(you.choose("or").choose("my-mine"), 0, "ready")
     expect(you("#lesson-words")).to_have_text("<b>Look</b>")

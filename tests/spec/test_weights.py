@@ -4,8 +4,6 @@ import numpy as np
 import pytest
 
 from cases import random_layered, random_recurrent, set_up
-from chalknet.core.network import layered, recurrent
-from chalknet.spec.weights import carry_over, nest
 
 
 def started(sizes=(60, 40), seed=0, first=None, **network):
@@ -64,40 +62,3 @@ def test_weights_survive_the_way_through_a_spec(make, seed):
     trained, _ = setup.problem.run(setup.start, 3)
     again = set_up({**spec, "network": setup.network_with(trained.weights).model_dump()})
     assert np.array_equal(again.start.weights, trained.weights)
-
-
-def shape(inputs, *sizes, bias="trained"):
-    return layered(inputs, [(size, "sigmoid", 1.0) for size in sizes], bias)
-
-
-def carried(old, new):
-    """Old parameters count up from 1, and fresh ones are 0."""
-    return nest(new, carry_over(old, np.arange(1.0, old.parameters + 1), new, np.zeros(new.parameters)))
-
-
-@pytest.mark.parametrize(
-    ("new", "expected"),
-    [
-        (shape(2, 2, 1), [([[1, 2], [3, 4]], [7, 8]), ([[5, 6]], [9])]),
-        (shape(2, 3, 1), [([[1, 2], [3, 4], [0, 0]], [7, 8, 0]), ([[5, 6, 0]], [9])]),
-        (shape(2, 1, 1), [([[1, 2]], [7]), ([[5]], [9])]),
-        (shape(3, 2, 2), [([[1, 2, 0], [3, 4, 0]], [7, 8]), ([[5, 6], [0, 0]], [9, 0])]),
-        (shape(2, 2, 1, 1), [([[1, 2], [3, 4]], [7, 8]), ([[0, 0]], [0]), ([[0]], [9])]),
-        (shape(2, 1), [([[0, 0]], [9])]),
-    ],
-    ids=["same", "neuron added", "neuron removed", "input and output added", "layer added", "layer removed"],
-)
-def test_a_new_shape_keeps_the_weights_whose_links_remain(new, expected):
-    assert [(layer["weights"], layer["biases"]) for layer in carried(shape(2, 2, 1), new)["layers"]] == expected
-
-
-def test_switching_biases_off_leaves_them_at_zero():
-    assert carry_over(shape(1, 1), np.array([1.0, 2.0]), shape(1, 1, bias="none"), np.zeros(2)).tolist() == [1, 0]
-
-
-def test_a_recurrent_network_keeps_its_weights_as_it_grows_and_takes_none_from_a_layered_one():
-    old = recurrent(1, 2, 1, 1, "tanh", 1.0, [1.0], "input")
-    new = recurrent(1, 3, 2, 1, "tanh", 1.0, [1.0, 0.5], "input")
-    expected = {"weights": [[1], [0]], "lateral": [[2, 3, 0], [4, 5, 0], [0, 0, 0]], "biases": [6, 7, 0]}
-    assert carried(old, new) == expected
-    assert carried(shape(1, 2), old) == {"weights": [[0]], "lateral": [[0, 0], [0, 0]], "biases": [0, 0]}

@@ -122,6 +122,20 @@ def test_the_table_of_epochs_has_the_misses_worked_by_hand_and_takes_edits_in(se
     assert cause(start(server, SPARSE).get("/epochs")) == "no_table_of_epochs"
 
 
+def test_walking_a_network_that_cannot_learn_is_no_training(server):
+    desk = server.desk(copy_of=start(server, {"network": BY_HAND, "data": {"set": "xor"}}).id)
+    for _ in range(3):
+        desk.do("step", by="sample")
+    walked = desk.do("seek", updates=1, beat=2)["run"]
+    edited = desk.do("edit", weights={"layers.1.biases.0": -0.25})["run"]
+    assert [edited[key] for key in ("id", "updates", "beat")] == [walked["id"], 1, 2]
+    assert desk.do("seek", updates=0)["run"]["network"]["layers"][1]["biases"] == [-0.25]
+    desk.do("step", by="epoch")
+    assert [(run["id"], run["head"]) for run in desk.listed()] == [(walked["id"], 0)]
+    cut = desk.do("change", wiring={"layers.1.weights.0.1": "frozen"})["run"]
+    assert (cut["id"], cut["started_from"]) == (walked["id"], 0)
+
+
 def test_the_rule_follows_the_network(server):
     run, rules = start(server, SPARSE | {"network": {"inputs": 2, "layers": [{"size": 1}]}}), []
     for layers in (["step"], ["step", "step"], ["sign"], ["tanh"]):
@@ -135,7 +149,13 @@ def test_sequences_are_edited_lengthened_and_predicted_by_tick(server):
     traced = run.get("/trace").json()["samples"][1]
     answer = server.http.post(f"/api/runs/{run.id}/predictions", json={"inputs": SEQUENCE["data"]["inputs"][1:]})
     assert_matches(answer.json()["outputs"], [[tick[:1] for tick in traced["outputs"]]])
-    run.do("change", rows=[{"row": 0, "inputs": [1, 2, 3]}])
+    nested = SEQUENCE["data"]["inputs"][1]
+    for row in nested, [value for (value,) in nested]:
+        passed = server.http.post(f"{run.path}/forward", json={"inputs": row}).json()
+        assert_matches(passed["answers"], answer.json()["answers"][0])
+    assert cause(server.http.post(f"{run.path}/forward", json={"inputs": nested[1:]})) == "row_ticks"
+    assert cause(run.send("change", rows=[{"row": 0, "inputs": [[1, 2], [], [3]]}])) == "tick_width"
+    run.do("change", rows=[{"row": 0, "inputs": [9, 9, 9]}, {"row": 0, "inputs": [[1], [2], [3]]}])
     run.do("change", network=network_of(run) | {"ticks": 4})
     run.do("change", by_tick={"inputs": True, "targets": False})
     data = run.get("/file").json()["spec"]["data"]

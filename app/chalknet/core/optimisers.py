@@ -24,6 +24,7 @@ class Given(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Optimiser:
+    name: str  # as it is written in any language
     step: Callable[[Given, Let], tuple[Any, ...]]  # Δw, then the new value of each memory
     memories: tuple[str, ...]  # their symbols
     takes_momentum: bool
@@ -45,6 +46,6 @@ def _adam(given: Given, let: Let) -> tuple[Any, ...]:
 
 
 OPTIMISERS = {
-    "sgd": Optimiser(step=_with_momentum, memories=("Δw",), takes_momentum=True),
-    "adam": Optimiser(step=_adam, memories=("m", "v"), takes_momentum=False),
+    "sgd": Optimiser(name="SGD", step=_with_momentum, memories=("Δw",), takes_momentum=True),
+    "adam": Optimiser(name="Adam", step=_adam, memories=("m", "v"), takes_momentum=False),
 }

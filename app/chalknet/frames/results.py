@@ -38,12 +38,9 @@ def _symptoms(shown: Snapshot) -> list[Diagnosis]:
 
 
 def _diagnoses(shown: Snapshot) -> list[Diagnosis]:
-    moment, start = shown.moment, shown.setup.start.weights.copy()
-    for edit in shown.edits:
-        if edit.updates == 0:
-            start[list(edit.weights)] = list(edit.weights.values())
+    moment = shown.moment
     edited = any(0 < edit.updates <= moment.state.updates for edit in shown.edits)
-    return with_remedies(_symptoms(shown), shown.setup, moment.training, start, moment.state, edited)
+    return with_remedies(_symptoms(shown), shown.setup, moment.training, shown.start_weights, moment.state, edited)
 
 
 def _answers(screen: Screen, inputs: Floats) -> Floats:

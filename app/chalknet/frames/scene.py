@@ -134,6 +134,7 @@ class Scene:
     output_numbers: tuple[int, ...]  # what formulas call the outputs; empty if they are counted from 1
     answer_units: list[int]  # in the order of a sample's targets
     learning: str  # the rule, or "none" for a network that can only be walked forward
+    starts_at_random: bool
     has_epochs: bool
     has_borders: bool
     absent: list[int]
@@ -241,6 +242,7 @@ def scene(screen: Screen) -> Scene:
         output_numbers=network.output_numbers,
         answer_units=network.answer_units,
         learning=network.learning,
+        starts_at_random=setup.starts_at_random,
         has_epochs=has_epochs(setup.problem),
         has_borders=has_borders(network, setup.data),
         absent=sorted(network.absent),

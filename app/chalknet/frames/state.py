@@ -1,5 +1,6 @@
 """What REST and the websocket say of a run, and the socket's answers to commands."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -64,6 +65,7 @@ class Position(BaseModel):
 class Settings(BaseModel):
     about: About
     training: Training
+    started_from: int = Field(description="If a change kept trained weights: the update that they were taken from.")
     edits: list[EditMade] = Field(description=f"The last {_LISTED_EDITS}; from GET /api/runs/{{id}}, all of them.")
 
 
@@ -160,18 +162,22 @@ def _edit_made(network: Network, edit: Edit) -> EditMade:
     return EditMade(updates=edit.updates, weights=listed, weights_set=len(edit.weights), training=edit.training)
 
 
+def _settings(shown: Snapshot, listed: Iterable[Edit]) -> Settings:
+    edits = [_edit_made(shown.setup.problem.network, edit) for edit in listed]
+    started_from = shown.identity.started_from
+    return Settings(about=shown.about, training=shown.moment.training, started_from=started_from, edits=edits)
+
+
 def settings(shown: Snapshot, all_edits: bool = False) -> Settings:
     """Were every answer to list every edit, the 2,000th edit would cost many times the first."""
-    network, listed = shown.setup.problem.network, shown.edits if all_edits else shown.edits[-_LISTED_EDITS:]
-    edits = [_edit_made(network, edit) for edit in listed]
-    return Settings(about=shown.about, training=shown.moment.training, edits=edits)
+    return _settings(shown, shown.edits if all_edits else shown.edits[-_LISTED_EDITS:])
 
 
 def settings_part(screen: Screen) -> PageSettings:
     """The chart marks one edit at each update, so earlier ones at the same update are left out."""
-    shown, network = screen.shown, screen.network
-    edits = [_edit_made(network, edit) for edit in {edit.updates: edit for edit in shown.edits}.values()]
-    part = PageSettings(about=shown.about, training=shown.moment.training, edits=edits)
+    shown = screen.shown
+    last_edits = {edit.updates: edit for edit in shown.edits}
+    part = PageSettings(**vars(_settings(shown, last_edits.values())))
     if shown.about.lesson:
         with suppress(Refusal):  # the lesson is gone or damaged
             lesson = lessons.lesson(shown.about.lesson)

@@ -14,7 +14,7 @@ from chalknet.core.predict import predict
 from chalknet.core.problem import State
 from chalknet.core.trace import Trace, trace
 from chalknet.data.dataset import Dataset
-from chalknet.data.sequences import by_tick, flat, ticks_in
+from chalknet.data.sequences import by_tick
 from chalknet.refusals import Refusal, TooLarge
 from chalknet.runs.setups import prepare
 from chalknet.runs.training import Status, train_to
@@ -206,8 +206,8 @@ def train_answer(setup: Setup, stop: Stop, state: State, status: Status) -> Trai
 def outputs_for(setup: Setup, w: Floats, rows: Floats | Sequence[Sequence[Any]]) -> Floats:
     """[row, output] for new raw rows, which are scaled as the training rows were. A sequence's ticks lie end to end."""
     network = setup.problem.network
-    if not isinstance(rows, np.ndarray) and any(ticks_in([row]) for row in rows):
-        rows = flat(rows, len(network.columns) * network.inputs_by_tick, network.input_width, "inputs")
+    if not isinstance(rows, np.ndarray):
+        rows = setup.flat_rows(rows)
     if len(rows) * network.links > limits.EPOCH_WORK:
         raise TooLarge("inputs", "epoch_too_long", count=len(rows) * network.links, limit=limits.EPOCH_WORK)
     outputs = predict(network, w, setup.data.encode(rows))

@@ -18,6 +18,7 @@ from chalknet.teach.formulas.notation import Notation
 from chalknet.teach.why.derivation import Place as Place
 
 Name = Annotated[str, Field(max_length=limits.NAME_LENGTH)]
+_Row = Annotated[list[Number | Vector], Field(max_length=limits.NEURONS, fail_fast=True)]
 
 
 class Train(Stop):
@@ -77,11 +78,11 @@ class RowChange(Model):
     """Replaces a row's inputs or targets; with no `row`, adds one; with nothing but `row`, removes it."""
 
     row: Count | None = None
-    inputs: Vector | None = Field(None, description="As the network sees them; a sequence's ticks end to end.")
+    inputs: _Row | None = Field(None, description="As the network sees them. A sequence is [tick][value], or flat.")
     point: Vector | None = Field(
         None, description="In place of `inputs`: the raw numbers that derived inputs are made of."
     )
-    targets: Vector | None = None
+    targets: _Row | None = None
 
 
 class ByTick(Model):

@@ -53,7 +53,7 @@ def _replay(line: Timeline, pair: Pair) -> Work[tuple[Point, ...]]:
     points = list(own.points) if own else _at_cursor(line, pair)
     while True:
         done = points[-1][0]
-        stop = min([done + max(1, done // _EVERY_UPDATE), *(edit.updates for edit in edits if edit.updates > done)])
+        stop = line.schedule.next_edit(done, done + max(1, done // _EVERY_UPDATE))
         if stop > min(line.head.updates, _reach(setup.problem)):
             break
         yield from line.travel(stop)

@@ -1,5 +1,7 @@
 """A run's table of epochs, replayed from its timeline with the edits that were made on the way."""
 
+import math
+
 from chalknet.core.trace import trace
 from chalknet.runs.snapshot import Snapshot
 from chalknet.runs.work import finish
@@ -12,10 +14,10 @@ def epochs_of(shown: Snapshot, with_next: bool) -> Epochs | None:
     if not has_epochs(problem):
         return None
     end = now + with_next
-    first_epoch = max(0, -(-end // problem.per_epoch) - MOST_LINES // len(problem.x))
+    first_epoch = max(0, math.ceil(end / problem.per_epoch) - MOST_LINES // len(problem.x))
     timeline, traces = shown.timeline.copy(), []
     for updates in range(first_epoch * problem.per_epoch, now):
         finish(timeline.travel(updates))
-        traces.append(trace(timeline.settings_at(updates)[1], timeline.current))
+        traces.append(trace(timeline.schedule.settings_at(updates)[1], timeline.current))
     table = table_of([*traces, shown.moment.trace], shown.about.notation)
     return Epochs(table.heads, table.start, [line for line in table.lines if line.update < end])

@@ -48,7 +48,9 @@ def check_gradient(found: Trace, halt: Halt = never) -> Work[GradientCheck]:
     check_backpropagates(problem.network)
     errors = finite(found).errors
     error = float(errors.mean() if problem.rule.mean else errors.sum())
-    existing = weights.existing(problem.network)
+    network = problem.network
+    numbered = np.arange(network.weights if network.bias == "none" else network.parameters)
+    existing = np.delete(numbered, [*network.absent])
     chosen = np.linspace(0, len(existing) - 1, min(len(existing), _MOST_CHECKED)).round().astype(int)
     checked = []
     for parameter in existing[chosen].tolist():

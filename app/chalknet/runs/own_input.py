@@ -50,9 +50,10 @@ def first_row(data: Dataset) -> OwnInput:
 
 def passed_forward(moment: Moment, given: OwnInput) -> Passed:
     data, problem = moment.setup.data, moment.problem
-    row: list[Cell] = (
-        list(given.inputs or ()) if given.strokes is None else pictures.drawn(data, given.strokes).tolist()
-    )
+    if given.strokes is None:
+        row: list[Cell] = list(moment.setup.flat_rows([given.inputs or ()])[0])
+    else:
+        row = pictures.drawn(data, given.strokes).tolist()
     rule = problem.rule._replace(batch=1, first_sample=0)
     found = trace(replace(problem, rule=rule, x=data.encode([row]), d=problem.d[:1]), moment.state)
     outputs = found.y[:1, problem.network.answer_units]

@@ -7,18 +7,14 @@ from pydantic import TypeAdapter
 
 from chalknet.core.network import Floats, Network
 from chalknet.data.dataset import Dataset
-from chalknet.data.sequences import by_tick
+from chalknet.data.sequences import by_tick, flat, ticks_in
 from chalknet.data.sources import DataSpec, InlineData, TableData
 from chalknet.refusals import Refusal
-from chalknet.runs.commands import ByTick, Change
+from chalknet.runs.commands import ByTick, Change, RowChange
 from chalknet.spec.faults import parse
 
 TYPED_ROWS = 64  # data up to this size is a table that users edit by hand
 _INLINE = TypeAdapter(InlineData)
-
-
-def _as_written(rows: list[list[float]], ticks: int) -> list[Any]:
-    return [by_tick(row, ticks) for row in rows]
 
 
 def _fitted(rows: Floats, had_ticks: int, ticks: int, width: int) -> list[Any]:
@@ -46,41 +42,54 @@ def resized(data: Dataset, shape: Network, wanted: ByTick | None) -> InlineData 
     return InlineData(inputs=_fitted(data.inputs, had[0], input_ticks, shape.inputs), targets=targets)
 
 
+def _flat(row: list[Any] | None, ticks: int, width: int, field: str, number: int) -> list[float] | None:
+    """A row that was typed for the data, whose own rows have `width` values in all."""
+    if row and ticks_in([row]):
+        return list(flat([row], ticks, width // (ticks or 1), field)[0])
+    if row and ticks and len(row) != width:
+        raise Refusal(field, "row_width", row=number, found=len(row), expected=width)
+    return row
+
+
+def _change_rows(inputs: list[Any], targets: list[Any], data: Dataset, changes: list[RowChange]) -> None:
+    encoding = data.encoding
+    for n, change in enumerate(changes):
+        if change.row is not None and change.row >= len(inputs):
+            raise Refusal(f"rows.{n}.row", "no_such_sample", index=change.row, rows=len(inputs))
+        number = 1 + (len(inputs) if change.row is None else change.row)
+        x = _flat(change.inputs or change.point, encoding.input_ticks, data.inputs.shape[1], f"rows.{n}.inputs", number)
+        d = _flat(change.targets, encoding.target_ticks, data.targets.shape[1], f"rows.{n}.targets", number)
+        if change.row is None:
+            inputs.append(x or [])
+            targets.append(d or [])
+        elif x or d:
+            inputs[change.row] = x or inputs[change.row]
+            targets[change.row] = d or targets[change.row]
+        else:
+            del inputs[change.row], targets[change.row]
+
+
 def rewritten(source: DataSpec, data: Dataset, change: Change) -> DataSpec:
     """The data with the change's `rows` and `features`. A built-in set whose rows change becomes rows written out."""
-    if isinstance(source, TableData) or any(each.mean or each.scale != 1 for each in data.encoding.inputs):
+    encoding = data.encoding
+    if isinstance(source, TableData) or any(each.mean or each.scale != 1 for each in encoding.inputs):
         raise Refusal("rows" if change.rows else "features", "scaled_rows")
     if not change.rows:
         return source.model_copy(update={"features": change.features})
     # Typing over a derived input cuts it loose from the point that it was made of.
-    raw = not any(each.inputs for each in change.rows)
-    kept = (data.points, data.test_points) if raw else (None, None)
-    inputs = (data.inputs if kept[0] is None else kept[0]).tolist()
-    targets = data.targets.tolist()
-    for n, each in enumerate(change.rows):
-        given = each.inputs or each.point
-        if each.row is None:
-            inputs.append(given or [])
-            targets.append(each.targets or [])
-        elif each.row >= len(inputs):
-            raise Refusal(f"rows.{n}.row", "no_such_sample", index=each.row, rows=len(inputs))
-        elif given or each.targets:
-            inputs[each.row], targets[each.row] = given or inputs[each.row], each.targets or targets[each.row]
-        else:
-            del inputs[each.row], targets[each.row]
-    names = source.model_dump(
-        include={"output_names", "classes", "image"} | ({"input_names"} if raw or not data.encoding.features else set())
-    )
-    encoding = data.encoding
-    for key, rows, ticks in (("inputs", inputs, encoding.input_ticks), ("targets", targets, encoding.target_ticks)):
-        width = getattr(data, key).shape[1]
-        for i in [i for i, row in enumerate(rows) if ticks and len(row) != width][:1]:
-            raise Refusal(f"data.{key}.{i}", "row_width", row=i + 1, found=len(rows[i]), expected=width)
-    written = {
-        "inputs": _as_written(inputs, encoding.input_ticks),
-        "targets": _as_written(targets, encoding.target_ticks) if encoding.has_targets else None,
-        "test_inputs": _as_written((data.test_inputs if kept[1] is None else kept[1]).tolist(), encoding.input_ticks),
-        "test_targets": _as_written(data.test_targets.tolist(), encoding.target_ticks) if encoding.has_targets else [],
-        "features": change.features or (data.encoding.features if raw else None),
-    }
-    return parse(_INLINE, names | written)
+    is_cut_loose = bool(encoding.features) and any(each.inputs for each in change.rows)
+    rows, test_rows = data.inputs, data.test_inputs
+    if encoding.features and not is_cut_loose and data.points is not None and data.test_points is not None:
+        rows, test_rows = data.points, data.test_points
+    inputs, targets = rows.tolist(), data.targets.tolist()
+    _change_rows(inputs, targets, data, change.rows)
+    written = source.model_dump(include={"input_names", "output_names", "classes", "image"})
+    written["features"] = change.features or (None if is_cut_loose else encoding.features)
+    if is_cut_loose:
+        written.pop("input_names", None)
+    written["inputs"] = [by_tick(row, encoding.input_ticks) for row in inputs]
+    written["test_inputs"] = [by_tick(row, encoding.input_ticks) for row in test_rows.tolist()]
+    if encoding.has_targets:
+        written["targets"] = [by_tick(row, encoding.target_ticks) for row in targets]
+        written["test_targets"] = [by_tick(row, encoding.target_ticks) for row in data.test_targets.tolist()]
+    return parse(_INLINE, written)

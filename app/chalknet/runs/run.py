@@ -77,12 +77,11 @@ class Run:
         if latest and latest.cursor is line.cursor and latest.edits is line.edits:
             return latest.moment
         state = line.current
-        training, problem = line.settings_at(state.updates)
+        training, problem = line.schedule.settings_at(state.updates)
         measured = line.history.by_update.get(state.updates) if state is line.cursor else None
         return Moment(line.setup, training, problem, state, measured)
 
     def snapshot(self) -> Snapshot:
-        stuck = self.timeline.diverged and self.updates == self.timeline.head.updates
         self._latest = Snapshot(
             identity=self.identity,
             kept=self.kept,
@@ -90,7 +89,7 @@ class Run:
             moment=self._moment(),
             timeline=self.timeline.copy(),
             beat=self.beat,
-            status="diverged" if stuck else self.status,
+            status="diverged" if self.timeline.is_stuck else self.status,
             goal=self.goal,
             before_changes=self.before_changes,
         )
@@ -117,13 +116,16 @@ class Run:
             marks = {(mark.updates, renumbered(mark.updates, mark.beat)): mark for mark in self.about.bookmarks}
             self.describe(bookmarks=[mark.model_copy(update={"beat": beat}) for (_, beat), mark in marks.items()])
 
+    def check_reached(self, updates: int, within: str = "") -> None:
+        head = self.timeline.head.updates
+        if updates > head:
+            raise Refusal(f"{within}updates", "past_head", updates=updates, head=head)
+
     def check_place(self, updates: int, beat: int, within: str = "") -> None:
         """A bookmark that came from another branch may lie past the head, or past the update's last beat."""
         if any((mark.updates, mark.beat) == (updates, beat) for mark in self.about.bookmarks):
             return
-        head = self.timeline.head.updates
-        if updates > head:
-            raise Refusal(f"{within}updates", "past_head", updates=updates, head=head)
+        self.check_reached(updates, within)
         beats = self.outline_at(updates).beats
         if beat >= beats:
             raise Refusal(f"{within}beat", "no_such_beat", beat=beat, beats=beats)
@@ -133,9 +135,9 @@ class Run:
         self.beat = 0
         self.goal = goal or self.goal
         end = min(end, limits.UPDATES)
-        head = self.timeline.head
+        trained = self.timeline.trained
         self.status = yield from self.timeline.travel(end, goal, halt)
-        if self.timeline.head is not head and not walking:
+        if self.timeline.trained > trained and not walking:
             self.kept = True
 
     def _replay_to(self, updates: int, halt: Halt) -> Work[None]:
@@ -151,13 +153,14 @@ class Run:
             self.timeline.go_to_stored_near(updates)
             if not or_nearest:
                 raise Refusal("updates", "cannot_retrace", updates=updates, nearest=self.updates)
-        if self.updates == updates:
-            self.beat = min(beat, self.outline.beats - 1)
-        self.status = "ready"
+        self._stop_at(updates, beat)
 
     def walk_to(self, updates: int, beat: int, halt: Halt = never) -> Work[None]:
         """To a place that an address or a trail names, or as near to it as can be."""
         yield from self.go(updates, halt=halt, walking=True)
+        self._stop_at(updates, beat)
+
+    def _stop_at(self, updates: int, beat: int) -> None:
         if self.updates == updates:
             self.beat = min(beat, self.outline.beats - 1)
         self.status = "ready"

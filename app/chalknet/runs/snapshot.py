@@ -10,18 +10,19 @@ from typing import Literal
 from pydantic import Field
 
 from chalknet import limits
+from chalknet.core.network import Floats
 from chalknet.core.problem import Problem, State
 from chalknet.core.trace import Trace, trace
 from chalknet.model import Model
 from chalknet.runs.commands import Bookmark, Name, Place
 from chalknet.runs.edits import Edit
 from chalknet.runs.identity import Identity
-from chalknet.runs.timeline import Errors, Timeline
+from chalknet.runs.timeline import Timeline
 from chalknet.runs.training import Status
 from chalknet.runs.work import PIECE
 from chalknet.spec.model import Count, Stop, Training
 from chalknet.spec.network import Recurrent
-from chalknet.spec.setup import Setup
+from chalknet.spec.setup import Errors, Setup
 from chalknet.teach.formulas.notation import Notation
 from chalknet.teach.formulas.quantities import Update
 from chalknet.teach.outline import Outline, outline
@@ -70,8 +71,7 @@ class Moment:
 
     @cached_property
     def errors(self) -> Errors:
-        w = self.state.weights
-        error, test = self.measured or (self.problem.error(w), self.setup.test_error(w))
+        error, test = self.measured or self.setup.errors(self.state.weights)
         return error, _if_finite(test)
 
     @property
@@ -122,6 +122,11 @@ class Snapshot:
     @property
     def edits(self) -> tuple[Edit, ...]:
         return self.timeline.edits
+
+    @property
+    def start_weights(self) -> Floats:
+        """With those that were typed before the first update."""
+        return self.timeline.schedule.edited(self.setup.start).weights
 
     @property
     def history(self) -> Mapping[int, Errors]:

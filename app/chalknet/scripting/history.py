@@ -8,11 +8,10 @@ from chalknet.core.network import Floats
 from chalknet.core.problem import State
 from chalknet.runs import calls
 from chalknet.runs.snapshot import finite_points
-from chalknet.runs.timeline import Errors
 from chalknet.runs.training import Status, train_to
 from chalknet.runs.work import Halt, Work, never
 from chalknet.spec.model import Stop
-from chalknet.spec.setup import Setup
+from chalknet.spec.setup import Errors, Setup
 
 POINTS = 1_000
 _UNWATCHED_SECONDS = 0.25

@@ -18,6 +18,8 @@ Loss = Annotated[str, one_of(LOSSES)]
 Optimiser = Annotated[str, one_of(OPTIMISERS)]
 LearningRule = Annotated[str, one_of(RULES)]
 OUTPUT_FOR_LOSS = {name: loss.output for name, loss in LOSSES.items() if loss.output}
+PLAIN_DESCENT = {"momentum": 0.0, "l1": 0.0, "l2": 0.0, "optimizer": "sgd"}  # the only kind that one-layer rules take
+RECURRENT_DEFAULTS = {"batch": "all", "reduce": "sum"}
 Count = Annotated[int, Field(ge=0, le=limits.UPDATES, strict=True)]
 Rate = Annotated[Number, Field(ge=0, le=1e12)]
 Momentum = Annotated[Number, Field(ge=0, lt=1)]
@@ -48,18 +50,18 @@ class Training(Model):
     first_sample: Count = 0
     seed: Seed = 0
 
-    @model_validator(mode="after")
-    def _momentum_is_taken(self) -> Self:
+    def check(self, within: str = "") -> None:
+        """Refuses settings that do not go together. `within` comes before the field's name."""
         if self.momentum and not OPTIMISERS[self.optimizer].takes_momentum:
-            raise Refusal("momentum", "adam_momentum")
-        return self
+            raise Refusal(f"{within}momentum", "adam_momentum", optimizer=OPTIMISERS[self.optimizer].name)
+        if self.rule != "backprop":
+            for name, plain in PLAIN_DESCENT.items():
+                if getattr(self, name) != plain:
+                    raise Refusal(within + name, "rule_is_plain")
 
     @model_validator(mode="after")
-    def _a_simple_rule_stays_plain(self) -> Self:
-        extras = {"momentum": self.momentum, "l1": self.l1, "l2": self.l2, "optimizer": self.optimizer != "sgd"}
-        for name, is_used in extras.items():
-            if is_used and self.rule != "backprop":
-                raise Refusal(name, "rule_is_plain")
+    def _settings_go_together(self) -> Self:
+        self.check()
         return self
 
 
@@ -73,7 +75,7 @@ class Spec(Model):
     def _recurrent_defaults(cls, given: Any) -> Any:
         match given:
             case {"network": {"kind": "recurrent"}} if isinstance(training := given.get("training", {}), dict):
-                return {**given, "training": {"batch": "all", "reduce": "sum", **training}}
+                return {**given, "training": RECURRENT_DEFAULTS | training}
         return given
 
 

@@ -12,12 +12,15 @@ from chalknet.core.network import Floats, Network
 from chalknet.core.problem import Problem, State, at_rest
 from chalknet.core.rule import Rule
 from chalknet.data.dataset import Dataset
+from chalknet.data.sequences import Rows, flat, ticks_in
 from chalknet.data.sources import InlineData
 from chalknet.refusals import Refusal, TooLarge
 from chalknet.spec import weights, wiring
 from chalknet.spec.learning import learning_of
 from chalknet.spec.model import OUTPUT_FOR_LOSS, Spec, Training
 from chalknet.spec.network import Layered, Recurrent
+
+Errors = tuple[float, float | None]  # over the training rows, and over the test rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +40,12 @@ class Setup:
         rows = 4 * self.data_bytes + 150 * len(self.data.inputs) if isinstance(self.spec.data, InlineData) else 0
         return rows + 32 * self.problem.network.parameters
 
+    @property
+    def starts_at_random(self) -> bool:
+        """Whether its weights are just those that the seed draws, and not ones that were trained or typed."""
+        network, seed = self.problem.network, self.spec.training.seed
+        return np.array_equal(self.start.weights, _drawn(self.spec.network, network, seed))
+
     def network_with(self, parameters: Floats | None) -> Layered | Recurrent:
         """The spec's `network`, holding these weights."""
         return weights.with_weights(self.spec.network, self.problem.network, parameters)
@@ -44,9 +53,19 @@ class Setup:
     def trained_by(self, training: Training) -> Problem:
         return replace(self.problem, rule=_rule(training, len(self.data.inputs)))
 
+    def flat_rows(self, rows: Rows) -> Rows:
+        """New raw rows, with a sequence's ticks end to end, whether it was given so or as [tick][value]."""
+        if not any(ticks_in([row]) for row in rows):
+            return rows
+        network = self.problem.network
+        return flat(rows, len(network.columns) * network.inputs_by_tick, network.input_width, "inputs")
+
     def test_error(self, parameters: Floats) -> float | None:
         data = self.data
         return self.problem.error(parameters, data.test_inputs, data.test_targets) if len(data.test_inputs) else None
+
+    def errors(self, parameters: Floats) -> Errors:
+        return self.problem.error(parameters), self.test_error(parameters)
 
 
 def _rule(training: Training, samples: int) -> Rule:
@@ -124,12 +143,16 @@ def _check_loss(network: Network, loss: str, data: Dataset) -> None:
             raise Refusal(f"data.{field}.{row}", "not_distribution", row=int(row) + 1, total=float(d[row].sum()))
 
 
+def _drawn(spec: Layered | Recurrent, network: Network, seed: int) -> Floats:
+    init = spec.init
+    parameters = starts.draw(network, init.kind, seed, init.low, init.high, init.value)
+    parameters[list(network.absent)] = 0
+    return parameters
+
+
 def start_of(spec: Layered | Recurrent, network: Network, seed: int) -> State:
     """The weights that the spec writes out, and the rest drawn from the seed."""
-    init = spec.init
-    return at_rest(
-        weights.flatten(spec, network, starts.draw(network, init.kind, seed, init.low, init.high, init.value))
-    )
+    return at_rest(weights.flatten(spec, network, _drawn(spec, network, seed)))
 
 
 def _numbered(network: Network, data: Dataset) -> Network:

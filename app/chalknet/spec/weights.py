@@ -1,12 +1,12 @@
 """Weights between a spec's nested lists and the core's flat array."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
 
-from chalknet.core.network import Floats, Network, Rows, Tensor
+from chalknet.core.network import Floats, Network, Tensor
 from chalknet.refusals import Refusal
 from chalknet.spec.network import Layered, Recurrent
 
@@ -14,11 +14,6 @@ from chalknet.spec.network import Layered, Recurrent
 def _size(shape: tuple[int, ...]) -> int | str:
     """A count of numbers, or a matrix's 2×3."""
     return "×".join(map(str, shape)) if len(shape) > 1 else max(shape, default=1)
-
-
-def existing(network: Network) -> Rows:
-    """The parameters that the network has: not its absent links, nor its biases if it has none."""
-    return np.delete(np.arange(network.weights if network.bias == "none" else network.parameters), [*network.absent])
 
 
 def path_of(tensor: Tensor) -> str:
@@ -83,38 +78,27 @@ def with_weights(spec: Layered | Recurrent, network: Network, parameters: Floats
     return spec.model_copy(update={"layers": layers})
 
 
-def carry_over(old: Network, parameters: Floats, new: Network, fresh: Floats) -> Floats:
-    """`fresh`, with the old weights wherever the new shape still has their link.
-
-    Hidden layers are matched from the left and the output layer with the output layer. A matrix is kept only when
-    the layer that feeds it is the same one as before.
-    """
-    result = fresh.copy()
-    if old.recurrent != new.recurrent:
-        return result
-    known = {(tensor.name, tensor.layer): tensor for tensor in old.tensors}
-    for tensor in new.tensors:
-        layer = tensor.layer
-        if layer is not None and len(old.columns) != len(new.columns):
-            if layer == len(new.columns) - 1 and tensor.name == "biases":
-                layer = len(old.columns) - 1
-            elif layer >= min(len(old.columns), len(new.columns)) - 1:
-                continue
-        if tensor.name != "biases" or "none" not in (old.bias, new.bias):
-            before = known[tensor.name, layer]
-            shared = tuple(slice(n) for n in np.minimum(before.shape, tensor.shape))
-            tensor.of(result)[shared] = before.of(parameters)[shared]
-    return result
-
-
 def path_to(network: Network, parameter: int) -> str:
     """Where one weight or bias stands in a spec's `network`, such as layers.0.weights.1.0."""
     tensor, to, source = network.tensor_at(parameter)
     return ".".join(map(str, (path_of(tensor), *(to, source)[: len(tensor.shape)])))
 
 
-def paths_to(network: Network, parameters: Iterable[int]) -> list[str]:
-    return [path_to(network, parameter) for parameter in sorted(parameters)]
+def paths_to(network: Network, parameters: Collection[int]) -> list[str]:
+    """The fewest paths that name these parameters: a whole matrix, or a whole row, takes one."""
+    marked = np.zeros(network.parameters)
+    marked[list(parameters)] = 1
+    return [path for tensor in network.tensors for path in _paths_within(path_of(tensor), tensor.of(marked))]
+
+
+def _paths_within(path: str, marked: Floats) -> list[str]:
+    if not marked.any():
+        return []
+    if marked.all() and marked.size > 1:
+        return [path]
+    if marked.ndim == 1:
+        return [f"{path}.{n}" for n in np.flatnonzero(marked).tolist()]
+    return [each for n, row in enumerate(marked) for each in _paths_within(f"{path}.{n}", row)]
 
 
 def parameters_at(network: Network, path: str, field: str) -> tuple[range, tuple[int, ...]]:

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Literal
 
+import numpy as np
+
 from chalknet.core.network import Network
 from chalknet.refusals import Refusal
 from chalknet.spec import weights
@@ -24,19 +26,18 @@ def _listed(network: Network, paths: Iterable[str], state: LinkState) -> frozens
     return frozenset().union(*ranges)
 
 
-def nulls(spec: Layered | Recurrent, network: Network) -> frozenset[int]:
+def _nulls(spec: Layered | Recurrent, network: Network) -> frozenset[int]:
     """The weights that the spec writes out as null."""
-    found: set[int] = set()
+    found: list[int] = []
     for tensor in network.tensors:
-        for i, row in enumerate(weights.written(spec, tensor) or () if tensor.name != "biases" else ()):
-            if None in row:
-                found.update(tensor.first + i * len(row) + j for j, weight in enumerate(row) if weight is None)
+        if (given := weights.written(spec, tensor)) is not None:
+            found += (tensor.first + np.flatnonzero(np.isnan(np.array(given, float)))).tolist()
     return frozenset(found)
 
 
 def wired(spec: Layered | Recurrent, network: Network) -> Network:
     """The network with the spec's absent links and frozen parameters."""
-    absent = nulls(spec, network) | _listed(network, spec.absent, "absent")
+    absent = _nulls(spec, network) | _listed(network, spec.absent, "absent")
     return replace(network, absent=absent, frozen=_listed(network, spec.frozen, "frozen") - absent)
 
 

@@ -3,17 +3,18 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel, Field
 from pydantic_core import to_json
 
 from chalknet.data.dataset import StoredDataset
-from chalknet.data.sources import TableData
+from chalknet.data.sources import InlineData, TableData
 from chalknet.refusals import Damaged
 from chalknet.runs import branches
 from chalknet.runs.branches import Branch, Difference, Traits
 from chalknet.runs.identity import Identity
+from chalknet.spec.learning import learning_of
 from chalknet.spec.model import Spec
 from chalknet.store.runs import IDENTITY_COLUMNS, Store, identity_of
 
@@ -40,19 +41,27 @@ class Listed(BaseModel):
     lesson: str | None = Field(None, description="The lesson whose set-up it still has.")
     began_as: str | None = Field(None, description="The lesson that it began as.")
     predicts: list[str] | None = Field(None, description="The target columns, if its data is an imported table.")
-    head: int = 0
+    head: int = Field(0, description="The updates that it has been trained for.")
     differences: list[Difference] = Field([], description="What tells it from the other listed runs of its family.")
     damaged: bool = False
 
 
+class _Summary(NamedTuple):
+    traits: Traits
+    predicts: list[str] | None
+    learns: bool
+
+
 @lru_cache(maxsize=4096)
-def _traits(store: Store, spec_id: str, dataset_id: str) -> tuple[Traits, list[str] | None]:
-    """With the names of a table's targets."""
+def _summary(store: Store, spec_id: str, dataset_id: str) -> _Summary:
     spec = Spec.model_validate_json(store.content(spec_id))
-    if not isinstance(spec.data, TableData):
-        return branches.traits(spec), None
-    encoding = StoredDataset.model_validate_json(store.content(dataset_id)).encoding
-    return branches.traits(spec), [target.name for target in encoding.targets]
+    predicts = None
+    if isinstance(spec.data, TableData):
+        encoding = StoredDataset.model_validate_json(store.content(dataset_id)).encoding
+        predicts = [target.name for target in encoding.targets]
+    has_targets = not isinstance(spec.data, InlineData) or bool(spec.data.targets)
+    learns = has_targets and learning_of(spec.network.shape(), spec.training.rule) != "none"
+    return _Summary(branches.traits(spec), predicts, learns)
 
 
 def _read(store: Store, who: Identity, row: list[Any]) -> tuple[Listed, Branch | None]:
@@ -62,7 +71,7 @@ def _read(store: Store, who: Identity, row: list[Any]) -> tuple[Listed, Branch |
         with store.naming_damage(who.id):
             progress, _ = store.progress(who.id, progress_text)
             entry.name = progress.about.name
-            traits, entry.predicts = _traits(store, spec_id, dataset_id)
+            traits, entry.predicts, learns = _summary(store, spec_id, dataset_id)
     except Damaged:
         entry.damaged = True
         return entry, None
@@ -70,7 +79,7 @@ def _read(store: Store, who: Identity, row: list[Any]) -> tuple[Listed, Branch |
     entry.shape = str(traits["shape"])
     entry.began_as = progress.about.lesson
     entry.lesson = None if progress.about.altered else progress.about.lesson
-    entry.head = progress.head
+    entry.head = progress.head if learns else 0
     # A run on a table has nothing in common with the lesson or the other table that happened to be on screen before.
     return entry, Branch(replace(who, family=f"{who.family} {entry.predicts}"), traits, progress.edits)
 

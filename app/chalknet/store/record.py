@@ -90,8 +90,7 @@ def revive(spec: Spec, data: Dataset, progress: Progress, states: Mapping[int, b
     shape = setup.start.numbers.shape
     known = {n: State(n, np.frombuffer(numbers, "<f8").reshape(shape).astype(float)) for n, numbers in states.items()}
     known[0] = setup.start
-    timeline = Timeline(setup)
-    timeline.edits = tuple(progress.edits)
+    timeline = Timeline(setup, progress.edits)
     timeline.diverged = progress.diverged
     timeline.checkpoints.stride = progress.checkpoint_stride
     timeline.history.stride = progress.history_stride

@@ -11,6 +11,8 @@ from chalknet.refusals import Refusal, TooLarge
 
 _End = Annotated[float, Field(ge=-1e12, le=1e12)]
 _Share = Annotated[float, Field(ge=0, le=1)]
+_Cell = float | Name | None
+_Tick = Annotated[tuple[_Cell, ...], Field(max_length=limits.COLUMNS)]
 Span = tuple[_End, _End]
 Stroke = Annotated[tuple[tuple[_Share, _Share], ...], Field(min_length=1, max_length=limits.STROKE_POINTS)]
 
@@ -32,8 +34,8 @@ class SurfaceChoice(Model):
 class OwnInput(Model):
     """One of the two."""
 
-    inputs: tuple[float | Name | None, ...] | None = Field(
-        None, max_length=limits.COLUMNS, description="A raw row, as in the data. A sequence's ticks lie end to end."
+    inputs: tuple[_Cell | _Tick, ...] | None = Field(
+        None, max_length=limits.COLUMNS, description="A raw row, as in the data. A sequence is [tick][value], or flat."
     )
     strokes: tuple[Stroke, ...] | None = Field(
         None,

@@ -5,7 +5,7 @@ import { t } from "../messages.ts";
 import { Trouble, trouble } from "../Notices.tsx";
 import { overfitted } from "../plots/ErrorCurve.tsx";
 import { goal } from "../run/goal.ts";
-import { digits, parts, racing, state } from "../run/shown.ts";
+import { digits, isUntrained, parts, racing, state } from "../run/shown.ts";
 
 /** An error that has just got below the goal must not read as equal to it. */
 export function shownError(error: number) {
@@ -17,13 +17,19 @@ export function shownError(error: number) {
 
 const showR2 = (value: number) => show(Number(value.toFixed(2)), 2);
 
+function atStart() {
+  const { started_from } = parts.settings.value!;
+  if (isUntrained.value) return t("result.untrained");
+  return started_from ? t("result.kept", { updates: started_from }) : t("result.at_start");
+}
+
 function progress() {
   const { updates, epochs, error, status } = state.value!, wanted = goal.value.error;
   const first = parts.insight.value?.first_error;
   const { learning, data } = parts.scene.value!;
   if (learning === "none") return t(data.has_targets ? "result.by_hand" : "error.no_targets");
   if (racing.value) return t("result.racing");
-  if (!updates) return t("result.untrained");
+  if (!updates) return atStart();
   if (status === "diverged") return t("diagnosis.diverged");
   if (wanted && error < wanted) {
     return t(status === "converged" ? "result.converged" : "result.below", { error: wanted, epochs });
@@ -39,7 +45,7 @@ function progress() {
 
 function onTestRows() {
   const { data } = parts.scene.value!, score = parts.insight.value?.test, best = overfitted.value;
-  if (racing.value || !state.value!.updates || state.value!.status === "diverged") return "";
+  if (racing.value || isUntrained.value || state.value!.status === "diverged") return "";
   const right = score &&
     t("result.right", { right: Math.round(score.accuracy * data.test_rows), rows: data.test_rows });
   const isPast = best && state.value!.epochs > best[0] && state.value!.test_error! > 2 * best[1];
@@ -103,7 +109,9 @@ export function Result() {
   return (
     <div id="result">
       <dl class="figures">
-        <Figure id="epochs" label={t("result.epoch")} value={count(epochs).replaceAll(".", "\u202f")} />
+        {parts.scene.value!.learning !== "none" && (
+          <Figure id="epochs" label={t("result.epoch")} value={count(epochs).replaceAll(".", "\u202f")} />
+        )}
         <Figure
           id="train-error"
           label={t(test_error === null ? "result.error" : "result.train_error")}

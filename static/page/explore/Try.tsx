@@ -7,7 +7,7 @@ import { Formula } from "../Math.tsx";
 import { has, localise, t } from "../messages.ts";
 import { Dot, type Project } from "../plots/Plot.tsx";
 import { tidy } from "../plots/points.ts";
-import { digits, parts, updates } from "../run/shown.ts";
+import { digits, isUntrained, parts } from "../run/shown.ts";
 import { ownInput } from "../run/view.ts";
 import type { InputField, InputForm, OwnAnswer, Point, Tried } from "../generated.ts";
 import { Pad } from "./Pad.tsx";
@@ -134,7 +134,7 @@ function Verdict({ now: { answers, classes } }: { now: Tried }) {
 function remark({ fields }: InputForm) {
   const part = parts.tried.value, { data } = parts.scene.value!, row = triedRow.value as number[];
   if (part && "fault" in part) return reasonOf(new Refused(422, [part.fault]));
-  if (!updates.value && !data.few) return t("try.untrained");
+  if (isUntrained.value && !data.few) return t("try.untrained");
   if (fields.some(({ categories, low, high }, n) => !categories.length && (row[n] < low || row[n] > high))) {
     return t("try.outside");
   }

@@ -35,6 +35,7 @@ const dimensions = ({ data }: Scene) => data.rows > 1 ? data.plane?.bounds.lengt
 const isRecurrent = ({ network }: Scene) => network.kind === "recurrent";
 const isCloud = ({ data }: Scene) => !data.few || settingUp.value;
 const hasHistory = computed(() =>
+  parts.scene.value?.learning !== "none" &&
   Boolean(state.value?.head || parts.settings.value?.edits.length || parts.comparison.value?.others.length)
 );
 

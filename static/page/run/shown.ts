@@ -77,6 +77,10 @@ export function take(received: Part[], next: State | null) {
 export const lessonsDigits = computed(() => parts.settings.value?.lesson_digits ?? 3);
 export const digits = computed(() => chosenDigits.value ?? lessonsDigits.value);
 export const updates = computed(() => state.value?.updates ?? 0);
+/** The weights on screen are as they were drawn: nobody has trained or typed them. */
+export const isUntrained = computed(() =>
+  !updates.value && parts.scene.value?.starts_at_random && !parts.settings.value?.edits.some((edit) => edit.weights_set)
+);
 export const cursor = computed(() => ahead.value?.beat ?? state.value?.beat ?? 0);
 export const playing = computed(() => Boolean(state.value?.playing || state.value?.busy));
 /** Too fast for beats: the diagram then shows each frame's numbers all at once. */

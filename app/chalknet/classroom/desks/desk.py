@@ -21,7 +21,7 @@ class Extent(Model):
 
     @staticmethod
     def of(run: Snapshot) -> "Extent":
-        return Extent(run=run.id, head=run.head.updates, edits=len(run.edits))
+        return Extent(run=run.id, head=run.timeline.trained, edits=len(run.edits))
 
 
 class Visit(Model):

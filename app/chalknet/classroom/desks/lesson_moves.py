@@ -58,7 +58,7 @@ def go_to_step(desk: Desk, run: Run, command: GoToStep, halt: Halt) -> Work[tupl
     if run is not left:
         compare = plan.steps[command.step].compare
         earlier = desk.compared if compare == "all" else ()
-        latest = (left.id,) if compare and left.timeline.head.updates > 0 and left.id not in earlier else ()
+        latest = (left.id,) if compare and left.timeline.trained and left.id not in earlier else ()
         desk = desk.but(compared=(*earlier, *latest)[-limits.COMPARED :])
     if play_for(run.snapshot(), command) is None:
         yield from _arrive(run, station, halt)

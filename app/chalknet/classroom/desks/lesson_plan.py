@@ -19,6 +19,7 @@ from chalknet.runs.snapshot import Snapshot
 from chalknet.spec.faults import parse
 from chalknet.spec.model import Stop
 from chalknet.spec.setup import Setup
+from chalknet.store.database import content_id
 from chalknet.teach.formulas.notation import Route
 from chalknet.teach.lessons import lessons
 from chalknet.teach.lessons.steps import LessonStep, StepChange
@@ -33,6 +34,7 @@ class LessonPlace(BaseModel):
     status: Literal["ready", "done", "astray"] = Field(
         description="`astray`: the run has a set-up that the lesson did not ask for, and the button will leave it."
     )
+    version: str = Field(description="It changes when the lesson's words or steps do.")
 
 
 @dataclass(frozen=True)
@@ -114,6 +116,7 @@ class Plan:
         self.lesson = lesson
         # A lesson without steps has one thing to say.
         self.steps = lesson.steps or (LessonStep(text=lesson.summary or lesson.title),)
+        self.version = content_id(lesson.model_dump_json(exclude={"spec", "dataset"}).encode())[:8]
 
     @cached_property
     def start(self) -> Station:
@@ -166,25 +169,33 @@ class Plan:
         here, after = self.stations[n : n + 2]
         return here.is_passed_by(run) or (after != here and after.is_reached_by(run))
 
+    def _fitting(self, n: int, run: Snapshot) -> int | None:
+        """The first step from n on whose set-up and route the run has."""
+        stations = self.stations
+        found = next((m for m in range(n, len(stations)) if stations[m].is_shown_by(run)), None)
+        # Training can be reached by either route, but an untrained run on the other route has not left its walk.
+        if found is not None and found > n and stations[found].stop and stations[n].fits(run):
+            return found if run.cursor.updates else None
+        return found
+
     def place(self, step: int, run: Snapshot) -> LessonPlace | None:
         """The step nearest to the stored one that the run is in. A run on other data has left the lesson."""
         stations = self.stations
-        n = min(step, len(stations) - 1)
-        fitting = next((m for m in range(n, len(stations)) if stations[m].is_shown_by(run)), None)
-        if fitting is None:
+        step = min(step, len(stations) - 1)
+        n = self._fitting(step, run)
+        if n is None:
             if not has_same_rows(self.start.setup, run.setup):
                 return None
             is_known = any(station.fits(run) for station in (self.start, *stations))
-            return LessonPlace(name=self.name, step=n, status="ready" if is_known else "astray")
-        # Training can be reached by either route, but an untrained run on the other route has not left its walk.
-        if fitting > n and stations[n].fits(run) and stations[fitting].stop and not run.cursor.updates:
-            return LessonPlace(name=self.name, step=n, status="ready")
-        n = fitting
+            return LessonPlace(
+                name=self.name, step=step, status="ready" if is_known else "astray", version=self.version
+            )
         while self.follows_on(n) and not stations[n - 1].is_reached_by(run):
             n -= 1
         while self.follows_on(n + 1) and self._has_left(n, run):
             n += 1
-        return LessonPlace(name=self.name, step=n, status="done" if stations[n].is_reached_by(run) else "ready")
+        is_done = stations[n].is_reached_by(run)
+        return LessonPlace(name=self.name, step=n, status="done" if is_done else "ready", version=self.version)
 
 
 _plans: dict[str, Plan] = {}

@@ -13,9 +13,7 @@ _SECONDS = 4  # that the step's training takes to watch
 
 
 def _change(plan: Plan, run: Snapshot) -> StepChange:
-    own, start = plan.start.setup, run.setup.start.weights.copy()
-    for edit in run.edits:
-        start[list(edit.weights)] = list(edit.weights.values())
+    own, start = plan.start.setup, run.start_weights
     before = own.spec.training.model_dump()
     training: dict[str, Any] = run.moment.training.model_dump()
     if run.setup.problem.network == own.problem.network and np.array_equal(start, own.start.weights):

@@ -43,7 +43,9 @@ async def record_step(live: OwnRun) -> StepAction:
 
 
 @router.put("/lessons/{name}/steps", dependencies=[Depends(only_host)], response_model_exclude_none=True)
-def set_steps(name: str, steps: Annotated[list[LessonStep], Body(max_length=lessons.MOST_STEPS)]) -> lessons.Lesson:
+async def set_steps(
+    name: str, steps: Annotated[list[LessonStep], Body(max_length=lessons.MOST_STEPS)], hub: TheHub
+) -> lessons.Lesson:
     """Replaces an own lesson's steps, unless one of them cannot be done."""
 
     def with_steps(old: lessons.Lesson) -> lessons.Lesson:
@@ -51,4 +53,6 @@ def set_steps(name: str, steps: Annotated[list[LessonStep], Body(max_length=less
         Plan(name, new).check()
         return new
 
-    return own.rewrite(name, with_steps)
+    lesson = await QUICK.run(own.rewrite, name, with_steps)
+    hub.show_lesson_anew(name)
+    return lesson

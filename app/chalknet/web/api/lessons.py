@@ -132,12 +132,15 @@ class NewTitle(Model):
 
 
 @router.patch("/lessons/{name}", dependencies=_HOST)
-def rename_lesson(name: str, new: NewTitle) -> LessonEntry:
+async def rename_lesson(name: str, new: NewTitle, hub: TheHub) -> LessonEntry:
     """Gives an own lesson another title. Its `name` stays, so its links still work."""
-    return LessonEntry.of(name, own.rename(name, new.title, new.language))
+    lesson = await SLOW.run(own.rename, name, new.title, new.language)
+    hub.show_lesson_anew(name)
+    return LessonEntry.of(name, lesson)
 
 
 @router.delete("/lessons/{name}", status_code=204, dependencies=_HOST)
-def delete_lesson(name: str) -> None:
+async def delete_lesson(name: str, hub: TheHub) -> None:
     """Removes an own lesson's file, even a damaged one. Runs that were made of it stay."""
-    own.remove(name)
+    await SLOW.run(own.remove, name)
+    hub.show_lesson_anew(name)

@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field, TypeAdapter
 from chalknet import budgets, limits
 from chalknet.classroom.desks.probes import surface_for
 from chalknet.data.importing.cells import Cell
+from chalknet.data.sequences import by_tick
 from chalknet.messages import ENGLISH, Language, say
 from chalknet.runs import surface as surfaces
 from chalknet.runs.commands import Name
@@ -142,7 +143,7 @@ class ForwardPass(BaseModel):
     inputs: list[Cell] = Field(description="The raw row; for strokes, the picture that was made of them.")
     sums: list[list[float]] = Field(description="[layer or tick][neuron]")
     outputs: list[list[float]]
-    answers: list[float | str] = Field(description="Class names, or numbers in the target's own units.")
+    answers: list[float | str] | list[list[float]] = Field(description="As one row of the predictions.")
 
 
 @router.post("/runs/{id}/forward")
@@ -153,4 +154,5 @@ def forward_pass(shown: At, given: Annotated[OwnInput, Body(examples=[{"inputs":
     sums, outputs = (
         [each[0, column.units].tolist() for column in columns] for each in (passed.trace.s, passed.trace.y)
     )
-    return ForwardPass(inputs=passed.row, sums=sums, outputs=outputs, answers=passed.answers)
+    answers = by_tick(passed.answers, shown.setup.data.encoding.target_ticks)
+    return ForwardPass(inputs=passed.row, sums=sums, outputs=outputs, answers=answers)

@@ -210,6 +210,12 @@ class Hub:
         finally:
             self._plays.add(live.payer, -1)
 
+    def show_lesson_anew(self, name: str) -> None:
+        """After an own lesson's file has changed."""
+        for live in self.lives.values():
+            if live.shown.about.lesson == name:
+                live.wake(pages_only=True)
+
     def player_of(self, live: Live) -> Player:
         return self._players[live.payer.is_host]
 
