@@ -32,12 +32,20 @@ async (blemishes, { shown, watch }) => {
     return isWhole && height >= 80 && right - left >= 260 ? [] : [`not on the screen: ${watch}`];
   }
 
+  /** On a phone the formula shares the screen with the lesson's words, and at the start with the top bars too. */
+  function belowTheFold() {
+    const line = one(".work:not(.under-way):has(#lesson-strip) #arithmetic .line");
+    if (innerWidth > 1000 || !line) return [];
+    const from = one(one("#board").dataset.beat === "0" ? "header" : "#lesson-place").getBoundingClientRect().top;
+    return line.getBoundingClientRect().bottom <= from + innerHeight - 56 ? [] : ["the formula is below the fold"];
+  }
+
   await until(() => shown.every(one), shown);
   const found = [];
   for (const turn of [1, 2]) {
     const language = document.documentElement.lang;
     await until(isLaidOut, `a layout for ${shown} at ${innerWidth}`);
-    found.push(...blemishes(language), ...watch ? unwatched() : []);
+    found.push(...blemishes(language), ...belowTheFold(), ...watch ? unwatched() : []);
     if (turn === 2) break;
     one("#language").click();
     await until(() => document.documentElement.lang !== language, "the other language");

@@ -15,6 +15,8 @@ from chalknet.data.importing.cells import Cell
 from chalknet.model import Model
 from chalknet.refusals import Refusal, TooLarge
 
+_Count = Annotated[int, Field(ge=0, le=limits.ROWS)]
+
 
 class StoredDataset(Model):
     """`values` is base64 of zlib of little-endian float64, column after column: inputs, targets, then any points.
@@ -29,6 +31,7 @@ class StoredDataset(Model):
     values: str
     image: tuple[PositiveInt, PositiveInt] | None = None
     left_out: NonNegativeInt = 0
+    gaps: tuple[tuple[_Count, _Count], ...] = Field((), exclude_if=lambda gaps: not gaps)
 
 
 class Omissions(NamedTuple):
@@ -53,6 +56,7 @@ class Dataset:
     test_points: Array | None = None
     image: tuple[int, int] | None = None
     left_out: int = 0
+    gaps: tuple[tuple[int, int], ...] = ()  # in a series: a row, and how many windows are left out just before it
     omissions: Omissions | None = None
 
     @property
@@ -103,6 +107,7 @@ class Dataset:
             values=base64.b64encode(zlib.compress(values.astype("<f8").tobytes("F"), 1)).decode(),
             image=self.image,
             left_out=self.left_out,
+            gaps=self.gaps,
         )
 
     @staticmethod
@@ -121,7 +126,8 @@ class Dataset:
             raise Refusal(field, "stored_data_damaged")
         parts = np.hsplit(values, [inputs, inputs + outputs])
         held_out = np.arange(len(values)) >= rows
-        return assemble(encoding, parts[0], parts[1], parts[2], held_out, image=stored.image, left_out=stored.left_out)
+        data = assemble(encoding, parts[0], parts[1], parts[2], held_out, image=stored.image, left_out=stored.left_out)
+        return replace(data, gaps=stored.gaps)
 
     def to_json(self) -> str:
         return self.stored().model_dump_json()

@@ -1,5 +1,7 @@
 """A series cut into windows, for forecasting: each row holds so many values, and its target is the one after them."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
@@ -18,7 +20,8 @@ def from_series(name: str, values: Array, window: int, test: float, standardize:
         raise Refusal("data.window", "series_too_short", window=window, values=len(values))
     check_size("data.window", len(values) - window, window + 1)
     every = sliding_window_view(values, window + 1)
-    rows = every[~np.isnan(every).any(axis=1)]
+    starts = np.flatnonzero(~np.isnan(every).any(axis=1))
+    rows, skipped = every[starts], np.diff(starts, prepend=-1) - 1
     if not len(rows):
         raise Refusal("data.window", "series_too_gappy", needed=window + 1)
     held_out = np.arange(len(rows)) >= len(rows) - int(test * len(rows) + 1e-9)
@@ -30,4 +33,5 @@ def from_series(name: str, values: Array, window: int, test: float, standardize:
         raise Refusal("data.standardize", "cannot_standardise")
     inputs = tuple(target.model_copy(update={"name": f"t−{back}"}) for back in range(window, 0, -1))
     encoding = Encoding(inputs=inputs, targets=(target,), is_series=True)
-    return assemble(encoding, rows[:, :-1], rows[:, -1:], rows[:, :-1], held_out, left_out=len(every) - len(rows))
+    data = assemble(encoding, rows[:, :-1], rows[:, -1:], rows[:, :-1], held_out, left_out=len(every) - len(rows))
+    return replace(data, gaps=tuple((int(row), int(skipped[row])) for row in np.flatnonzero(skipped)))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from chalknet.data.sources import BuiltinData
 from chalknet.frames.view import Screen
 from chalknet.teach.figures.figure import Figure
 from chalknet.teach.figures.grid import Room
@@ -31,8 +32,9 @@ def _name_width(names: Sequence[str], more_letters: int, most: int) -> int:
 def _name_widths(screen: Screen, folded: bool) -> tuple[int, int]:
     data, most = screen.shown.setup.data, min(150, max(100, screen.view.size[0] // 6))
     inputs = () if folded or screen.network.inputs_by_tick else data.input_names
-    # A few letters are added for inputs, since a built-in name may be longer in the reader's language.
-    before = _name_width(inputs, 0 if data.encoding.features else 8, most)
+    # A built-in name may be longer in the reader's language.
+    is_translated = isinstance(screen.shown.setup.spec.data, BuiltinData) and not data.encoding.features
+    before = _name_width(inputs, 8 * is_translated, most)
     return before, _name_width(data.classes or data.output_names, 0, most)
 
 

@@ -22,7 +22,7 @@ export function Builder({ figure }: { figure: Figure }) {
     </button>
   );
   return (
-    <div class="builder">
+    <div class="builder" style={`width:${rem(figure.width)}`}>
       {figure.headings.map(({ at: [x], key, column }, n) => {
         const where = t(key, { column }), next = figure.headings[n + 1], end = !column || !next;
         const fixed = end && (!data.table || data.test_rows > 0);

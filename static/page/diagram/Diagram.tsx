@@ -15,7 +15,6 @@ import { ImageNetwork } from "./ImageNetwork.tsx";
 import { Matrices } from "./Matrices.tsx";
 import { NeuronMaps, Tooltip, Typing } from "./overlays.tsx";
 import { RunFigure } from "./RunFigure.tsx";
-import { Sketch } from "./Sketch.tsx";
 import { PictureSwitch } from "./Tools.tsx";
 
 /** Sizes are rounded down, so that a class's screens share a few layouts. */
@@ -66,7 +65,7 @@ export function Diagram() {
               style={`width:${rem(figure.width)}`}
             >
               <NeuronMaps figure={figure} />
-              {figure.sketch ? <Sketch figure={figure} /> : <RunFigure figure={figure} id="figure" />}
+              <RunFigure figure={figure} id="figure" />
               <Tooltip figure={figure} />
               <Typing figure={figure} />
             </div>
@@ -76,11 +75,7 @@ export function Diagram() {
           : parts.scene.value && <Matrices />}
       </div>
       {figures?.other && <PictureSwitch />}
-      {building && (
-        <div class="builder-row" style={`width:${rem(figure.width)}`}>
-          <Builder figure={figure} />
-        </div>
-      )}
+      {building && <Builder figure={figure} />}
     </section>
   );
 }

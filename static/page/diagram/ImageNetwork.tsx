@@ -1,22 +1,17 @@
 // A network that reads pictures, as it is watched learning: what it sees, what it answers, and what its neurons look for.
 import { useMemo } from "preact/hooks";
-import { byteOf } from "../colours.ts";
 import { t } from "../messages.ts";
 import { Picture } from "../Picture.tsx";
 import { select } from "../run/moves.ts";
 import { parts, weights } from "../run/shown.ts";
 import { rem } from "../useSize.ts";
 import { diagramRoom } from "../run/view.ts";
+import { onOwnScale } from "./Grid.tsx";
 import { reading } from "./reading.ts";
 
 const MOST_NEURONS = 60, MOST_ANSWERS = 12, GAP = 5, CAPTION = 26;
 /** The height of all that stands above the neurons. */
 const ABOVE = 168;
-
-function onOwnScale(values: ArrayLike<number>) {
-  const top = Array.from(values).reduce((most, value) => Math.max(most, Math.abs(value)), 0);
-  return Uint8Array.from(values, (value) => byteOf(value, top));
-}
 
 function Answers() {
   const { columns, outputs, data } = parts.scene.value!, now = reading.value, { first } = columns.at(-1)!;

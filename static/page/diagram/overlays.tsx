@@ -8,7 +8,7 @@ import { Picture } from "../Picture.tsx";
 import { cutterOf, isAbsent, setCell, setParameter } from "../run/edits.ts";
 import { numbers, parts, racing, weights } from "../run/shown.ts";
 import { lit } from "../run/view.ts";
-import type { Figure } from "../generated.ts";
+import type { Figure, Point } from "../generated.ts";
 import { rem } from "../useSize.ts";
 import { typing } from "./actions.ts";
 import { reading } from "./reading.ts";
@@ -36,40 +36,48 @@ function NeuronMap({ unit, style }: { unit: number; style?: string }) {
 }
 
 export function NeuronMaps({ figure }: { figure: Figure }) {
-  if (!parts.neuron_maps.value || !figure.sketch) return null;
+  if (!parts.neuron_maps.value || !figure.maps) return null;
   return (
     <div class="neuron-maps">
-      {figure.nodes.map(({ map, unit }, n) =>
-        map && (
-          <NeuronMap
-            key={n}
-            unit={unit}
-            style={`left:${rem(map[0] - map[2])};top:${rem(map[1] - map[3])};width:${rem(2 * map[2])}`}
-          />
-        )
-      )}
+      {figure.nodes.map(({ unit, box: [x, y, dx, dy] }) => (
+        <NeuronMap key={unit} unit={unit} style={`left:${rem(x - dx)};top:${rem(y - dy)};width:${rem(2 * dx)}`} />
+      ))}
     </div>
   );
 }
 
+/** The room that a field or a tooltip takes, and that of a tooltip with a map. */
+const WIDE = 190, LOW = 34, MAP_WIDTH = 176, MAP_HEIGHT = 190;
+
+const keptInside = (figure: Figure, [x, y]: Point, [width, height]: Point) =>
+  `left:${rem(Math.max(0, Math.min(x, figure.width - width)))};top:${
+    rem(Math.max(0, Math.min(y, figure.height - height)))
+  }`;
+
 /** Follows the lit place, and is drawn from the current frame, so it stays current while the run trains. */
 export function Tooltip({ figure }: { figure: Figure }) {
-  const place = lit.value ?? "", n = Number(place.slice(1));
-  const node = place[0] === "y" && parts.neuron_maps.value &&
-    figure.nodes.find((each) => each.map && each.unit === n);
-  const edge = place[0] === "p" && document.querySelector("#figure .link:hover") &&
-    figure.edges.find((each) => each.parameter === n);
-  if (typing.value || (!node && !edge)) return null;
-  const [x, y, dx = 0] = node ? node.box : edge ? edge.label : [0, 0], height = node ? 190 : 34;
-  const left = node ? (x > figure.width / 2 ? x - dx - 176 : x + dx + 8) : Math.min(x - 70, figure.width - 190);
-  const top = Math.max(0, Math.min(node ? y - height / 2 : y - 52, figure.height - height));
-  const weight = reading.value.weights[n];
+  if (typing.value || !lit.value) return null;
+  const node = figure.maps && parts.neuron_maps.value && figure.nodes.find(({ unit }) => lit.value === `y${unit}`);
+  if (node) {
+    const [x, y, dx] = node.box, left = x > figure.width / 2 ? x - dx - MAP_WIDTH : x + dx + 8;
+    return (
+      <div
+        class="tooltip"
+        role="tooltip"
+        style={keptInside(figure, [left, y - MAP_HEIGHT / 2], [MAP_WIDTH, MAP_HEIGHT])}
+      >
+        <Formula of={node.symbol} />
+        <NeuronMap unit={node.unit} />
+      </div>
+    );
+  }
+  const edge = figure.edges.find(({ parameter }) => lit.value === `p${parameter}`);
+  if (!edge || !document.querySelector("#figure .link:hover")) return null;
+  const [x, y] = edge.label, weight = reading.value.weight(edge.parameter);
+  const text = racing.value || inFull(weight).length > 9 ? show(weight, 6) : inFull(weight);
   return (
-    <div class="tooltip" role="tooltip" style={`left:${rem(Math.max(0, left))};top:${rem(top)}`}>
-      <Formula of={node ? node.symbol : ["row", parts.scene.value!.symbols[n], " = "]} />
-      {node
-        ? <NeuronMap unit={n} />
-        : <span class="math">{racing.value || inFull(weight).length > 9 ? show(weight, 6) : inFull(weight)}</span>}
+    <div class="tooltip" role="tooltip" style={keptInside(figure, [x - 70, y - 52], [WIDE, LOW])}>
+      <Formula of={["row", parts.scene.value!.symbols[edge.parameter], " = ", text]} />
     </div>
   );
 }
@@ -85,7 +93,7 @@ export function Typing({ figure }: { figure: Figure }) {
     <div
       class="typing"
       key={open.place}
-      style={`left:${rem(Math.max(0, Math.min(open.at[0] - 95, figure.width - 190)))};top:${rem(open.at[1] - 16)}`}
+      style={keptInside(figure, [open.at[0] - WIDE / 2, open.at[1] - 16], [WIDE, LOW])}
     >
       <NumberInput
         focused

@@ -48,6 +48,8 @@ export const reading = computed(() => {
     outputBefore: (unit: number) => values && after ? values.outputs[unit] : null,
     delta: (unit: number) =>
       values && !after && unit >= columns[0].first && deltaRank(unit) < upTo.deltas ? values.deltas[unit] : null,
+    /** Whether the way back has passed a column. */
+    hasDeltas: (column: number) => after || deltaRank(columns[column].first + columns[column].size - 1) < upTo.deltas,
     target: (m: number) => values ? values.targets[m] : null,
     /** The error, and in the check the one after it. */
     errors: !values || learning !== "backprop"

@@ -19,7 +19,7 @@ export function Bookmarks() {
               placeholder={t("bookmarks.label")}
               defaultValue={mark.label}
               maxLength={200}
-              onChange={(event) => act({ do: "bookmark", ...mark, label: event.currentTarget.value })}
+              onInput={(event) => act({ do: "bookmark", ...mark, label: event.currentTarget.value })}
             />
             <div class="row">
               <button type="button" onClick={() => (closeDialog(), seek(mark))}>

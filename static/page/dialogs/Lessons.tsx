@@ -75,7 +75,7 @@ function Row({ name, title, problem }: OwnLesson) {
             aria-label={t("export.lesson_title")}
             defaultValue={label}
             maxLength={TITLE_LENGTH}
-            onChange={(event) => rename(event.currentTarget)}
+            onInput={(event) => rename(event.currentTarget)}
           />
         )}
       <IconButton

@@ -100,7 +100,7 @@ function Family({ runs, reload }: { runs: Listed[]; reload(): unknown }) {
           placeholder={titleOf(sound[0])}
           defaultValue={name}
           maxLength={200}
-          onChange={(event) => rename(event.currentTarget.value)}
+          onInput={(event) => rename(event.currentTarget.value)}
         />
       )}
       <ul class="listed">

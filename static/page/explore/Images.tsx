@@ -1,18 +1,16 @@
 // For data that is pictures: the samples as pictures, and the field that declares them.
 import { Field } from "../fields.tsx";
 import { show } from "../format.ts";
-import { IconButton } from "../Icon.tsx";
 import { t } from "../messages.ts";
+import { AddSample, currentSample, range, RemoveSample, useCurrentInSight } from "../plots/editing.tsx";
 import { setRow } from "../run/edits.ts";
 import { complain } from "../run/feedback.ts";
 import { act } from "../run/session.ts";
-import { numbers, parts } from "../run/shown.ts";
+import { parts } from "../run/shown.ts";
 import { settingUp } from "../run/view.ts";
 import { watching } from "../run/watching.ts";
 import type { Point } from "../generated.ts";
 import { Pixels } from "./Pixels.tsx";
-
-const range = (length: number) => [...Array(length).keys()];
 
 /** The largest output's name; or, where there are no classes, the outputs themselves. */
 function meaning(outputs: number[]) {
@@ -39,18 +37,17 @@ function Target({ row }: { row: number }) {
 
 export function PictureSamples() {
   const { data } = parts.scene.value!, { inputs, targets } = data.table!, all = inputs.flat();
-  const editing = settingUp.value && !data.imported, current = watching.value ? undefined : numbers.value?.index;
+  const editing = settingUp.value && !data.imported, current = currentSample(), scroller = useCurrentInSight();
   const [low, high] = [Math.min(...all), Math.max(...all)], ink: Point = high > low ? [low, high] : [0, high || 1];
-  const set = (row: number | null, values: Parameters<typeof setRow>[1]) => setRow(row, values).catch(complain);
   return (
     <>
-      <div class={`picture-samples scroller ${editing ? "editing" : ""}`} tabIndex={0}>
+      <div class={`picture-samples scroller ${editing ? "editing" : ""}`} ref={scroller} tabIndex={0}>
         {inputs.map((values, row) => (
           <figure key={row} class={row === current ? "current" : ""}>
             <Pixels
               {...{ values, ink }}
               label={t("images.sample", { row: row + 1 })}
-              onChange={editing ? (inputs) => set(row, { inputs }) : undefined}
+              onChange={editing ? (inputs) => setRow(row, { inputs }).catch(complain) : undefined}
             />
             <figcaption>
               {editing && data.classes.length
@@ -59,27 +56,12 @@ export function PictureSamples() {
               {!editing && watching.value && parts.answers.value?.[row] && (
                 <span class="answer">→ {meaning(parts.answers.value[row])}</span>
               )}
-              {editing && (
-                <IconButton
-                  name="close"
-                  label={t("samples.remove", { row: row + 1 })}
-                  disabled={data.rows < 2}
-                  onClick={() => set(row, {})}
-                />
-              )}
+              {editing && <RemoveSample row={row} />}
             </figcaption>
           </figure>
         ))}
       </div>
-      {editing && (
-        <button
-          type="button"
-          id="add-row"
-          onClick={() => set(null, { inputs: inputs[0].map(() => ink[0]), targets: targets[0] })}
-        >
-          {t("samples.add")}
-        </button>
-      )}
+      {editing && <AddSample blank={ink[0]} />}
     </>
   );
 }

@@ -1,12 +1,11 @@
 // The error over two weights as contours, with the paths of descent on it.
-import { memo } from "preact/compat";
+import { useMemo } from "preact/hooks";
 import { show } from "../format.ts";
 import { Formula } from "../Math.tsx";
 import { localise, t } from "../messages.ts";
-import { nameOf } from "../plots/ErrorCurve.tsx";
+import { nameOf, ownName } from "../plots/compared.ts";
 import { Legend } from "../plots/Plot.tsx";
 import { tidy } from "../plots/points.ts";
-import { label } from "../run/differences.ts";
 import { complain } from "../run/feedback.ts";
 import { floats } from "../run/floats.ts";
 import { send } from "../run/session.ts";
@@ -60,11 +59,11 @@ function Way({ points, look }: { points: Point[]; look: string }) {
   );
 }
 
-const Contours = memo(({ relief }: { relief: Relief }) => (
+const Contours = ({ relief }: { relief: Relief }) => (
   <svg class="contours" viewBox={`0 0 ${SIDE} ${SIDE}`} aria-hidden="true">
     {relief.contours.map(({ outline }, n) => <path key={n} d={outline} />)}
   </svg>
-));
+);
 
 function Ways({ relief }: { relief: Relief }) {
   const descent = parts.descent.value;
@@ -86,6 +85,7 @@ const pathsOf = ({ relief, offered }: ErrorSurface) =>
 
 function Ground({ surface }: { surface: ErrorSurface }) {
   const { relief } = surface, canMove = isOwner.value && watching.value;
+  const contours = useMemo(() => <Contours relief={relief} />, [relief]);
   function moveTo(event: MouseEvent) {
     const box = (event.currentTarget as Element).getBoundingClientRect();
     const shares = [(event.clientX - box.left) / box.width, (box.bottom - event.clientY) / box.height];
@@ -105,7 +105,7 @@ function Ground({ surface }: { surface: ErrorSurface }) {
           aria-label={t("plots.surface")}
           onClick={canMove ? moveTo : undefined}
         >
-          <Contours relief={relief} />
+          {contours}
           {relief.contours.map(({ error, label }) =>
             label && (
               <span key={error} class="level" style={`left:${100 * label[0]}%;top:${100 * label[1]}%`}>
@@ -181,12 +181,13 @@ function Controls({ surface }: { surface: ErrorSurface }) {
 function Key() {
   const comparison = parts.comparison.value, ways = parts.descent.value?.compared ?? [];
   if (!comparison?.others.length) return null;
-  const own = [t("curve.this_run"), label(comparison.differences)].filter(Boolean).join(": ");
   const others = comparison.others.flatMap((run, n): [string, string][] =>
     ways[n] ? [[`line-${2 + n} whole`, nameOf(run)]] : []
   );
   return (
-    <Legend of={[["line-0", own], ...others].map(([look, name]) => [look, name.replaceAll(" = ", "\u00a0=\u00a0")])} />
+    <Legend
+      of={[["line-0", ownName()], ...others].map(([look, name]) => [look, name.replaceAll(" = ", "\u00a0=\u00a0")])}
+    />
   );
 }
 

@@ -9,17 +9,20 @@ import { classes, type Contents, DrawingContext, type Fitted, isSmall, useDrawin
 import { Label } from "./Label.tsx";
 import { Links, Weights } from "./Links.tsx";
 import { Neurons } from "./Neurons.tsx";
+import { Sketch } from "./Sketch.tsx";
 import { CutLinks, Padlocks } from "./Wiring.tsx";
 
-const NUMBERED_PITCH = 16;
+/** The least distances between columns that leave them their numbers, and in a sketch their titles. */
+const NUMBERED_PITCH = 16, TITLED_PITCH = 56;
 
 function Headings({ tick }: { tick: number }) {
   const { figure, shown } = useDrawing(), { headings } = figure;
   return (
     <>
       {headings.map(({ at: [x, y], key, column, decay }, n) => {
-        const small = isSmall(figure, column);
-        if (small && (!column || x - headings[n - 1].at[0] < NUMBERED_PITCH)) return null;
+        const pitch = Math.abs(x - (headings[n ? n - 1 : 1]?.at[0] ?? Infinity));
+        const small = isSmall(figure, column) || (figure.sketch && pitch < TITLED_PITCH);
+        if (small && (!column || pitch < NUMBERED_PITCH)) return null;
         const words = figure.wires.length && column ? t("figure.tick", { column: tick + 1 }) : t(key, { column });
         return (
           <g key={column} class="heading">
@@ -102,7 +105,7 @@ export function FigureView({ figure, shown, id, label, tick = 0, width = figure.
   return (
     <svg
       id={id}
-      class={classes("figure", scale < 0.99 && "thumbnail")}
+      class={classes("figure", figure.sketch && "sketch", scale < 0.99 && "thumbnail")}
       viewBox={`0 0 ${figure.width} ${figure.height}`}
       style={`width:${rem(width)};height:${rem(figure.height * scale)}`}
       font-size={figure.font}
@@ -112,13 +115,17 @@ export function FigureView({ figure, shown, id, label, tick = 0, width = figure.
     >
       <DrawingContext.Provider value={{ figure, shown, unitOf }}>
         <Headings tick={tick} />
-        <Feedback />
-        <CutLinks />
-        <Links />
-        <Neurons />
-        <Weights />
+        {figure.sketch ? <Sketch /> : (
+          <>
+            <Feedback />
+            <CutLinks />
+            <Links />
+            <Neurons />
+            <Weights />
+            <Verdict tick={tick} />
+          </>
+        )}
         <Padlocks />
-        <Verdict tick={tick} />
       </DrawingContext.Provider>
     </svg>
   );

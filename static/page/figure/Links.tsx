@@ -2,7 +2,7 @@
 import type { Edge, Point } from "../generated.ts";
 import { spoken } from "../Math.tsx";
 import { lit } from "../run/view.ts";
-import { classes, type Drawing, isSmall, useDrawing } from "./contents.ts";
+import { classes, type Drawing, isSmall, signOf, useDrawing, workedTick } from "./contents.ts";
 import { useKept } from "./kept.ts";
 import { Label } from "./Label.tsx";
 
@@ -21,7 +21,7 @@ export function Arrow({ from, to, width, head }: { from: Point; to: Point; width
 }
 
 /** Whether the step is about this link: one into its neuron, out of it on the way back, or a copy of its parameter. */
-export const isActive = ({ figure, shown, unitOf }: Drawing, edge: Edge) =>
+const isActive = ({ figure, shown, unitOf }: Drawing, edge: Edge) =>
   shown.trail
     ? shown.trail.has(`p${edge.parameter}>${unitOf(figure.nodes[edge.target])}`)
     : shown.unit === null
@@ -31,7 +31,7 @@ export const isActive = ({ figure, shown, unitOf }: Drawing, edge: Edge) =>
 const isBusy = ({ shown }: Drawing) => shown.unit !== null || shown.parameter !== null || Boolean(shown.trail);
 
 /** Where only some links can be labelled, the pointer comes first, then the step, then the selection. */
-export function labelledEdges(drawing: Drawing): Edge[] {
+function labelledEdges(drawing: Drawing): Edge[] {
   const { figure, shown, unitOf } = drawing, columnOf = (edge: Edge) => figure.nodes[edge.target].column;
   const roomy = figure.edges.filter((edge) => !isSmall(figure, columnOf(edge)) && !isSmall(figure, columnOf(edge) - 1));
   if (figure.all_labels) return roomy;
@@ -41,9 +41,18 @@ export function labelledEdges(drawing: Drawing): Edge[] {
   const pointed = lit.value?.[0] === "p" ? of(lit.value) : [];
   const isPointedElsewhere = pointed.length && !pointed.some((edge) => active.includes(edge) || edge.at_rest);
   const first = isPointedElsewhere ? pointed : isBusy(drawing) ? active : of(shown.selected);
+  if (workedTick(drawing) !== undefined) return first;
   const taken = new Set(first.map(columnOf));
   return roomy.filter((edge) => first.includes(edge) || (edge.at_rest && !taken.has(columnOf(edge))));
 }
+
+export const Rails = () => (
+  <>
+    {useDrawing().figure.rails.map(([from, to], input) => (
+      <path key={input} class={classes("rail", lit.value === `y${input}` && "lit")} d={`M${from}L${to}`} />
+    ))}
+  </>
+);
 
 export function Links() {
   const drawing = useDrawing(), { figure, shown } = drawing, kept = useKept();
@@ -52,33 +61,31 @@ export function Links() {
   return (
     <g class={classes("links", figure.edges.length > 40 ? "many" : "few", isBusy(drawing) && "busy")}>
       {figure.edges.map((edge, n) => {
-        const place = `p${edge.parameter}`, link = shown.link(edge.parameter), active = isActive(drawing, edge);
+        const place = `p${edge.parameter}`, active = isActive(drawing, edge);
         const small = isSmall(figure, figure.nodes[edge.target].column);
-        const width = link.width * figure.pen * (small ? 0.6 : 1);
+        const width = shown.link(edge.parameter).width * figure.pen * (small ? 0.6 : 1);
         const [from, to] = shown.backward && !edge.tapped ? [edge.end, edge.start] : [edge.start, edge.end];
         // Between plates there is room for arrowheads on the active neuron's links only.
         const head = figure.round ? 0.5 * figure.font + 1.3 * width : active && shown.unit !== null && !small ? 9 : 0;
         const look = classes(
           "link",
-          link.negative ? "minus" : "plus",
+          signOf(shown, edge.parameter),
           active && "active",
           shown.selected === place && "selected",
           lit.value === place && "lit",
         );
-        return kept(n, `${look} ${width} ${head} ${shown.backward}`, () => (
-          <g
-            key={n}
-            class={look}
-            {...shown.actions(place, edge.label, null)}
-          >
-            <path class="reach" d={`M${edge.start}L${edge.end}`} />
-            <Arrow {...{ from, to, width, head }} />
-          </g>
-        ));
+        return kept(
+          n,
+          `${look} ${width} ${head} ${shown.backward}`,
+          () => (
+            <g key={n} class={look} {...shown.actions(place, edge.label, null)}>
+              <path class="reach" d={`M${edge.start}L${edge.end}`} />
+              <Arrow {...{ from, to, width, head }} />
+            </g>
+          ),
+        );
       })}
-      {figure.rails.map(([from, to], input) => (
-        <path key={input} class={classes("rail", lit.value === `y${input}` && "lit")} d={`M${from}L${to}`} />
-      ))}
+      <Rails />
       {[...taps].map(([key, [x, y]]) => <circle key={key} class="tap" cx={x} cy={y} r={3} />)}
       <g key={shown.moment} class="signals">
         {travelling.map(({ start, end }, n) => (
@@ -89,16 +96,14 @@ export function Links() {
   );
 }
 
-export const labelSpot = (drawing: Drawing, edge: Edge) =>
-  drawing.shown.backward && isActive(drawing, edge) ? edge.back_label : edge.label;
-
 export function Weights() {
   const drawing = useDrawing(), { figure, shown } = drawing;
   return (
     <g class={figure.framed ? "framed" : ""}>
       {labelledEdges(drawing).map((edge) => {
         const place = `p${edge.parameter}`, text = shown.text(place), was = shown.was(place);
-        const at = labelSpot(drawing, edge), active = edge.parameter === shown.parameter;
+        const at = shown.backward && isActive(drawing, edge) ? edge.back_label : edge.label;
+        const active = edge.parameter === shown.parameter;
         return text !== null && (
           <Label
             key={`${edge.source} ${edge.target}`}
@@ -107,7 +112,7 @@ export function Weights() {
             stacked={!figure.pairs ? "tight" : edge.stacked}
             look={classes(
               "weight",
-              shown.link(edge.parameter).negative ? "minus" : "plus",
+              signOf(shown, edge.parameter),
               was !== null && "changed",
               active && "active",
             )}

@@ -3,7 +3,7 @@ import type { Bias, Markup, Node } from "../generated.ts";
 import { spoken } from "../Math.tsx";
 import { t } from "../messages.ts";
 import { lit } from "../run/view.ts";
-import { classes, isSmall, useDrawing } from "./contents.ts";
+import { classes, type Drawing, isSmall, signOf, useDrawing, workedTick } from "./contents.ts";
 import { useKept } from "./kept.ts";
 import { Label } from "./Label.tsx";
 import { Arrow } from "./Links.tsx";
@@ -13,7 +13,7 @@ type Props = { node: Node; unit: number };
 
 /** The short arrow into the neuron: from its bias, or from the input that is always 1. */
 function BiasLink({ node: { box: [x, y, , dy] }, bias }: { node: Node; bias: Bias }) {
-  const { figure, shown } = useDrawing(), link = shown.link(bias.parameter), sign = link.negative ? "minus" : "plus";
+  const { figure, shown } = useDrawing(), link = shown.link(bias.parameter), sign = signOf(shown, bias.parameter);
   if (!bias.constant) {
     return (
       <g class={`bias-link ${sign}`}>
@@ -31,17 +31,21 @@ function BiasLink({ node: { box: [x, y, , dy] }, bias }: { node: Node; bias: Bia
   );
 }
 
-export function BiasLabel({ node, unit, bias }: Props & { bias: Bias }) {
-  const { figure, shown } = useDrawing(), place = `p${bias.parameter}`;
-  const active = shown.parameter === bias.parameter;
-  const wanted = shown.unit !== null
-    ? shown.unit === unit && !shown.backward
-    : shown.parameter !== null
-    ? active
-    : shown.selected === place || shown.selected === `y${unit}`;
-  if (!bias.always && !wanted) return null;
-  const text = shown.text(place), was = shown.was(place);
-  const paired = was !== null && (figure.pairs || (active && !figure.unrolled));
+/** A bias with a spot of its own is always shown, except on crowded ticks: they all have the same, so one shows it. */
+function isShown(drawing: Drawing, { node, unit }: Props, { parameter, always }: Bias) {
+  const { figure, shown } = drawing, isRepeated = figure.unrolled && !figure.all_labels;
+  if (always && (!isRepeated || node.column === (workedTick(drawing) ?? figure.enlarged?.[1] ?? 1))) return true;
+  if (shown.unit !== null) return shown.unit === unit && !shown.backward;
+  if (shown.parameter !== null) return shown.parameter === parameter;
+  return shown.selected === `p${parameter}` || shown.selected === `y${unit}`;
+}
+
+export function BiasLabel({ node, unit }: Props) {
+  const drawing = useDrawing(), { figure, shown } = drawing, { bias } = node;
+  if (!bias || !isShown(drawing, { node, unit }, bias)) return null;
+  const place = `p${bias.parameter}`, text = shown.text(place), was = shown.was(place);
+  // The spot that a column shares is over the figure, where there is always room for the old value too.
+  const paired = was !== null && (figure.pairs || (!bias.always && !figure.unrolled));
   return (
     <>
       {bias.always && <BiasLink {...{ node, bias }} />}
@@ -54,9 +58,9 @@ export function BiasLabel({ node, unit, bias }: Props & { bias: Bias }) {
           was={paired ? was : null}
           look={classes(
             "weight",
-            shown.link(bias.parameter).negative ? "minus" : "plus",
+            signOf(shown, bias.parameter),
             was !== null && "changed",
-            active && "active",
+            shown.parameter === bias.parameter && "active",
             shown.selected === place && "selected",
           )}
           actions={shown.actions(place, bias.at, `${spoken(shown.symbol(bias.parameter))} = ${text}`)}
@@ -117,6 +121,9 @@ function Written({ of, x, y, font, look }: { of: Markup; x: number; y: number; f
   );
 }
 
+export const Tint = ({ level, outline }: { level: number; outline: object }) =>
+  level ? <rect class={`tint ${level < 0 ? "minus" : "plus"}`} {...outline} opacity={Math.abs(level)} /> : null;
+
 function Body({ node, unit }: Props) {
   const { figure, shown } = useDrawing(),
     [x, y, dx, dy] = node.box,
@@ -135,7 +142,8 @@ function Body({ node, unit }: Props) {
     height: 2 * dy,
     rx: node.role === "input" ? Math.min(5, dy / 2) : figure.round ? dy : 9,
   };
-  const tint = node.role !== "neuron" || (!small && shown.moment) ? null : shown.level?.(unit);
+  // While a step is worked, only the neurons that are too small for their numbers are tinted.
+  const level = node.role === "neuron" && (small || !shown.moment) ? shown.level?.(unit) ?? 0 : 0;
   const actions = shown.actions(place, [x, y], `${spoken(node.symbol)} = ${text ?? "?"}`);
   const look = classes(
     "node",
@@ -151,36 +159,36 @@ function Body({ node, unit }: Props) {
     trouble && "troubled",
     small && "small",
   );
-  return useKept()(unit, `${look} ${text} ${tint} ${trouble} ${JSON.stringify(actions)}`, () => (
-    <g
-      class={look}
-      {...actions}
-    >
-      <rect class="body" {...outline} />
-      {Boolean(tint) && <rect class={`tint ${tint! < 0 ? "minus" : "plus"}`} {...outline} opacity={Math.abs(tint!)} />}
-      {!small && text === null && <Written look="name" of={node.symbol} x={x} y={y} font={font} />}
-      {!small && text !== null && (
-        <>
-          {node.named && !trouble && (
-            <Written look="name" of={node.symbol} x={x} y={y - 0.5 * dy} font={Math.max(14, 0.8 * figure.font)} />
-          )}
-          <Written look="value" of={text} x={x} y={y + (node.named ? 0.2 * dy : 0)} font={font} />
-        </>
-      )}
-      {trouble && !small && <Tag node={node} words={trouble} />}
-    </g>
-  ));
+  return useKept()(
+    unit,
+    `${look} ${text} ${level} ${trouble} ${JSON.stringify(actions)}`,
+    () => (
+      <g class={look} {...actions}>
+        <rect class="body" {...outline} />
+        <Tint {...{ level, outline }} />
+        {!small && text === null && <Written look="name" of={node.symbol} x={x} y={y} font={font} />}
+        {!small && text !== null && (
+          <>
+            {node.named && !trouble && (
+              <Written look="name" of={node.symbol} x={x} y={y - 0.5 * dy} font={Math.max(14, 0.8 * figure.font)} />
+            )}
+            <Written look="value" of={text} x={x} y={y + (node.named ? 0.2 * dy : 0)} font={font} />
+          </>
+        )}
+        {trouble && !small && <Tag node={node} words={trouble} />}
+      </g>
+    ),
+  );
 }
 
 /** The data's own name for the node, or else its symbol, unless that is inside. */
-function Naming({ node, unit }: Props) {
-  const { shown } = useDrawing(), words = node.name && shown.name?.(node);
-  const [x, y] = node.symbol_at ?? [];
+export function Naming({ node, unit }: Props) {
+  const { figure: { sketch }, shown } = useDrawing(), words = node.name && shown.name?.(node), at = node.symbol_at;
   return (
     <>
       {words && <Name words={words} room={node.name!} />}
-      {node.symbol_at && shown.text(`y${unit}`) !== null && (
-        <Written look="outer-symbol" of={node.symbol} x={x!} y={y! - 1} font={14} />
+      {at && (sketch || shown.text(`y${unit}`) !== null) && (
+        <Written look="outer-symbol" of={node.symbol} x={at[0]} y={at[1] - 1} font={sketch ? 16 : 14} />
       )}
     </>
   );
@@ -197,7 +205,7 @@ export function Neurons() {
             <Body {...props} />
             <Naming {...props} />
             <Captions {...props} />
-            {node.bias && <BiasLabel {...props} bias={node.bias} />}
+            <BiasLabel {...props} />
           </g>
         );
       })}

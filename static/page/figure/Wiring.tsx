@@ -32,7 +32,7 @@ export function CutLinks() {
 export function Padlocks() {
   const { figure } = useDrawing();
   const links = figure.edges.filter((edge) => !isSmall(figure, figure.nodes[edge.target].column));
-  const spots = [...links.map((edge) => edge.lock), ...figure.nodes.map((node) => node.bias?.lock)];
+  const spots = [...links, ...figure.nodes].map(({ lock }) => lock);
   return (
     <g>
       {spots.map((at, n) =>

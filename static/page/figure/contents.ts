@@ -57,6 +57,13 @@ export const useDrawing = () => useContext(DrawingContext);
 export const isSmall = ({ enlarged }: Fitted, column: number) =>
   enlarged !== undefined && (column < enlarged[0] || column > enlarged[1]);
 
+/** The class that colours a link and its weight. */
+export const signOf = (shown: Contents, parameter: number) => shown.link(parameter).negative ? "minus" : "plus";
+
+/** Where ticks are too crowded for every weight, the tick that is being worked is the only one with any. */
+export const workedTick = ({ figure, shown }: Drawing) =>
+  figure.unrolled && !figure.all_labels ? figure.nodes.find((node) => node.unit === shown.unit)?.column : undefined;
+
 export const classes = (...names: unknown[]) => names.filter(Boolean).join(" ");
 
 /** Props for a part of the figure that acts on a click and, if it has a name, on Enter, Space and F2. */

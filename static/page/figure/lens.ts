@@ -52,20 +52,20 @@ export function fitted(figure: Figure, width: number, focus: number): Fitted {
     if (isSmall(lens, column)) {
       const radius = Math.min(SMALL_RADIUS, 0.38 * pitch, box[3]);
       const dot: Box = [middles[node.column], box[1], radius, radius];
-      const bare = { bias: null, name: null, symbol_at: null, below: [], named: false };
+      const bare = { bias: null, lock: null, name: null, symbol_at: null, below: [], named: false };
       return { ...node, ...bare, column, box: dot, target: footed ? target : null };
     }
     return {
       ...node,
       box: shifted(box),
       below: node.below.map(shifted),
+      lock: node.lock && shifted(node.lock),
       symbol_at: symbol_at && shifted(symbol_at),
       name: name && { ...name, at: shifted(name.at) },
       target: target?.at && !footed ? { ...target, at: shifted(target.at) } : target,
       bias: bias && {
         ...bias,
         at: shifted(bias.at),
-        lock: bias.lock && shifted(bias.lock),
         constant: bias.constant && { box: shifted(bias.constant.box), end: shifted(bias.constant.end) },
       },
     };

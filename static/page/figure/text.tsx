@@ -71,10 +71,15 @@ function shortened(words: string, width: number) {
   return shown;
 }
 
+/** The first line takes as many words as it has room for, and at least one. */
+function inTwoLines(words: string, width: number) {
+  const spaces = [...words.matchAll(/[ _]/g)].map((found) => found.index);
+  const cut = spaces.findLast((at) => measured(words.slice(0, at)) <= width) ?? spaces[0];
+  return cut ? [words.slice(0, cut), words.slice(cut + 1)] : [words];
+}
+
 export function Name({ words, room: { at: [x, y], anchor, width, lines } }: { words: string; room: NameRoom }) {
-  const middle = words.length / 2, spaces = [...words.matchAll(/[ _]/g)].map((found) => found.index);
-  const [cut] = spaces.sort((a, b) => Math.abs(a - middle) - Math.abs(b - middle));
-  const rows = lines > 1 && cut && measured(words) > width ? [words.slice(0, cut), words.slice(cut + 1)] : [words];
+  const rows = lines > 1 && measured(words) > width ? inTwoLines(words, width) : [words];
   return (
     <g class="data-name" text-anchor={anchor} font-size={NAME_SIZE}>
       <title>{words}</title>

@@ -2,8 +2,6 @@
 import { computed } from "@preact/signals";
 import { t } from "../messages.ts";
 import { IconButton } from "../Icon.tsx";
-import { lessonTitle } from "../lessons.ts";
-import { label } from "../run/differences.ts";
 import { seek } from "../run/moves.ts";
 import { act } from "../run/session.ts";
 import { isOwner, parts, state } from "../run/shown.ts";
@@ -11,7 +9,8 @@ import { logScale } from "../run/view.ts";
 import type { Compared, PageSettings, Point } from "../generated.ts";
 import { floats } from "../run/floats.ts";
 import { inFull } from "../format.ts";
-import { Dot, Legend, Plot, type Series } from "./Plot.tsx";
+import { nameOf, ownName } from "./compared.ts";
+import { Dot, Legend, type LegendEntry, Plot, type Series } from "./Plot.tsx";
 
 /** The training error and the test error, from rows of (x, error, test error). */
 function columns(bytes: Uint8Array, divisor = 1) {
@@ -25,11 +24,6 @@ const curves = computed(() => columns(parts.curve.value ?? new Uint8Array(), par
 const compared = computed(() =>
   (parts.comparison.value?.others ?? []).map((run) => ({ run, curves: columns(run.curve) }))
 );
-
-export function nameOf({ name, lesson, shape, related, differences }: Compared) {
-  if (related) return label(differences) || t("runs.original");
-  return [name || lessonTitle(lesson) || shape, label(differences)].filter(Boolean).join(": ");
-}
 
 function Entry({ run }: { run: Compared }) {
   const remove = () => act({ do: "compare", run: run.id, remove: true });
@@ -114,10 +108,9 @@ export function ErrorCurve() {
     { points: run.curves[0], look: comparing ? `${run.look} whole` : run.look },
     ...isTested(run) ? [{ points: run.curves[1], look: comparing ? `${run.look} tested` : "line-1" }] : [],
   ]);
-  const own = [t("curve.this_run"), label(parts.comparison.value?.differences ?? [])].filter(Boolean).join(": ");
-  const legend: Parameters<typeof Legend>[0]["of"] = [];
+  const legend: LegendEntry[] = [];
   if (comparing) {
-    legend.push(["line-0", own]);
+    legend.push(["line-0", ownName()]);
     compared.value.forEach(({ run }, n) => legend.push([`line-${2 + n} whole`, <Entry key={run.id} run={run} />]));
     if (runs.some(isTested)) legend.push(["line-0 tested", t("curve.test")]);
   } else if (data.test_rows) legend.push(["line-0", t("curve.train")], ["line-1", t("curve.test")]);

@@ -5,7 +5,7 @@ import { t } from "../messages.ts";
 import { parts } from "../run/shown.ts";
 import type { Point } from "../generated.ts";
 import { AxisNames } from "./AxisNames.tsx";
-import { Dot, Legend, Plot } from "./Plot.tsx";
+import { Dot, Legend, Line, Plot } from "./Plot.tsx";
 import { addPoint, isDrawing, pointsOf, showsAnswers, tidy, workedPoint } from "./points.ts";
 
 export function Fit() {
@@ -35,7 +35,7 @@ export function Fit() {
             : undefined}
           marks={(project, { scale }) => (
             <>
-              <polyline class="answer" points={line.filter((at) => Number.isFinite(at[1])).map(project).join(" ")} />
+              <Line look="answer" points={line.map(project)} />
               {test.map((at, n) => <Dot key={`test ${n}`} at={project(at)} look="test" r={2.5 * scale} />)}
               {train.map((at, n) => <Dot key={n} at={project(at)} look="train" r={3.2 * scale} />)}
               {showsAnswers() && <TriedDot project={project} middle={(x0 + x1) / 2} />}

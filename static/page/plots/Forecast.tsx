@@ -2,37 +2,32 @@
 import { inFull } from "../format.ts";
 import { t } from "../messages.ts";
 import { parts } from "../run/shown.ts";
-import type { Point } from "../generated.ts";
-import { Legend, Plot } from "./Plot.tsx";
+import { Legend, Line, Plot } from "./Plot.tsx";
 
-const from = (first: number, values: number[]) => values.map((value, n): Point => [first + n, value]);
 const brief = (value: number) => inFull(Number(value.toPrecision(2)));
 
 export function Forecast() {
   if (!parts.forecast.value) return <div class="plot" />;
-  const { first, values, split, next_values, free_running, miss, naive_miss } = parts.forecast.value;
+  const { series, next_values, free_running, miss, naive_miss } = parts.forecast.value;
+  const known = series.flat(), values = known.map(([, value]) => value), [[split]] = free_running;
   const [low, high] = [Math.min(...values), Math.max(...values)], margin = (high - low || 1) / 8;
-  const forecasts: [string, Point[]][] = [
-    ["next", from(first + values.length - next_values.length, next_values)],
-    ["free", from(split, [values[split - first], ...free_running])],
-  ];
   return (
     <>
       <Plot
         label={t("plots.forecast")}
-        series={[{ points: from(first, values), look: "series" }]}
-        x={[first, split + free_running.length]}
+        series={series.map((points) => ({ points, look: "series" }))}
+        x={[known[0][0], Math.max(known.at(-1)![0], free_running.at(-1)![0])]}
         y={[low - margin, high + margin]}
         xName={["i", "t"]}
         wholeX
         marks={(project, { top, bottom, right }) => {
           const [left] = project([split + 0.5, low]);
+          // As marks, forecasts that run away do not stretch the scale.
           return (
             <>
               <rect class="future" x={left} y={top} width={Math.max(0, right - left)} height={bottom - top} />
-              {forecasts.map(([look, points]) => (
-                <polyline key={look} class={look} points={points.map(project).join(" ")} />
-              ))}
+              {next_values.map((points, n) => <Line key={n} look="next" points={points.map(project)} />)}
+              <Line look="free" points={free_running.map(project)} />
             </>
           );
         }}

@@ -1,7 +1,6 @@
 // What the network answers over the plane of its two inputs, with the data on top.
 import { signal } from "@preact/signals";
-import { memo } from "preact/compat";
-import { useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 // @ts-types="@types/d3-array"
 import { ticks } from "d3-array";
 import { colour } from "../colours.ts";
@@ -30,7 +29,7 @@ const placeOn = ({ bounds: [[x0, x1], [y0, y1]] }: Plane, [x, y]: Point) => [
 ];
 
 /** Training points are filled and test points hollow; the low class is a square, so colour is not the only sign. */
-const Cloud = memo(({ plane, r }: { plane: Plane; r: number }) => (
+const Cloud = ({ plane, r }: { plane: Plane; r: number }) => (
   <svg viewBox="0 0 100 100" aria-hidden="true">
     {[plane.test, plane.train].map((points) =>
       pointsOf(points).map((point, n) => {
@@ -46,7 +45,7 @@ const Cloud = memo(({ plane, r }: { plane: Plane; r: number }) => (
       })
     )}
   </svg>
-));
+);
 
 /** A class's name; or, where each output is a yes or no of its own, the outputs that it stands for. */
 function className(shade: number) {
@@ -122,6 +121,7 @@ export function OutputMap() {
   const [fullSide, setFullSide] = useState(140), named = axisNames().length ? NAME_LINE : 0, side = fullSide - named;
   const room = useSize<HTMLDivElement>((width, height) => setFullSide(Math.min(width - AXES[0], height - AXES[1])));
   const r = plane.train.shades.length > 16 ? (side > 300 ? 0.95 : 1.4) : side > 300 ? 2.4 : 3.6;
+  const cloud = useMemo(() => <Cloud {...{ plane, r }} />, [plane, r]);
   const [left, top] = worked ? placeOn(plane, worked) : [];
 
   function place(event: MouseEvent) {
@@ -154,7 +154,7 @@ export function OutputMap() {
               />
             )}
             <Borders />
-            <Cloud {...{ plane, r }} />
+            {cloud}
             {showsAnswers() && triedPoint() && <TriedPin at={placeOn(plane, triedPoint()!)} />}
             {worked && <i class="worked-point" style={`left:${left}%;top:${top}%`} />}
           </div>

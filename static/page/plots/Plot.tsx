@@ -15,7 +15,7 @@ export interface Series {
   look: string;
 }
 export type Project = (point: Point) => Point;
-export interface Frame {
+interface Frame {
   top: number;
   bottom: number;
   left: number;
@@ -126,10 +126,10 @@ export function Plot({ label, series, x, y, log, wholeX, xName, marks, onPick }:
         {xName && written(xName, [width - 1, height - 0.3 * font], "end")}
         <svg x={inner[0]} width={inner[2]} height={inner[3]} viewBox={inner.join(" ")}>
           {series.map(({ points, look }, n) => (
-            <polyline
+            <Line
               key={n}
-              class={look}
-              points={points.filter((point) => Number.isFinite(lift(point[1]))).map(project).join(" ")}
+              look={look}
+              points={points.map((at) => Number.isFinite(lift(at[1])) ? project(at) : null)}
             />
           ))}
           {marks?.(project, { top, bottom, left, right, scale })}
@@ -139,24 +139,29 @@ export function Plot({ label, series, x, y, log, wholeX, xName, marks, onPick }:
   );
 }
 
+/** It breaks where a point is null. With round caps, a point that is left alone shows as a dot. */
+export function Line({ points, look }: { points: (Point | null)[]; look: string }) {
+  const path = points.map((at, n) => !at ? "" : points[n - 1] ? `L${at}` : `M${at}h0`);
+  return <path class={`plotted ${look}`} d={path.join("")} />;
+}
+
 export const Dot = ({ at: [x, y], look = "", r = 4 }: { at: Point; look?: string; r?: number }) =>
   Number.isFinite(x + y) ? <circle class={`dot ${look}`} cx={x} cy={y} r={r} /> : null;
 
 /** A look that begins with "dot" stands for points, and any other for a line. */
-export const Legend = (
-  { of, children }: { of: [look: string, name: ComponentChildren][]; children?: ComponentChildren },
-) => (
+export type LegendEntry = [look: string, name: ComponentChildren];
+
+export const Legend = ({ of }: { of: LegendEntry[] }) => (
   <ul class="legend">
     {of.map(([look, name]) => (
       <li key={look}>
         <svg viewBox="0 0 22 10" stroke-width="2" aria-hidden="true">
           {look.startsWith("dot")
             ? <circle class={look} cx="16" cy="5" r="4" />
-            : <polyline class={look} points="0,5 22,5" />}
+            : <Line look={look} points={[[1, 5], [21, 5]]} />}
         </svg>
         {name}
       </li>
     ))}
-    {children}
   </ul>
 );

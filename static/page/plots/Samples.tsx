@@ -1,19 +1,15 @@
 // The data as a table, with the network's answers. While setting up, its cells can be typed over.
-import { useLayoutEffect, useRef } from "preact/hooks";
 import { reading } from "../diagram/reading.ts";
 import { PictureSamples } from "../explore/Images.tsx";
-import { NumberInput } from "../fields.tsx";
 import { inUnitsOf, show } from "../format.ts";
 import { Formula } from "../Math.tsx";
 import { t } from "../messages.ts";
-import { setCell, setRow } from "../run/edits.ts";
-import { complain } from "../run/feedback.ts";
 import { digits, numbers, parts } from "../run/shown.ts";
 import { settingUp } from "../run/view.ts";
 import { watching } from "../run/watching.ts";
 import type { Data } from "../generated.ts";
 import { Sequences } from "./Sequences.tsx";
-import { RemoveSample } from "./RemoveSample.tsx";
+import { AddSample, currentSample, RemoveSample, type Side, useCurrentInSight, ValueInput } from "./editing.tsx";
 
 /** Beside a step, the table knows only what the diagram does: this sample's answer, once it has been worked out. */
 function answersTo(row: number): (number | null)[] {
@@ -37,13 +33,9 @@ function Rows() {
     table = data.table!,
     editing = settingUp.value && !data.imported && !data.scaled;
   const crowded = inputs + 2 * outputs > 5, places = crowded ? Math.min(digits.value, 3) : digits.value;
-  const current = watching.value ? undefined : numbers.value?.index, scroller = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => {
-    const row = scroller.current!.querySelector<HTMLElement>(".current");
-    if (row) scroller.current!.scrollTop = row.offsetTop - scroller.current!.clientHeight / 2;
-  }, [current]);
+  const current = currentSample(), scroller = useCurrentInSight(0.5);
 
-  const shown = (side: "inputs" | "targets", n: number, value: number) =>
+  const shown = (side: Side, n: number, value: number) =>
     data.scaled ? inUnitsOf(table[side].map((row) => row[n]), value) : show(value, places);
   const heads = (letter: string, size: number, names: string[] = []) =>
     Array.from({ length: size }, (_, n) => (
@@ -52,19 +44,10 @@ function Rows() {
         {data.imported && names[n] && <div class="caption">{names[n]}</div>}
       </th>
     ));
-  const cells = (side: "inputs" | "targets", row: number) =>
+  const cells = (side: Side, row: number) =>
     table[side][row].map((value, n) => (
       <td key={side + n} class={`${side} ${n ? "" : "first"}`}>
-        {editing
-          ? (
-            <NumberInput
-              value={value}
-              brief={show(value, places)}
-              label={t(`samples.${side}`, { row: row + 1, column: n + 1 })}
-              onCommit={(typed) => setCell(row, side, n, typed)}
-            />
-          )
-          : shown(side, n, value)}
+        {editing ? <ValueInput {...{ side, row, n }} brief={show(value, places)} /> : shown(side, n, value)}
       </td>
     ));
 
@@ -92,22 +75,18 @@ function Rows() {
                     {value !== null ? shown("targets", n, value) : row === current && "?"}
                   </td>
                 ))}
-                {editing && <RemoveSample row={row} rows={data.rows} />}
+                {editing && (
+                  <td>
+                    <RemoveSample row={row} />
+                  </td>
+                )}
               </tr>
             ))}
           </tbody>
         </table>
       </div>
       {data.scaled && <p class="hint">{t("samples.own_units")}</p>}
-      {editing && (
-        <button
-          type="button"
-          id="add-row"
-          onClick={() => setRow(null, { inputs: Array(inputs).fill(0), targets: table.targets[0] }).catch(complain)}
-        >
-          {t("samples.add")}
-        </button>
-      )}
+      {editing && <AddSample />}
     </>
   );
 }

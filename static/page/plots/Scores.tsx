@@ -1,4 +1,5 @@
 // The plots that are tables: the confusion matrix, some answers beside the truth, and the size of the gradient by layer.
+import { reading } from "../diagram/reading.ts";
 import { inUnitsOf, show } from "../format.ts";
 import { Formula } from "../Math.tsx";
 import { t } from "../messages.ts";
@@ -63,11 +64,12 @@ export function Examples() {
   );
 }
 
-/** Bars are logarithmic, because a vanishing gradient shrinks by a factor at each layer. */
+/** Bars are logarithmic, because a vanishing gradient shrinks by a factor at each layer. Each waits for its δ. */
 export function Gradients() {
-  const sizes = parts.insight.value?.gradients ?? [];
+  const sizes = parts.insight.value?.gradients ?? [], { hasDeltas } = reading.value;
   const logs = sizes.filter((size) => size > 0 && size < Infinity).map(Math.log10);
   const top = Math.max(...logs), span = Math.max(2, top - Math.min(...logs) + 0.5);
+  const lengthOf = (size: number) => size > 0 ? Math.min(100, 100 * (1 - (top - Math.log10(size)) / span)) : 0;
   return (
     <div class="scroller" tabIndex={0} role="group" aria-label={t("plots.gradients")}>
       <table class="bars">
@@ -76,10 +78,10 @@ export function Gradients() {
             <tr key={n}>
               <th scope="row">{t("figure.layer", { column: n + 1 })}</th>
               <td>
-                <span style={`width:${size > 0 ? Math.min(100, 100 * (1 - (top - Math.log10(size)) / span)) : 0}%`} />
+                <span style={`width:${hasDeltas(n) ? lengthOf(size) : 0}%`} />
               </td>
               <td class="of-delta">
-                <Formula of={show(size, 3)} />
+                <Formula of={hasDeltas(n) ? show(size, 3) : "?"} />
               </td>
             </tr>
           ))}

@@ -1,20 +1,14 @@
 // Samples that are sequences: a small table for each, with a column for each tick. While setting up, it can be typed over.
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
 import { reading } from "../diagram/reading.ts";
-import { NumberInput } from "../fields.tsx";
 import { classes } from "../figure/contents.ts";
 import { show } from "../format.ts";
 import { Formula } from "../Math.tsx";
 import { t } from "../messages.ts";
-import { setCell, setRow } from "../run/edits.ts";
-import { complain } from "../run/feedback.ts";
-import { digits, numbers, parts } from "../run/shown.ts";
+import { digits, parts } from "../run/shown.ts";
 import { settingUp } from "../run/view.ts";
 import { watching } from "../run/watching.ts";
-import { RemoveSample } from "./RemoveSample.tsx";
-
-const range = (length: number) => [...Array(length).keys()];
+import { AddSample, currentSample, range, RemoveSample, type Side, useCurrentInSight, ValueInput } from "./editing.tsx";
 
 interface LinesProps {
   letter: string;
@@ -48,11 +42,9 @@ function Lines({ letter, look, count, width, cell }: LinesProps) {
 function Sequence({ row, isCurrent }: { row: number; isCurrent: boolean }) {
   const { data, letters, network, inputs, outputs, answer_units, columns } = parts.scene.value!;
   const places = Math.min(digits.value, 2), answers = { count: answer_units.length, width: outputs };
-  const given = (side: "inputs" | "targets") => (n: number) => {
-    const value = data.table![side][row][n], brief = show(value, places);
-    if (!settingUp.value) return brief;
-    const label = t(`samples.${side}`, { row: row + 1, column: n + 1 });
-    return <NumberInput {...{ value, brief, label }} onCommit={(typed) => setCell(row, side, n, typed)} />;
+  const given = (side: Side) => (n: number) => {
+    const brief = show(data.table![side][row][n], places);
+    return settingUp.value ? <ValueInput {...{ side, row, n, brief }} /> : brief;
   };
   function answer(n: number) {
     const value = watching.value ? parts.answers.value?.[row]?.[n] : reading.value.output(answer_units[n]);
@@ -64,7 +56,11 @@ function Sequence({ row, isCurrent }: { row: number; isCurrent: boolean }) {
         <tr>
           <th scope="col" class="caption">{t("sequences.number", { sample: row + 1 })}</th>
           {columns.map((_, k) => <th key={k} scope="col" title={t("figure.tick", { column: k + 1 })}>{k + 1}</th>)}
-          {settingUp.value && <RemoveSample row={row} rows={data.rows} />}
+          {settingUp.value && (
+            <td>
+              <RemoveSample row={row} />
+            </td>
+          )}
         </tr>
       </thead>
       <tbody>
@@ -77,19 +73,13 @@ function Sequence({ row, isCurrent }: { row: number; isCurrent: boolean }) {
 }
 
 export function Sequences() {
-  const { data, inputs } = parts.scene.value!, scroller = useRef<HTMLDivElement>(null);
-  const current = watching.value ? undefined : numbers.value?.index;
-  useLayoutEffect(() => {
-    const table = scroller.current!.querySelector<HTMLElement>(".current");
-    if (table) scroller.current!.scrollTop = table.offsetTop;
-  }, [current]);
-  const add = () => setRow(null, { inputs: Array(inputs).fill(0), targets: data.table!.targets[0] }).catch(complain);
+  const { data } = parts.scene.value!, current = currentSample(), scroller = useCurrentInSight();
   return (
     <>
       <div class="scroller sequences" ref={scroller} tabIndex={0} role="group" aria-label={t("samples.title")}>
         {range(data.rows).map((row) => <Sequence key={row} row={row} isCurrent={row === current} />)}
       </div>
-      {settingUp.value && <button type="button" id="add-row" onClick={add}>{t("samples.add")}</button>}
+      {settingUp.value && <AddSample />}
     </>
   );
 }

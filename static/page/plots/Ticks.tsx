@@ -45,9 +45,7 @@ export function Ticks() {
 
 export function Deltas() {
   const { columns } = parts.scene.value!, now = reading.value, values = numbers.value;
-  const points = columns.flatMap(({ first, size }, k): Point[] =>
-    values?.delta_sizes[k] && now.delta(first + size - 1) !== null ? [[k + 1, values.delta_sizes[k]]] : []
-  );
+  const points = columns.flatMap((_, k): Point[] => values && now.hasDeltas(k) ? [[k + 1, values.delta_sizes[k]]] : []);
   const series = useLast([{ points, look: "of-deltas" }]);
   return (
     <Plot

@@ -2,10 +2,11 @@
 import { complain } from "../run/feedback.ts";
 import { floats } from "../run/floats.ts";
 import { send } from "../run/session.ts";
-import { numbers, parts } from "../run/shown.ts";
+import { parts } from "../run/shown.ts";
 import { settingUp } from "../run/view.ts";
 import { watching } from "../run/watching.ts";
 import type { Point, Points } from "../generated.ts";
+import { currentSample } from "./editing.tsx";
 
 export function pointsOf({ at }: Points): Point[] {
   const values = floats(at, false);
@@ -14,7 +15,7 @@ export function pointsOf({ at }: Points): Point[] {
 
 /** The sample whose step is being worked, unless the plot shows only some of the rows. */
 export function workedPoint(): Point | undefined {
-  const { plane, rows } = parts.scene.value!.data, index = watching.value ? undefined : numbers.value?.index;
+  const { plane, rows } = parts.scene.value!.data, index = currentSample();
   return index !== undefined && plane!.train.shades.length === rows ? pointsOf(plane!.train)[index] : undefined;
 }
 

@@ -38,7 +38,7 @@ export const lit = signal<string | null>(null);
 export function lights(place: string) {
   const on = () => lit.value = place;
   const off = () => lit.value = null;
-  return { "data-place": place, onPointerEnter: on, onPointerLeave: off, onFocus: on, onBlur: off };
+  return { "data-place": place, onPointerEnter: on, onPointerLeave: off, onFocusIn: on, onFocusOut: off };
 }
 
 export type DialogName =

@@ -89,4 +89,5 @@ def test_the_forecast(walk):
         window.says(window.network.inputs)
         found = forecast(train.network, train.weights, train.setup.data)
         train.says(found.miss, found.naive_miss)
-        free.says(np.sqrt(np.mean((np.array(found.free_running) - found.values[found.split :]) ** 2)))
+        truth = dict(*found.series)
+        free.says(np.sqrt(np.mean([(value - truth[time]) ** 2 for time, value in found.free_running[1:]])))

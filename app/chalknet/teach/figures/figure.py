@@ -58,7 +58,6 @@ class Bias:
     symbol: Markup | None  # None where it is the weight of a drawn link, and so a bare number like the others
     anchor: Anchor = "middle"
     constant: Constant | None = None
-    lock: Point | None = None  # where a frozen one has its padlock
 
 
 @dataclass(frozen=True)
@@ -87,7 +86,7 @@ class Node:
     below: list[Point] = field(default_factory=list)  # spots for the sum and the delta; 0, 1 or 2 of them
     terse: bool = False  # they are bare numbers, because the columns stand close
     name: NameRoom | None = None
-    map: Box | None = None  # in a sketch
+    lock: Point | None = None  # where the padlock of a frozen bias goes
     target: Target | None = None
 
 
@@ -106,6 +105,7 @@ class Edge:
     end: Point
     tapped: bool = False  # it starts on its input's rail
     lock: Point | None = None  # where a frozen link has its padlock
+    bends: tuple[Point, Point] | None = None  # the control points of a sketch's curve
     label: Point = (0, 0)
     back_label: Point = (0, 0)
     stacked: bool = True  # an old and a new value go one above the other, and not side by side
@@ -132,7 +132,8 @@ class Figure:
     headings: list[Heading]
     footer: Point  # where the error's label ends
     narrow: bool  # labels keep short
-    sketch: bool = False  # neurons are pictures, and links have no labels
+    sketch: bool = False  # it is watched learning: links are curves, unless they are few enough to be labelled
+    maps: bool = False  # a sketch's nodes are maps of their outputs
     framed: bool = True  # weights sit on their links, in frames; or else there are few, and they need none
     all_labels: bool = False
     pairs: bool = False  # every label has room for an old and a new value

@@ -1,7 +1,5 @@
 """A figure's nodes, with the spots for what is written around each: bias, sum, delta, name and target."""
 
-from dataclasses import replace
-
 from chalknet.teach.figures.figure import NAME_LINE, Bias, Box, Constant, NameRoom, Node, Point, Target, value_width
 from chalknet.teach.figures.grid import Grid, Room
 from chalknet.teach.formulas.markup import letter
@@ -27,7 +25,7 @@ def _bias(grid: Grid, node: Node, parameter: int, has_room: bool, symbols: Symbo
 def _lock_of(bias: Bias, node: Node, grid: Grid) -> Point:
     """Beside the bias's arrow; where it has none, at the neuron's corner."""
     x, y, dx, dy = node.box
-    if grid.round and not bias.constant:
+    if grid.round and bias.always and not bias.constant:
         return x + 1.1 * grid.font, y - dy - 0.25 * grid.line
     return x + dx + 0.5 * grid.font, y - dy
 
@@ -55,8 +53,7 @@ def column_of(
             node.below = [(x, y + grid.dy + (k + 0.62) * line) for k in range(below)]
             if network.bias != "none":
                 node.bias = _bias(grid, node, network.columns[c].biases + i, above, symbols)
-                if node.bias.always and node.bias.parameter in network.frozen:
-                    node.bias = replace(node.bias, lock=_lock_of(node.bias, node, grid))
+                node.lock = _lock_of(node.bias, node, grid) if node.bias.parameter in network.frozen else None
         if network.recurrent and node.role != "input":
             i = (unit - network.inputs) % network.columns[0].size
             node.hidden, node.unfed = i >= network.outputs, i >= network.columns[0].blocks[0].rows
@@ -74,6 +71,7 @@ def held_inputs(grid: Grid, x: float, symbols: Symbols) -> list[Node]:
 
 
 def name_inputs(inputs: list[Node], grid: Grid, room: Room) -> None:
+    """A name ends where its input's links begin, so that none runs through it."""
     for node in inputs if room.names[0] else ():
         x, y, dx, dy = node.box
         if not grid.narrow:
@@ -82,8 +80,8 @@ def name_inputs(inputs: list[Node], grid: Grid, room: Room) -> None:
             node.name, node.symbol_at = NameRoom((x + dx + 4, y - 10), "start", grid.step), None
         elif node.symbol_at or node.named:
             lines = 2 if grid.span / len(inputs) - 2 * dy > 2 * NAME_LINE else 1
-            width = min(room.names[0], 2 * dx + 40, grid.step - 8)
-            node.name, node.symbol_at = NameRoom((x - dx, y + dy + 10), "start", width, lines), None
+            width = grid.left + dx - 2
+            node.name, node.symbol_at = NameRoom((x + dx, y + dy + 10), "end", width, lines), None
 
 
 def targets_beside(outputs: list[Node], grid: Grid, room: Room, x: float, symbols: Symbols) -> None:
@@ -110,7 +108,9 @@ def targets_in_footer(outputs: list[Node], grid: Grid, room: Room, footer: float
         node.target = Target(m, symbols.target(m), (2 + m * pitch, footer) if fits else None)
         top = node.bias.at[1] - 0.6 * grid.line if node.bias and node.bias.always else y - dy
         if room.names[1] and top - ceiling >= NAME_LINE:
-            width = min(room.names[1], grid.step - 8)
-            is_short = width <= 2 * dx
-            node.name = NameRoom((x if is_short else x + dx + 6, top - 7), "middle" if is_short else "end", width)
+            centred, leading = (
+                NameRoom((x, top - 7), "middle", 2 * dx),
+                NameRoom((x - dx, top - 7), "start", 2 * dx + grid.right),
+            )
+            node.name = centred if room.names[1] <= 2 * dx else leading
         ceiling = node.below[-1][1] + 7 if node.below else y + dy

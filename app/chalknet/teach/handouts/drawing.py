@@ -93,7 +93,7 @@ class Pen:
         taps = dict.fromkeys(edge.start for edge in figure.edges if edge.tapped)
         yield from (Shape(Box(*tap, 3, 3), True, "signal", None) for tap in taps)
         yield from map(self.shape, figure.nodes)
-        for at in filter(None, (edge.lock for edge in figure.edges)):
+        for at in filter(None, [edge.lock for edge in figure.edges] + [node.lock for node in figure.nodes]):
             yield from _padlock(at)
 
     def shape(self, node: Node, fill: Colour | None = None) -> Shape:
@@ -150,8 +150,6 @@ class Pen:
         elif bias and bias.always and self.figure.round:
             x, y = bias.at
             yield _arrow(((x, y + 0.5 * font), (x, node.box.y - node.box.dy)), "soft", 0.6)
-        if bias and bias.lock:
-            yield from _padlock(bias.lock)
 
     def target(self, node: Node, slot: int) -> Iterator[Label]:
         if (target := node.target) and target.at:
