@@ -10,7 +10,6 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import lru_cache
 from typing import NamedTuple
 
 from chalknet.refusals import Refusal, TooLarge, TooOften, Unavailable
@@ -106,12 +105,6 @@ class Budget:
                 self._held.clear()
                 self.used = self.used_by_guests = 0
             self.add(EARLIER_GUESTS, used - self.used)
-
-
-@lru_cache(maxsize=256)
-def places(what: str, _within: str, limit: int) -> Budget:
-    """The seats of one practice set, or the answers to one question."""
-    return Budget(what, limit, limit)
 
 
 class Allowance:

@@ -196,8 +196,8 @@ def test_seats_answers_and_sweeps_are_shared_out_and_unused_seats_can_be_freed(r
         return person.http.put(f"{desk.path}/question/answer", json=given)
 
     assert until_refused(lambda n: seat(room.careless, n)) == (6, (429, "seats_share"))
-    assert until_refused(lambda n: answer(room.careless, n)) == (9, (429, "answers_share"))
-    assert answer(room.student, 99).is_success
+    assert until_refused(lambda n: answer(room.careless, n)) == (1, (429, "answers_share"))
+    assert all(each.is_success for each in (answer(room.careless, 0), answer(room.student, 99)))
     own = f"/api/seats/{seat(room.student, 99).json()['token']}"
     blank = room.student.http.get(own).json()["blanks"][0]["name"]
     room.student.http.post(f"{own}/answers", json={"answers": {blank: 0.5}}).raise_for_status()
@@ -236,6 +236,21 @@ def test_nothing_of_the_host_s_waits_while_guests_hold_all_of_their_threads(room
         finally:
             release.set()
     assert all(each.result().is_success for each in waiting)
+
+
+def test_steps_are_shown_while_the_store_is_busy_and_are_answered_once_they_are_stored(room):
+    desk = room.host.desk()
+    with desk.socket(additional_headers=room.host.headers) as socket:
+        socket.send(json.dumps({"type": "key", "key": desk.key}))
+        messages = (json.loads(socket.recv(30)) for _ in range(100))
+        with room.app.state.hub.store.database.write():
+            for seq in (1, 2, 3):
+                socket.send(json.dumps({"do": "step", "seq": seq}))
+                state = next(each for each in messages if each["seq"] == seq or each["type"] != "state")
+                assert (state["type"], state["beat"]) == ("state", seq)
+        assert [next(each["seq"] for each in messages if each["type"] == "done") for _ in range(3)] == [1, 2, 3]
+        room.restart()
+    assert desk.run["beat"] == 3
 
 
 def test_a_table_and_a_worksheet_are_made_once_for_a_class(room, monkeypatch):

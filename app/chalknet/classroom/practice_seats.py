@@ -35,6 +35,15 @@ class Seat:
     variant: Variant
 
 
+def _seats_of(database: Database, set_id: str) -> budgets.Budget:
+    """Call it within a transaction. The accounts of sets that have been deleted go when another is opened."""
+    if set_id not in database.seats:
+        sets = {each for (each,) in database.read("SELECT id FROM practice_sets")}
+        database.seats = {each: seats for each, seats in database.seats.items() if each in sets}
+        database.seats[set_id] = budgets.Budget("seats", limits.PRACTICE_SEATS, limits.PRACTICE_SEATS)
+    return database.seats[set_id]
+
+
 def deal(database: Database, set_id: str, browser: str) -> str:
     """The token of this browser's seat. A new one gets the first of the variants that the fewest students have."""
     open_set(database, set_id)
@@ -43,7 +52,7 @@ def deal(database: Database, set_id: str, browser: str) -> str:
         if not dealt:
             raise NotFound("id", "no_such_practice")
         if browser not in dealt:
-            seats = budgets.places("seats", set_id, limits.PRACTICE_SEATS)
+            seats = _seats_of(database, set_id)
             seats.recount(len(dealt) - 1)  # the variants' own seats count as one, since they have no browser
             seats.take(budgets.current_caller.get())
             dealt[browser] = new_token()

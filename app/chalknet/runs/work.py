@@ -8,13 +8,14 @@ import contextvars
 import os
 import sys
 import time
+from collections import OrderedDict, deque
 from collections.abc import Awaitable, Callable, Generator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Literal, ParamSpec, TypeVar
 from weakref import WeakValueDictionary
 
-from chalknet.budgets import current_caller
+from chalknet.budgets import Caller, current_caller
 
 T = TypeVar("T")
 P = ParamSpec("P")
@@ -25,9 +26,9 @@ Halt = Callable[[], bool]
 PIECE = 0.004  # seconds; work that has not been measured yields this
 _SLICE_SECONDS = 0.006
 _INLINE = 0.0004
-# What waits for the event loop, and how many of each go through in one of its rounds. `light` frames are already made.
-Queue = Literal["frame", "light", "page", "call", "answer"]
-_A_ROUND: dict[Queue, int] = {"frame": 1, "light": 8, "page": 1, "call": 1, "answer": 1}
+# What waits for the event loop, and how many of each go through in one of its rounds.
+Queue = Literal["frame", "shared frame", "page", "call", "answer"]
+_A_ROUND: dict[Queue, int] = {"frame": 1, "shared frame": 16, "page": 1, "call": 1, "answer": 1}
 
 
 def never() -> bool:
@@ -59,65 +60,74 @@ def _lower_priority() -> None:
         os.nice(10)
 
 
-class _Places:
-    """A few places in a queue for each caller. Whoever asks for more waits outside it, and so delays nobody else."""
-
-    def __init__(self, each: int) -> None:
-        self._each = each
-        self._by_caller: WeakValueDictionary[object, asyncio.Semaphore] = WeakValueDictionary()
-
-    def of_caller(self) -> asyncio.Semaphore:
-        caller = current_caller.get(), asyncio.get_running_loop()
-        return self._by_caller.setdefault(caller, asyncio.Semaphore(self._each))
-
-
 class Lane:
-    """Threads for one kind of work. The host has her own, and guests take turns at theirs."""
+    """The process's threads for one kind of work. The host has her own, and guests take turns at theirs."""
 
     def __init__(self, name: str, host: int, guests: int, each: int, start: Callable[[], None] | None = None) -> None:
         self._hosts = ThreadPoolExecutor(host, f"chalknet-{name}", start)
         self._guests = ThreadPoolExecutor(guests, f"chalknet-guests-{name}", start)
-        self._places = _Places(each)
+        self._each = each
+        # A guest has `each` places in the threads' queue. Whoever asks for more waits outside, and delays nobody else.
+        self._places: WeakValueDictionary[object, asyncio.Semaphore] = WeakValueDictionary()
 
     async def run(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        loop = asyncio.get_running_loop()
+        loop, caller = asyncio.get_running_loop(), current_caller.get()
         job = partial(contextvars.copy_context().run, function, *args, **kwargs)
-        if current_caller.get().is_host:
+        if caller.is_host:
             return await loop.run_in_executor(self._hosts, job)
-        async with self._places.of_caller():
+        async with self._places.setdefault((caller, loop), asyncio.Semaphore(self._each)):
             return await loop.run_in_executor(self._guests, job)
 
-    def close(self) -> None:
-        for threads in (self._hosts, self._guests):
-            threads.shutdown(cancel_futures=True)
 
-
+_CORES = os.cpu_count() or 1
 # Guests get few threads: Python runs one at a time, and each more makes the event loop wait longer for its turn.
 STORING = Lane("storing", host=2, guests=1, each=1)
 QUICK = Lane("quick", host=4, guests=2, each=1)  # frames, and calls that take milliseconds
 SLOW = Lane("slow", host=2, guests=2, each=1)  # tables, traces and handouts, which may take seconds
+_TRAINING = Lane("training", host=_CORES, guests=_CORES, each=_CORES, start=_lower_priority)
+
+
+class _Turnstile:
+    """Lets a few through in each round of the event loop, taking the callers who wait in turn."""
+
+    def __init__(self, a_round: int) -> None:
+        self._a_round = a_round
+        self._waiting: OrderedDict[Caller, deque[asyncio.Future[None]]] = OrderedDict()
+
+    def join(self, caller: Caller) -> "asyncio.Future[None]":
+        loop = asyncio.get_running_loop()
+        if not self._waiting:
+            loop.call_soon(self._let_through)
+        turn = loop.create_future()
+        self._waiting.setdefault(caller, deque()).append(turn)
+        return turn
+
+    def _let_through(self) -> None:
+        for _ in range(self._a_round):
+            caller, turns = self._waiting.popitem(last=False)
+            if not (turn := turns.popleft()).cancelled():
+                turn.set_result(None)
+            if turns:
+                self._waiting[caller] = turns
+            if not self._waiting:
+                return
+        asyncio.get_running_loop().call_soon(self._let_through)
 
 
 class Pool:
     """Shares out the cores for training, and the rounds of the event loop."""
 
     def __init__(self) -> None:
-        self.workers = os.cpu_count() or 1
-        self._training = Lane("training", self.workers, self.workers, self.workers, _lower_priority)
+        self.workers = _CORES
         self._turnstiles = {
-            (queue, is_host): (_Places(count), asyncio.Semaphore(count))
-            for queue, count in _A_ROUND.items()
-            for is_host in (False, True)
+            (queue, is_host): _Turnstile(count) for queue, count in _A_ROUND.items() for is_host in (False, True)
         }
 
     async def take_turn(self, queue: Queue = "frame") -> None:
-        """Lets a few of each queue through in a round of the event loop, so that a burst of them delays no command."""
-        is_host = current_caller.get().is_host
-        if is_host and queue in ("page", "call", "answer"):
-            return
-        places, turnstile = self._turnstiles[queue, is_host]
-        async with places.of_caller(), turnstile:
-            await asyncio.sleep(0)
+        """So that a burst of anything delays no command. The host's own requests never wait."""
+        caller = current_caller.get()
+        if not (caller.is_host and queue in ("page", "call", "answer")):
+            await self._turnstiles[queue, caller.is_host].join(caller)
 
     async def drive(
         self, work: Work[T], between: Callable[[], Awaitable[None]] | None = None, inline: float = _INLINE
@@ -132,10 +142,7 @@ class Pool:
                 pass
         except StopIteration as end:
             return end.value  # type: ignore[no-any-return]
-        while (done := await self._training.run(_run_slice, work)) is None:
+        while (done := await _TRAINING.run(_run_slice, work)) is None:
             if between:
                 await between()
         return done[0]
-
-    def close(self) -> None:
-        self._training.close()

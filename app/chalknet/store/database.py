@@ -52,6 +52,7 @@ class Database:
     def __init__(self, folder: Path) -> None:
         self.path = folder / FILE_NAME
         self.for_guests = Budget("stored", math.inf, limits.GUEST_STORED_BYTES)
+        self.seats: dict[str, Budget] = {}  # who has taken them, by practice set
         self._lock = threading.RLock()
         self._connection: sqlite3.Connection | None = None
 

@@ -13,7 +13,7 @@ from starlette.middleware.gzip import GZipMiddleware
 from chalknet import folders
 from chalknet.store.database import Database
 from chalknet.store.runs import Store
-from chalknet.web import errors, pages
+from chalknet.web import codes, errors, pages
 from chalknet.web.admission import Admission
 from chalknet.web.api import (
     calls,
@@ -49,6 +49,7 @@ def create_app(home: Path, site: Site | None = None) -> FastAPI:
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         hub = app.state.hub = Hub(Store(Database(home)))
         app.state.desks = Desks(hub)
+        app.state.codes = codes.Codes(hub.store.database)
         tidying = asyncio.create_task(app.state.desks.keep_tidy())
         yield
         tidying.cancel()
@@ -84,6 +85,7 @@ def create_app(home: Path, site: Site | None = None) -> FastAPI:
         host,
         socket,
         pages,
+        codes,
     ):
         app.include_router(module.router)
     app.mount("/static", PageFiles(directory=folders.STATIC))

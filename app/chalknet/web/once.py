@@ -2,9 +2,9 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Hashable
+from collections.abc import Awaitable, Callable, Coroutine, Hashable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from starlette.responses import Response
 
@@ -12,9 +12,23 @@ from chalknet.budgets import current_caller
 from chalknet.refusals import Refusal, TooOften, Unavailable
 from chalknet.runs.work import Halt, never
 
+T = TypeVar("T")
 _KEPT_BYTES = 32_000_000
 _KEPT_ANSWERS = 256
 _KEPT_SECONDS = 60
+
+
+class Loads(Generic[T]):
+    """All who ask for something while it is being loaded wait for the same load."""
+
+    def __init__(self) -> None:
+        self._under_way: dict[Hashable, asyncio.Task[T]] = {}
+
+    async def get(self, what: Hashable, load: Callable[[], Coroutine[Any, Any, T]]) -> T:
+        if what not in self._under_way:
+            self._under_way[what] = asyncio.create_task(load())
+            self._under_way[what].add_done_callback(lambda _: self._under_way.pop(what))
+        return await asyncio.shield(self._under_way[what])
 
 
 @dataclass

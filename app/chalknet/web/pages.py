@@ -1,31 +1,25 @@
 """The HTML pages, the message catalogues that they load, and the ways to a shared desk."""
 
 import io
-import time
 from functools import cache
 from typing import Annotated
 
 import segno
-from fastapi import APIRouter, Path, Query, Request, Response
-from fastapi.responses import HTMLResponse, JSONResponse, RedirectResponse
+from fastapi import APIRouter, Query, Request, Response
+from fastapi.responses import HTMLResponse, JSONResponse
 from fastapi.templating import Jinja2Templates
 from pydantic import BaseModel
-from starlette.convertors import StringConvertor, register_url_convertor
 
 from chalknet import folders
-from chalknet.classroom.desks import stored
 from chalknet.messages import LANGUAGES, Language, own_messages, say
-from chalknet.refusals import NotFound, TooOften
-from chalknet.runs.work import QUICK
 from chalknet.web.api.routing import TheHub, in_lane
 from chalknet.web.compressed import compressed_once
 from chalknet.web.errors import RESPONSES
 from chalknet.web.host import is_host
-from chalknet.web.live.hub import Hub
 from chalknet.web.site import Site
 
 router = APIRouter(include_in_schema=False, responses=RESPONSES)
-_templates = Jinja2Templates(folders.TEMPLATES, context_processors=[lambda request: {"root": _root(request)}])
+_templates = Jinja2Templates(folders.TEMPLATES, context_processors=[lambda request: {"root": root_of(request)}])
 # The catalogues' tables that only Python speaks from.
 _SERVER_SIDE = (
     "handout.",
@@ -38,15 +32,6 @@ _SERVER_SIDE = (
     "practice.moodle.",
     "practice.csv.",
 )
-# Wrong short codes allowed to one address: a class may share it, so there is room for a burst of slips.
-_GUESS_BURST, _SECONDS_PER_GUESS = 30, 5.0
-
-
-class _Code(StringConvertor):
-    regex = "[0-9]{3,9}"
-
-
-register_url_convertor("code", _Code())
 
 
 @cache
@@ -55,7 +40,7 @@ def _whole_languages() -> list[Language]:
     return [each for each in LANGUAGES if own_messages(each).keys() >= own_messages("en").keys()]
 
 
-def _root(request: Request) -> str:
+def root_of(request: Request) -> str:
     """The sub-path that all of the server's own paths are under."""
     return str(request.scope["root_path"])
 
@@ -123,24 +108,3 @@ def qr(text: Annotated[str, Query(max_length=300)]) -> Response:
     picture = io.BytesIO()
     segno.make_qr(text).save(picture, kind="svg", border=2, omitsize=True, light="#fff")
     return Response(picture.getvalue(), media_type="image/svg+xml")
-
-
-@router.get("/{code:code}")
-async def short_link(request: Request, code: Annotated[str, Path()]) -> Response:
-    """Leads to the desk that has this code. Once an address has guessed too often, no code answers it for a while."""
-    hub: Hub = request.app.state.hub
-    async with hub.guessing:
-        return await _look_up(request, hub, code)
-
-
-async def _look_up(request: Request, hub: Hub, code: str) -> Response:
-    client, now = request.client.host if request.client else "", time.monotonic()
-    debt = max(hub.guesses.get(client, 0.0), now) - now
-    if debt > _GUESS_BURST * _SECONDS_PER_GUESS:
-        return shell(request, "app", TooOften.status, "error.too_many_guesses")
-    desk_id = await QUICK.run(stored.with_code, hub.store.database, code)
-    if desk_id is None:
-        hub.guesses = {who: until for who, until in hub.guesses.items() if until > now}
-        hub.guesses[client] = now + debt + _SECONDS_PER_GUESS
-        return shell(request, "app", NotFound.status, "error.no_such_code")
-    return RedirectResponse(f"{_root(request)}/d/{desk_id}{'?embed' * ('embed' in request.query_params)}")

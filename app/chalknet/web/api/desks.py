@@ -95,6 +95,7 @@ async def command_a_desk(
 ) -> DeskAnswer:
     """Answers once the command is done and stored. If it made a branch, the desk has moved there."""
     await command_desk(desks, at, command, caller, left)
+    await desks.hub.save(at.live, at)
     return await _answer(at)
 
 
@@ -113,4 +114,4 @@ async def answer(at: AnyDesk, given: Answer, desks: TheDesks) -> None:
 async def tally(at: OwnDesk) -> questions.Tally:
     if at.question is None:
         raise NotFound("question", "no_question")
-    return questions.tally(at.question, at.answers.values())
+    return questions.tally(at.question, at.answers.by_token.values())

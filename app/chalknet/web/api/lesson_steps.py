@@ -1,6 +1,5 @@
 """REST for what a lesson's steps give and take: its thumbnail, and writing the steps of one's own."""
 
-import asyncio
 from typing import Annotated
 from weakref import WeakKeyDictionary
 
@@ -15,12 +14,11 @@ from chalknet.runs.work import QUICK, SLOW
 from chalknet.teach.lessons import lessons, own
 from chalknet.teach.lessons.steps import LessonStep, StepAction
 from chalknet.web.api.routing import OwnRun, TheHub, api_router, only_host
-from chalknet.web.live.hub import load_once
+from chalknet.web.once import Loads
 
 router = api_router("lessons")
 _thumbnails: WeakKeyDictionary[Plan, Thumbnail] = WeakKeyDictionary()
-# By whether they are the host's, who never waits for work that is in the guests' queue.
-_drawing: dict[bool, dict[str, asyncio.Task[Thumbnail]]] = {False: {}, True: {}}
+_drawing: Loads[Thumbnail] = Loads()
 
 
 @router.get("/lessons/{name}/thumbnail")
@@ -28,8 +26,8 @@ async def get_thumbnail(name: str, hub: TheHub) -> Thumbnail:
     """The picture on the lesson's card, made of its real weights or of a real training."""
     plan = await QUICK.run(plan_of, name)
     if plan not in _thumbnails:
-        under_way = _drawing[current_caller.get().is_host]
-        _thumbnails[plan] = await load_once(under_way, name, lambda: hub.pool.drive(thumbnail(plan)))
+        what = plan, current_caller.get().is_host  # the host never waits for work that is in the guests' queue
+        _thumbnails[plan] = await _drawing.get(what, lambda: hub.pool.drive(thumbnail(plan)))
     return _thumbnails[plan]
 
 

@@ -111,6 +111,7 @@ async def command_run(
 ) -> Response:
     """Answers once the command is done and stored. If it forked the run, the answer is the fork, with its own key."""
     ended = await hub.command(live, command, left)
+    await hub.save(live)
     return await _answer(ended, with_key=ended is not live)
 
 

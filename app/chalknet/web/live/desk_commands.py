@@ -34,6 +34,7 @@ async def command_desk(
     halt: Halt = never,
     on_show: Callable[[], object] = never,
 ) -> None:
+    """Await `Hub.save` of the desk and its run before answering."""
     halt = desks.hub.halt_for(at.live, command, halt)
     async with at.lock:
         if at.closed:
@@ -56,6 +57,7 @@ async def desk_for(desks: Desks, new: commands.NewDesk, caller: Owner, halt: Hal
         return await desks.create(new, caller, halt)
     opening = new.model_dump(include=set(commands.Opening.model_fields))
     await command_desk(desks, own, commands.Open(do="open", **opening), caller, halt)
+    await desks.hub.save(own.live, own)
     return own
 
 

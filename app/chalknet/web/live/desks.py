@@ -16,10 +16,11 @@ from chalknet.runs.work import QUICK, SLOW, STORING, Halt, never
 from chalknet.spec.faults import Fault, fault
 from chalknet.store import guests, run_link
 from chalknet.teach.lessons import lessons
-from chalknet.web.live.commit import commit, store_or_warn
-from chalknet.web.live.hub import Hub, deadline, load_once
-from chalknet.web.live.live_desk import Laid, LiveDesk
+from chalknet.web.live.commit import commit, save_again
+from chalknet.web.live.hub import Hub, deadline
+from chalknet.web.live.live_desk import Answers, Laid, LiveDesk
 from chalknet.web.live.live_run import Live
+from chalknet.web.once import Loads
 
 _CROWDED_IDLE_SECONDS = 5
 
@@ -29,7 +30,7 @@ class Desks:
         self.hub = hub
         self._database = hub.store.database
         self._desks: dict[str, LiveDesk] = {}
-        self._loading: dict[str, asyncio.Task[LiveDesk]] = {}
+        self._loads: Loads[LiveDesk] = Loads()
 
     async def run_for(self, opening: commands.Opening, caller: Owner, halt: Halt = never) -> Live:
         """The caller's own run, or else a new one, which is not yet stored."""
@@ -68,6 +69,7 @@ class Desks:
 
         is_new = self.hub.lives.get(laid.desk.run) is not laid.live
         await commit(self._database, {laid.live: laid.live.shown, at: laid} if is_new else {at: laid}, False, enter)
+        await self.hub.save(at)
 
     async def create(self, new: commands.NewDesk, caller: Owner, halt: Halt) -> LiveDesk:
         live = await self.run_for(new, caller, halt)
@@ -98,7 +100,7 @@ class Desks:
     async def open(self, desk_id: str) -> LiveDesk:
         at = self._desks.get(desk_id)
         if at is None or at.closed:
-            at = await load_once(self._loading, desk_id, lambda: self._load(desk_id))
+            at = await self._loads.get(desk_id, lambda: self._load(desk_id))
         elif at.has_closed_runs:
             async with at.lock:
                 await self.mend(at)
@@ -111,7 +113,7 @@ class Desks:
         saved = await QUICK.run(stored.load, self._database, desk_id)
         laid, damage = await self._mended(saved.desk)
         at = LiveDesk(laid, saved)
-        at.answers = await QUICK.run(stored.answers, self._database, laid.desk)
+        at.answers = Answers(await QUICK.run(stored.answers, self._database, laid.desk))
         await self._put(at, laid)
         at.trouble = at.trouble or damage
         return at
@@ -150,32 +152,25 @@ class Desks:
                 self.hub.forget(live)
 
     async def answer(self, at: LiveDesk, question_id: str, token: str, value: float) -> None:
+        caller = budgets.current_caller.get()
         async with at.lock:
             if at.asked is None:
                 raise NotFound("question", "no_question")
             if at.asked.id != question_id or at.asked.revealed:
                 raise Refusal("question", "question_closed")
-            if token not in at.answers:
-                places = budgets.places("answers", question_id, limits.SOCKETS)
-                places.recount(len(at.answers))
-                places.take(budgets.current_caller.get())
+            if token not in at.answers.by_token:
+                at.answers.check_room(caller)
             await STORING.run(stored.write_answer, self._database, at.desk.id, question_id, token, value)
-            at.answers[token] = value
+            at.answers.put(caller, token, value)
             at.wake_owner()
 
     async def tidy(self) -> None:
         """Tries again for any desk whose last save failed, and lets idle desks go."""
+        await save_again(self._database, list(self._desks.values()))
         for desk_id, at in list(self._desks.items()):
-            if at.lock.locked():
-                continue
-            if at.unsaved:
-                async with at.lock:
-                    # After a refusal, another server has changed it, and it is closed now.
-                    with contextlib.suppress(Refusal), budgets.acting_for(at.payer):
-                        await store_or_warn(self._database, {at: at.shown})
             patience = limits.IDLE_SECONDS if len(self._desks) <= limits.LIVE_RUNS else _CROWDED_IDLE_SECONDS
             is_idle = not at.watchers and time.monotonic() - at.used >= patience
-            if (is_idle or at.closed) and self._desks.get(desk_id) is at:
+            if (is_idle or at.closed) and not at.is_busy:
                 del self._desks[desk_id]
                 at.close()
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Coroutine
 from typing import Any, TypeVar
 
 from chalknet import limits
-from chalknet.budgets import Budget, acting_for, when_call_ends
+from chalknet.budgets import Budget, when_call_ends
 from chalknet.classroom.desks import stored
 from chalknet.refusals import Forbidden, Refusal
 from chalknet.runs import calls, commands
@@ -19,12 +19,12 @@ from chalknet.runs.snapshot import Snapshot
 from chalknet.runs.work import QUICK, SLOW, STORING, Halt, Pool, Work, never
 from chalknet.store import guests
 from chalknet.store.runs import Store
-from chalknet.web.live.commit import commit
+from chalknet.web.live.commit import Holder, commit, save, save_again
 from chalknet.web.live.live_run import Live
-from chalknet.web.live.player import Player
+from chalknet.web.live.player import SAVE_SECONDS, Player
 from chalknet.web.live.run_memory import RunMemory
-from chalknet.web.live.watched import Shelves
-from chalknet.web.once import Once
+from chalknet.web.live.shelves import Shelves
+from chalknet.web.once import Loads, Once
 
 T = TypeVar("T")
 _PROGRESS_SECONDS = 0.1
@@ -42,30 +42,21 @@ def deadline(halt: Halt = never) -> Halt:
     return lambda: halt() or time.monotonic() > end
 
 
-async def load_once(under_way: dict[str, asyncio.Task[T]], name: str, load: Callable[[], Coroutine[Any, Any, T]]) -> T:
-    """All who ask for `name` while it is being loaded wait for the same load."""
-    if name not in under_way:
-        under_way[name] = asyncio.create_task(load())
-        under_way[name].add_done_callback(lambda _: under_way.pop(name))
-    return await asyncio.shield(under_way[name])
-
-
 class Hub:
     def __init__(self, store: Store) -> None:
         self.store = store
         self.pool = Pool()
         self.once = Once()
-        self.frames: Shelves = {}  # those that guests' runs share
+        self.class_frames = Shelves()  # those that guests' runs share
         self.call_memory = Budget("memory", limits.CALL_BYTES, limits.GUEST_CALL_BYTES)
         self.sockets = Budget("sockets", limits.SOCKETS, limits.GUEST_SOCKETS)
         self._plays = Budget("plays", math.inf, limits.GUEST_PLAYS)
         self._memory = RunMemory()
-        self._players = {is_host: Player(self.pool) for is_host in (False, True)}  # a crowd does not slow the host's
+        # Two, so that a crowd does not slow the host's play.
+        self._players = {is_host: Player(self.pool, store.database) for is_host in (False, True)}
         self.lives: dict[str, Live] = {}
-        self.guesses: dict[str, float] = {}  # by address: when its wrong short codes will have been forgiven
-        self.guessing = asyncio.Lock()  # so that tries sent all at once are still counted one by one
         self.closing = False
-        self._loading: dict[str, asyncio.Task[Live]] = {}
+        self._loads: Loads[Live] = Loads()
         self._tasks: set[asyncio.Task[None]] = set()
         self.ready = asyncio.ensure_future(SLOW.run(self._get_ready))
 
@@ -85,7 +76,7 @@ class Hub:
     async def open(self, run_id: str) -> Live:
         live = self.lives.get(run_id)
         if live is None or live.closed:
-            live = await load_once(self._loading, run_id, lambda: self._load(run_id))
+            live = await self._loads.get(run_id, lambda: self._load(run_id))
         live.used = time.monotonic()
         return live
 
@@ -135,7 +126,7 @@ class Hub:
             await STORING.run(self.store.delete, run_id)
         else:
             live.stop()
-            async with live.lock:
+            async with live.lock, live.storing:
                 if live.saved:
                     await STORING.run(self.store.delete, run_id)
                 live.close()
@@ -153,7 +144,7 @@ class Hub:
     async def command(
         self, live: Live, command: commands.Command, halt: Halt = never, on_show: Callable[[], object] = never
     ) -> Live:
-        """Carries out the owner's command and stores its result. Returns the run that it ended in."""
+        """Carries out the owner's command, and returns the run that it ended in. Await `save` before answering."""
         halt = self.halt_for(live, command, halt)
         async with live.changing():
             run = await self.drive(live, command, carry_out(live.run, command, deadline(halt), self.store.table))
@@ -168,6 +159,10 @@ class Hub:
             await commit(self.store.database, changes, not isinstance(command, LOOKING), showing)
         return ended
 
+    async def save(self, *holders: Holder) -> None:
+        """A command that only looks is shown at once, and stored by this."""
+        await save(self.store.database, *holders)
+
     async def drive(self, live: Live, command: object, work: Work[T]) -> T:
         """Does a command's work. Long training is shown and stored as it goes."""
         shown_at = time.monotonic()
@@ -180,7 +175,8 @@ class Hub:
                 live.playing = None
                 live.shown = live.run.snapshot()
                 live.wake(pages_only=True)
-                await live.save(unless_just_saved=True)
+                if shown_at - live.save_tried > SAVE_SECONDS:
+                    await self.save(live)
 
         if isinstance(command, commands.Play) and not live.playing and (refusal := self._plays.refusal(live.payer, 1)):
             raise refusal
@@ -223,7 +219,7 @@ class Hub:
         """The runs that have been unused for so long and can leave memory, the longest unused first."""
 
         def is_needed(live: Live) -> bool:
-            is_busy = live.playing or live.lock.locked() or any(desk.lock.locked() for desk in live.all_desks)
+            is_busy = live.playing or live.is_busy or any(desk.is_busy for desk in live.all_desks)
             is_on_a_chart = any(desk.watchers for desk in live.compared_at)
             return bool(live.is_watched or is_on_a_chart or is_busy or (live.unsaved and live.shown.kept))
 
@@ -257,16 +253,12 @@ class Hub:
         except Refusal:
             live.stop()
         self._memory.count(live, live.shown)
-        await self.pool.take_turn("light")
+        await self.pool.take_turn("shared frame")
 
     async def tidy(self) -> None:
         """Tries again for any run whose last save failed, and lets idle runs go."""
+        await save_again(self.store.database, [live for live in self.lives.values() if not live.playing])
         for live in list(self.lives.values()):
-            if live.unsaved and not live.lock.locked() and not live.playing:
-                async with live.lock:
-                    # After a refusal, another server has changed it, and it is closed now.
-                    with contextlib.suppress(Refusal), acting_for(live.payer):
-                        await live.save()
             if not live.closed and not self._memory.is_up_to_date(live):
                 await self._recount(live)
         for live in self._idle(limits.IDLE_SECONDS):
@@ -284,5 +276,4 @@ class Hub:
         await asyncio.gather(self.ready, *self._tasks, return_exceptions=True)
 
     def close(self) -> None:
-        self.pool.close()
         self.store.database.close()

@@ -4,10 +4,13 @@ import sqlite3
 from collections.abc import Callable
 from typing import NamedTuple
 
+from chalknet import limits
+from chalknet.budgets import Budget, Caller
 from chalknet.classroom import questions
 from chalknet.classroom.desks import stored
 from chalknet.classroom.desks.desk import Asked, Desk, Subject
 from chalknet.classroom.desks.stored import SavedDesk
+from chalknet.refusals import TooOften
 from chalknet.web.live.live_run import Live
 from chalknet.web.live.watched import Watched
 
@@ -20,10 +23,31 @@ class Laid(NamedTuple):
     compared: tuple[Live, ...] = ()
 
 
+class Answers:
+    """To one question. A guest has one, so that a careless script cannot outvote a class."""
+
+    def __init__(self, by_token: dict[str, float]) -> None:
+        self.by_token = by_token  # each browser has a random one of its own
+        self._places = Budget("answers", limits.SOCKETS, limits.SOCKETS)
+        self._places.recount(len(by_token))
+
+    def check_room(self, caller: Caller) -> None:
+        """For an answer under a new token."""
+        if self._places.held_by(caller):
+            raise TooOften("", "answers_share")
+        if refusal := self._places.refusal(caller, 1):
+            raise refusal
+
+    def put(self, caller: Caller, token: str, value: float) -> None:
+        if token not in self.by_token:
+            self._places.add(caller, 1)
+        self.by_token[token] = value
+
+
 class LiveDesk(Watched[Laid, SavedDesk]):
     def __init__(self, laid: Laid, saved: SavedDesk | None) -> None:
         super().__init__(laid, saved, laid.desk.by_host)
-        self.answers: dict[str, float] = {}  # by each browser's own random token
+        self.answers = Answers({})
         self._question: tuple[object, questions.Question] | None = None  # with all that it depends on
 
     @property
@@ -50,7 +74,7 @@ class LiveDesk(Watched[Laid, SavedDesk]):
     def show(self, value: Laid) -> None:
         before, after = self.desk.asked, value.desk.asked
         if not (before and after and before.id == after.id):
-            self.answers = {}
+            self.answers = Answers({})
         if self not in value.live.desks:
             self._leave_run()
             value.live.desks.append(self)

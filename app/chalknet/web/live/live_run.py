@@ -13,7 +13,6 @@ from chalknet.runs.run import Run
 from chalknet.runs.snapshot import Snapshot
 from chalknet.runs.work import QUICK
 from chalknet.store.runs import Saved, Store
-from chalknet.web.live.commit import store_or_warn
 from chalknet.web.live.watched import Watched
 
 if TYPE_CHECKING:
@@ -21,7 +20,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _INLINE_COST = 0.001
-_SAVE_SECONDS = 0.5
 
 
 class Live(Watched[Snapshot, Saved]):
@@ -34,7 +32,6 @@ class Live(Watched[Snapshot, Saved]):
         self.interrupts = 0  # training in progress halts when this changes
         self.training = False
         self._store = store
-        self._saved_at = 0.0
 
     @property
     def live(self) -> "Live":
@@ -83,13 +80,6 @@ class Live(Watched[Snapshot, Saved]):
                 raise
             finally:
                 self.used = time.monotonic()
-
-    async def save(self, unless_just_saved: bool = False) -> bool:
-        """Stores what is shown, and says whether all is well. Call it with the lock held."""
-        if self.closed or (unless_just_saved and time.monotonic() - self._saved_at < _SAVE_SECONDS):
-            return True
-        self._saved_at = time.monotonic()
-        return await store_or_warn(self._store.database, {self: self.shown})
 
     def stop(self) -> None:
         """Ends play, and any training under way."""

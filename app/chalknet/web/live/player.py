@@ -9,8 +9,11 @@ from chalknet import limits
 from chalknet.refusals import Conflict
 from chalknet.runs import commands, convoys
 from chalknet.runs.work import Pool
+from chalknet.store.database import Database
+from chalknet.web.live.commit import save
 from chalknet.web.live.live_run import Live
 
+SAVE_SECONDS = 0.5  # between two saves of a run that is moving
 _FRAMES_EACH = 30
 _FEW = 4
 _FRAMES_IN_ALL = 1_650
@@ -26,8 +29,10 @@ def _pace(play: commands.Play, seconds: float) -> float:
 
 
 class Player:
-    def __init__(self, pool: Pool) -> None:
-        self._pool, self._playing = pool, 0
+    def __init__(self, pool: Pool, database: Database) -> None:
+        self._pool = pool
+        self._database = database
+        self._playing = 0
 
     @property
     def crowding(self) -> float:
@@ -73,8 +78,9 @@ class Player:
                 if over and live.playing is play:
                     live.playing = None
                 live.show(live.run.snapshot())
-                if not await live.save(unless_just_saved=not over and period < 0.4) or over:
-                    return
+            is_save_due = period > 0.4 or now - live.save_tried > SAVE_SECONDS * self.crowding
+            if ((over or is_save_due) and not await save(self._database, live)) or over:
+                return
             due = max(due + max(period, self._interval), time.monotonic())
             while live.playing is play and (wait := due - time.monotonic()) > 0:
                 await asyncio.sleep(min(wait, 0.2))

@@ -10,6 +10,7 @@ from typing import Any
 from chalknet.classroom.desks.lesson_plan import LessonPlace, place_of
 from chalknet.classroom.questions import tally
 from chalknet.frames.state import DeskState, PageState, Question, RunState, ScriptState, settings
+from chalknet.frames.view import Screen, View
 from chalknet.runs.calls import sample_trace
 from chalknet.runs.snapshot import Snapshot
 from chalknet.web.live.live_desk import LiveDesk
@@ -48,8 +49,9 @@ def _question(at: LiveDesk) -> Question | None:
     asked = at.question
     if asked is None:
         return None
-    spread = None if at.is_asking else tally(asked, at.answers.values())
-    return Question(asked.id, asked.digits, asked.symbol, asked.formulas, asked.givens, len(at.answers), spread)
+    values = at.answers.by_token.values()
+    spread = None if at.is_asking else tally(asked, values)
+    return Question(asked.id, asked.digits, asked.symbol, asked.formulas, asked.givens, len(values), spread)
 
 
 def desk_state(at: LiveDesk) -> DeskState:
@@ -67,6 +69,14 @@ def desk_state(at: LiveDesk) -> DeskState:
         unfolded=desk.unfolded,
         question=_question(at),
     )
+
+
+def screen(source: Source, view: View) -> Screen:
+    live = source.live
+    if not isinstance(source, LiveDesk):
+        return Screen(live.shown, view, live.racing)
+    compared = tuple(other.shown for other in source.shown.compared)
+    return Screen(live.shown, view, live.racing, compared, source.desk.unfolded, source.desk.probes)
 
 
 def lesson_place(source: Source) -> Callable[[], LessonPlace | None]:
