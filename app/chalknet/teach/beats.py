@@ -2,21 +2,20 @@
 
 from dataclasses import dataclass
 
-from chalknet.core.activations import ACTIVATIONS
 from chalknet.core.optimisers import OPTIMISERS
 from chalknet.core.problem import Problem
 from chalknet.teach.formulas import backward, correction, descent, forward
-from chalknet.teach.formulas.carried import FORMULA_NUMBERS, Carried
+from chalknet.teach.formulas.carried import Carried
 from chalknet.teach.formulas.expression import Leaf
 from chalknet.teach.formulas.line import Line, Printed, print_line
 from chalknet.teach.formulas.markup import letter, row
 from chalknet.teach.formulas.quantities import Sample, Update, derived
 from chalknet.teach.matrices.equations import matrix_form
 from chalknet.teach.matrices.printing import PrintedForm, print_form
-from chalknet.teach.outline import STRIDES, Kind, Phase, Spot, Stride, outline
+from chalknet.teach.outline import ABOUT_A_UNIT, STRIDES, Kind, Outline, Phase, Spot, Stride, outline
+from chalknet.teach.sentences import sentence_of
 
 _LISTED_VALUES = 10
-_ABOUT_A_UNIT = ("neuron", "sum", "softmax", "miss", "delta", "own", "carry")
 
 
 @dataclass(frozen=True)
@@ -116,79 +115,7 @@ def works_out(update: Update, spot: Spot) -> bool:
     return spot.kind != "change" and any(line.formula for line in lines_at(update, spot))
 
 
-def _miss_sentence(update: Update, line: Line) -> str:
-    if not update.network.learns:
-        return "walked_wrong" if line.result.value else "walked_right"
-    return "miss_low" if line.result.value > 0 else "miss_high" if line.result.value else "miss_none"
-
-
-def _sentence(update: Update, spot: Spot, lines: list[Line]) -> tuple[str, dict[str, int]]:
-    network, rule = update.network, update.rule
-    name: str = spot.kind
-    values = {"sample": update.trace.samples.item(spot.slot) + 1, "batch": update.batch}
-    if spot.parameter is not None:
-        column, place = network.locate(spot.subject)
-        tensor, own, _ = network.tensor_at(spot.parameter)
-        values |= {"column": column + 1, "neuron": place + 1, "formula": FORMULA_NUMBERS[tensor.name][0]}
-        name = "carry_first" if column == 0 else "carry_own" if place == own else "carry"
-    elif spot.kind == "sample":
-        name += "_alone" if not network.has_targets else "_ticks" if network.inputs_by_tick else ""
-    elif spot.kind in _ABOUT_A_UNIT:
-        column, place = network.locate(spot.subject)
-        values |= {"column": column + 1, "neuron": network.number(column, place)}
-        activation = network.columns[column].activation
-        if spot.kind == "delta" and column == len(network.columns) - 1:
-            name = "output_delta" if place < network.outputs else "unused_delta"
-            if name == "output_delta" and activation in ("linear", "softmax"):
-                name = f"{activation}_delta"
-            name = "plain_delta" if rule.cancels_derivative and place < network.outputs else name
-        elif spot.phase == "check":
-            name = "again"
-        if (
-            spot.kind == "delta"
-            and ACTIVATIONS[activation].switches_off
-            and name != "unused_delta"
-            and not update.trace.y[spot.slot, spot.subject]
-        ):
-            name = "off_delta"
-        if name == "miss":
-            name = _miss_sentence(update, lines[0])
-        if name == "delta" and network.target_of(spot.subject) is not None:
-            name = "delta_with_target"
-        if name == "delta" and not any(network.outgoing(spot.subject)):
-            name = "delta_cut_off"
-        if name == "neuron" and ACTIVATIONS[activation].threshold:
-            name = "fires" if lines[-1].result.value > 0 else "stays_off"
-        if name == "neuron" and not network.recurrent and network.columns[column].blocks[0].width > forward.LONG_SUM:
-            name = "neuron_long"
-        if network.recurrent and name in ("neuron", "delta", "again"):
-            name += "_unfed" if name == "neuron" and place >= network.columns[0].blocks[0].rows else "_tick"
-    elif spot.kind == "change" or (spot.kind == "error" and spot.phase == "check"):
-        change = lines[-1].result.value
-        name = ("batch_" if spot.kind == "change" else "") + ("fell" if change < 0 else "rose" if change else "same")
-    elif spot.kind == "error":
-        name = "error_ticks" if network.targets_by_tick else "error_" + rule.loss
-    elif spot.kind == "arrival" and network.targets_by_tick:
-        name = "arrival_ticks"
-    elif spot.kind == "gradient" and network.recurrent:
-        name = "gradient_ticks"
-    elif spot.kind == "total":
-        name = "total_mean" if rule.mean else "total_sum"
-    elif spot.kind == "update":
-        if not network.backpropagates:
-            name = f"update_{network.learning}" if lines[-2].result.value else "update_zero"
-        elif not rule.plain:
-            name = "update_momentum" if rule.momentum else f"update_{rule.optimiser}"
-        elif spot.subject >= network.weights:
-            name = "update_threshold" if update.notation.bias == "threshold" else "update_bias"
-        elif rule.penalised:
-            name = "update_penalty"
-        elif lines[-2].result.value == 0:
-            name = "update_zero"
-    return f"beat.{name}", values
-
-
-def _known(update: Update, spot: Spot) -> Known:
+def _known(update: Update, order: Outline, spot: Spot) -> Known:
     network, done = update.network, spot.done + 1
     units, first = network.units, network.columns[0].first
     sums, outputs = {
@@ -197,8 +124,8 @@ def _known(update: Update, spot: Spot) -> Known:
         "sum": (spot.subject + 1, network.columns[-1].first),
         "softmax": (units, spot.subject + 1),
     }.get(spot.kind, (units, units))
-    is_forward = outline(network, update.batch, update.notation.route).is_forward
-    deltas = {"forward": 0, "error": 0, "backward": done}.get(spot.phase, network.outputs if is_forward else units)
+    all_deltas = network.outputs if order.is_forward else units
+    deltas = {"forward": 0, "error": 0, "backward": done}.get(spot.phase, all_deltas)
     return Known(
         sums,
         outputs,
@@ -212,19 +139,19 @@ def beat_at(update: Update, index: int, digits: int) -> Beat:
     order = outline(update.network, update.batch, update.notation.route)
     spot = order.spot(index)
     lines = lines_at(update, spot)
-    sentence, values = _sentence(update, spot, lines)
+    sentence, values = sentence_of(update, spot, lines)
     return Beat(
         index,
         spot.phase,
         spot.kind,
         slot=None if update.batch > 1 and spot.kind in ("total", "update", "change") else spot.slot,
-        unit=spot.subject if spot.kind in _ABOUT_A_UNIT else None,
+        unit=spot.subject if spot.kind in ABOUT_A_UNIT else None,
         parameter=spot.subject if spot.kind in ("arrival", "gradient", "total", "update") else spot.parameter,
         sentence=sentence,
         values=values,
         lines=[print_line(line, digits) for line in lines],
         matrices=print_form(matrix_form(update, spot), digits) if update.notation.form == "matrices" else None,
-        known=_known(update, spot),
+        known=_known(update, order, spot),
         carried=_carried_by(update, spot),
         steps={stride: (order.before(index, stride), order.after(index, stride)) for stride in STRIDES},
     )

@@ -1,6 +1,6 @@
 """What a click explains: a parameter's gradient and the error along it, or a neuron's activation curve."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -101,18 +101,15 @@ def parameter_detail(sample: Sample, p: int, digits: int) -> Detail:
         lines = [] if routes else backward.gradient_lines(sample, p)
         lines += [backward.total_line(update, p)] if update.batch > 1 else []
     index, printed = update.trace.samples.item(sample.slot), [print_line(line, digits) for line in lines]
-    return Detail(f"p{p}", update.symbols.parameter(p), index, printed, weight.value, curve, routes)
+    symbol = update.symbols.parameter(p)
+    return Detail(f"p{p}", symbol, index, printed, weight.value, curve, routes, state_of(network, p))
 
 
 def neuron_detail(sample: Sample, unit: int, digits: int) -> Detail:
     update = sample.update
     column = update.network.columns[update.network.locate(unit)[0]]
-    s, y, s_symbol, y_symbol = (
-        sample.sum(unit),
-        sample.output(unit),
-        update.symbols.sum(unit),
-        update.symbols.output(unit),
-    )
+    s, y = sample.sum(unit), sample.output(unit)
+    s_symbol, y_symbol = update.symbols.sum(unit), update.symbols.output(unit)
     reach = max(5 / column.slope, 1.2 * abs(s.value)) if abs(s.value) < 1e100 else 5.0
     x = np.linspace(-reach, reach, 2 * _CURVE_POINTS - 1)
     with np.errstate(all="ignore"):
@@ -138,5 +135,4 @@ def is_place(network: Network, place: str) -> bool:
 def detail_of(sample: Sample, place: str, digits: int) -> Detail:
     if place[0] == "y":
         return neuron_detail(sample, int(place[1:]), digits)
-    found = parameter_detail(sample.update.sample(sample.slot), int(place[1:]), digits)
-    return replace(found, state=state_of(sample.update.network, int(place[1:])))
+    return parameter_detail(sample.update.sample(sample.slot), int(place[1:]), digits)

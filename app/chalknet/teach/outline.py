@@ -19,6 +19,7 @@ Kind = Literal[
     "sample", "neuron", "sum", "softmax", "error", "miss", "delta", "own", "carry", "arrival", "gradient", "total",
     "update", "change",
 ]  # fmt: skip
+ABOUT_A_UNIT = ("neuron", "sum", "softmax", "miss", "delta", "own", "carry")
 Stride = Literal["beat", "layer", "phase", "sample"]
 STRIDES: tuple[Stride, ...] = ("beat", "layer", "phase", "sample")
 

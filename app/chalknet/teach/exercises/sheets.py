@@ -22,6 +22,7 @@ from chalknet.teach.handouts.subject import Subject, legible
 from chalknet.teach.handouts.svg import svg
 
 _WIDTH, _HEIGHT = 720, 380
+_QR_MASK = 2  # any will do for a random token, and trying all eight takes half of a sheet's time
 
 
 def _delta_box(node: Node, figure: Figure, digits: int) -> list[Mark]:
@@ -63,7 +64,7 @@ def _sheet(exercise: Exercise, subject: Subject, figure: Figure, link: str) -> d
     lasting = [weight for weight in task.given_weights(update) if subject_of(weight.name) not in changing]
     return {
         "link": link,
-        "code": markupsafe.Markup(segno.make_qr(link).svg_inline(border=0, omitsize=True)),
+        "code": markupsafe.Markup(segno.make_qr(link, mask=_QR_MASK).svg_inline(border=0, omitsize=True)),
         "given": [*task.given_sample(exercise, update), *lasting],
         "figure": svg(drawing(exercise, subject, figure), subject.language),
         "weights": [*map(update.weight, changing)],

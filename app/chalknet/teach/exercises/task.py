@@ -13,7 +13,7 @@ from chalknet.teach.figures.grid import Room
 from chalknet.teach.figures.layout import lay_out
 from chalknet.teach.formulas.expression import Leaf
 from chalknet.teach.formulas.line import Line, print_line
-from chalknet.teach.formulas.markup import Markup, letter, plain, row
+from chalknet.teach.formulas.markup import Markup, letter, row
 from chalknet.teach.formulas.quantities import Update
 from chalknet.teach.handouts import given
 from chalknet.teach.handouts.document import Maths, Text
@@ -21,6 +21,7 @@ from chalknet.teach.handouts.subject import Subject
 from chalknet.teach.handouts.typeset import equation
 
 _ALPHA = row(letter("α"), "(", letter("k"), ")")
+_NEEDLESS = {"forward": ("step", "training", "loss"), "deltas": ("step", "training"), "step": ("step",)}  # facts
 # Boxes on neighbouring links stand half a row apart, and each must take a finger or a pen.
 _ROW, _MARGINS, _TALLEST = 64, 90, 800
 
@@ -110,21 +111,14 @@ def terms(exercise: Exercise, subject: Subject) -> list[tuple[str, Text]]:
         # Cross-entropy's formula keeps only the term of this variant's own class, so it is left at its name.
         "loss": [] if exercise.loss == "cross_entropy" else _lines(formulas, "error"),
     }
-    facts = dict(given.facts(subject).facts)
-    del facts[say(language, "handout.fact.step")]
+    facts = given.facts(subject)
+    facts["notation"] = given.notation(subject, exercise.asks != "forward", exercise.asks == "step")
     for key, lines in defining.items():
         for line in lines:
-            facts[say(language, f"handout.fact.{key}")] += ["; ", Maths(_in_symbols(line))]
+            facts[key] += ["; ", Maths(_in_symbols(line))]
     if changes := simplifications(exercise, language):
-        facts[say(language, "handout.fact.training")] += [f". {changes}"]
-    for key in {"forward": ("loss", "training"), "deltas": ("training",), "step": ()}[exercise.asks]:
-        del facts[say(language, f"handout.fact.{key}")]
-    if exercise.asks != "step":
-        # The notation ends with δ, and then with the prime of a new weight.
-        notation = facts[say(language, "handout.fact.notation")]
-        at = next(n for n, part in enumerate(notation) if isinstance(part, Maths) and plain(part.markup)[0] == "δ")
-        del notation[at - 1 if exercise.asks == "forward" else at + 1 :]
-    return list(facts.items())
+        facts["training"] += [f". {changes}"]
+    return given.named({key: text for key, text in facts.items() if key not in _NEEDLESS[exercise.asks]}, language)
 
 
 def figure_for(exercise: Exercise, width: int, height: int, boxes: bool = False) -> Figure:

@@ -1,6 +1,6 @@
 """Draws variants: tidy numbers whose answers do not vanish in the rounding, and in which each slip shows."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 from math import inf
 from typing import NamedTuple
 
@@ -21,8 +21,8 @@ _INPUTS = np.array([sign * n / 10 for sign in (1, -1) for n in (5, 6, 7, 8, 9, 1
 _PARAMETERS = np.array([sign * n / 10 for sign in (1, -1) for n in (2, 3, 4, 5, 6, 7, 8, 9, 11, 12, 13, 14, 15)])
 # By the range of the outputs.
 _TARGETS = {(0, 1): (0, 1), (-1, 1): (-0.8, 0.8), (0, inf): (0.5, 1.5, 2), (-inf, inf): (-1, -0.5, 0.5, 1, 2)}
-_NUDGES, _TRIES = 600, 40
-_TRY_SECONDS = 0.002
+_NUDGES, _TRIES, _FIRST_TRIES = 600, 40, 10
+_TRY_SECONDS = 0.001
 
 
 class Drawn(NamedTuple):
@@ -86,6 +86,51 @@ def _draw(exercise: Exercise, random: np.random.Generator, sizes: _Sizes) -> Var
     return None
 
 
+class _Search:
+    """A slip that no try for one variant could show is not looked for in the later ones."""
+
+    def __init__(self, exercise: Exercise, seed: int, halt: Callable[[], bool]) -> None:
+        self.exercise, self.halt = exercise, halt
+        self.random, self.sizes = np.random.default_rng(seed), _Sizes(exercise)
+        self.found: dict[tuple[float, ...], Variant] = {}
+        self.trees: Trees | None = None  # until there is a variant to build them on
+        self.wanted: Places = {}
+        self.blurred: list[str] = []
+
+    def _hidden(self, variant: Variant) -> Iterator[str]:
+        if self.trees is None:
+            self.trees = Trees(self.exercise, variant)
+            self.wanted = slip_places(self.trees, variant)
+        return hidden_slips(self.trees, variant, self.wanted)
+
+    def next_variant(self) -> Generator[float, None, Variant]:
+        """The first try that shows every slip; failing that, the one that hides the fewest."""
+        tries: list[Variant] = []
+        for n in range(_TRIES):
+            yield _TRY_SECONDS
+            if self.halt():
+                raise Refusal("count", "practice_too_slow", found=len(self.found))
+            variant = _draw(self.exercise, self.random, self.sizes)
+            if variant and _numbers(variant) not in self.found:
+                slip = next(self._hidden(variant), None)
+                if slip is None:
+                    return variant
+                self.wanted = {slip: self.wanted[slip], **self.wanted}  # it is the likeliest to spoil the next try too
+                tries.append(variant)
+            if n >= _FIRST_TRIES and self.trees is None:
+                raise Refusal("digits", "practice_vanishes", digits=self.exercise.digits)
+        if not tries:
+            raise Refusal("count", "practice_too_few", found=len(self.found))
+        missed: list[list[str]] = []
+        for variant in tries:
+            yield _TRY_SECONDS
+            missed.append([*self._hidden(variant)])
+        fewest = min(missed, key=len)
+        self.blurred += fewest
+        self.wanted = {slip: names for slip, names in self.wanted.items() if slip not in fewest}
+        return tries[missed.index(fewest)]
+
+
 def _numbers(variant: Variant) -> tuple[float, ...]:
     return (*variant.inputs, *variant.parameters)
 
@@ -93,48 +138,9 @@ def _numbers(variant: Variant) -> tuple[float, ...]:
 def draw_variants(
     exercise: Exercise, count: int, seed: int, halt: Callable[[], bool] = lambda: False
 ) -> Generator[float, None, Drawn]:
-    """`count` different variants; the first ones do not depend on `count`. It yields between pieces of work.
-
-    A slip that no try for one variant could show is not looked for in the later ones.
-    """
-    random, sizes = np.random.default_rng(seed), _Sizes(exercise)
-    variants: dict[tuple[float, ...], Variant] = {}
-    trees: Trees | None = None
-    wanted: Places = {}
-    blurred: list[str] = []
-
-    def best_try() -> Generator[float, None, Variant]:
-        nonlocal trees, wanted
-        tries: list[Variant] = []
-        for n in range(_TRIES):
-            yield _TRY_SECONDS
-            if halt():
-                raise Refusal("count", "practice_too_slow", found=len(variants))
-            if (variant := _draw(exercise, random, sizes)) and _numbers(variant) not in variants:
-                if trees is None:
-                    trees = Trees(exercise, variant)
-                    wanted = slip_places(trees, variant)
-                slip = next(hidden_slips(trees, variant, wanted), None)
-                if slip is None:
-                    return variant
-                wanted = {slip: wanted[slip], **wanted}  # it is the likeliest to spoil the next try too
-                tries.append(variant)
-            if n >= 10 and not tries and not variants:
-                break
-        if trees is None:
-            raise Refusal("digits", "practice_vanishes", digits=exercise.digits)
-        if not tries:
-            raise Refusal("count", "practice_too_few", found=len(variants))
-        missed: list[list[str]] = []
-        for variant in tries:
-            yield _TRY_SECONDS
-            missed.append([*hidden_slips(trees, variant, wanted)])
-        fewest = min(missed, key=len)
-        blurred.extend(fewest)
-        wanted = {slip: names for slip, names in wanted.items() if slip not in fewest}
-        return tries[missed.index(fewest)]
-
-    while len(variants) < count:
-        found = yield from best_try()
-        variants[_numbers(found)] = found
-    return Drawn([*variants.values()], sorted(blurred))
+    """`count` different variants; the first ones do not depend on `count`. It yields between pieces of work."""
+    search = _Search(exercise, seed, halt)
+    while len(search.found) < count:
+        variant = yield from search.next_variant()
+        search.found[_numbers(variant)] = variant
+    return Drawn([*search.found.values()], sorted(search.blurred))

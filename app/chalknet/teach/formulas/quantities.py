@@ -44,10 +44,8 @@ class Update:
         return self.notation.bias_sign if p >= self.network.weights else 1
 
     def weight(self, p: int, after: bool = False) -> Leaf:
-        value = (self.trace.after if after else self.trace.before).numbers.item(0, p)
-        return Leaf(
-            self.sign(p) * value, self.symbols.parameter(p, after), f"{'new' if after else 'weight'}:{p}", f"p{p}"
-        )
+        value = self.sign(p) * (self.trace.after if after else self.trace.before).numbers.item(0, p)
+        return Leaf(value, self.symbols.parameter(p, after), f"new:{p}" if after else f"weight:{p}", f"p{p}")
 
     def gradient(self, p: int) -> Leaf:
         symbol = derivative(letter("E"), self.symbols.parameter(p))

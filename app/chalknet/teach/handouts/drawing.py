@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from chalknet.messages import say
-from chalknet.refusals import Refusal, TooLarge
+from chalknet.refusals import Refusal
 from chalknet.teach.figures.figure import Box, Edge, Figure, Node, Point
 from chalknet.teach.figures.grid import Room
-from chalknet.teach.figures.layout import is_drawn, lay_out
+from chalknet.teach.figures.layout import lay_out
 from chalknet.teach.figures.sequences import TARGET_LINE
 from chalknet.teach.figures.style import link_widths
 from chalknet.teach.formulas.expression import Leaf
@@ -164,8 +164,6 @@ class Pen:
 def paper_figure(subject: Subject, folded: bool = False) -> Figure:
     """The best layout for a page: with every link labelled, then with neurons named, then with larger numbers."""
     network, notation = subject.update.network, subject.update.notation
-    if not is_drawn(network):
-        raise TooLarge("network", "figure_too_large")
     rows = max(sum(block.width for block in column.blocks) for column in network.columns)
     neurons = max(column.size for column in network.columns)
     height = min(52 + max(145 * neurons, 80 * rows), 560)

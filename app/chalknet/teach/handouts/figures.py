@@ -3,11 +3,10 @@
 from collections.abc import Collection
 
 from chalknet.teach.handouts.drawing import Which, draw
-from chalknet.teach.handouts.fonts import with_fonts
 from chalknet.teach.handouts.subject import Subject
-from chalknet.teach.handouts.svg import svg
+from chalknet.teach.handouts.svg import svg_file
 
 
 def figure_svg(subject: Subject, which: Which, slot: int = 0, blank: Collection[str] = ()) -> str:
     """The figure for the batch's sample number `slot`, with an empty box at each place in `blank`."""
-    return with_fonts(str(svg(draw(subject, which, slot, blank), subject.language, standalone=True)))
+    return svg_file(draw(subject, which, slot, blank), subject.language)

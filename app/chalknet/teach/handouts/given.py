@@ -1,13 +1,13 @@
 """What a worked solution starts from, in words: the network, its training and the notation."""
 
-from chalknet.messages import say
+from chalknet.messages import Language, say
 from chalknet.teach.formulas.markup import derivative, letter, row
 from chalknet.teach.formulas.numbers import in_full
-from chalknet.teach.handouts.document import Facts, Maths, Paragraph, Text, listed, phrase
+from chalknet.teach.handouts.document import Maths, Paragraph, Text, listed, phrase
 from chalknet.teach.handouts.subject import Subject, legible
 from chalknet.teach.handouts.typeset import equation
 
-_NAMED_PARAMETERS = 12
+_NAMED = 12  # parameters or samples; more are counted
 
 
 def _setting(name: str, value: float, sub: object = "") -> Maths:
@@ -31,7 +31,7 @@ def _network(subject: Subject) -> Text:
 def _wiring(subject: Subject) -> Text:
     update, texts = subject.update, []
     for key, parameters in (("absent", update.network.absent), ("frozen", update.network.frozen)):
-        if len(parameters) > _NAMED_PARAMETERS:
+        if len(parameters) > _NAMED:
             texts.append(phrase(subject.language, f"given.many_{key}", count=len(parameters)))
         elif parameters:
             named: list[Text] = [[Maths(update.symbols.parameter(p))] for p in sorted(parameters)]
@@ -69,36 +69,38 @@ def _step(subject: Subject) -> Text:
     update = subject.update
     batch_key = "batch_mean" if update.rule.mean else "batch_sum"
     key = "one_sample" if update.batch == 1 else batch_key
-    samples = ", ".join(str(subject.sample_number(slot)) for slot in range(update.batch))
+    samples = ", ".join(str(subject.sample_number(slot)) for slot in range(min(update.batch, _NAMED)))
+    if update.batch > _NAMED:
+        samples += f", … ({update.batch})"
     return phrase(subject.language, f"given.{key}", number=update.trace.before.updates + 1, samples=samples)
 
 
-def _notation(subject: Subject) -> Text:
+def notation(subject: Subject, has_deltas: bool, has_step: bool) -> Text:
     update, language = subject.update, subject.language
-    notation, network = update.notation, update.network
+    book, network = update.notation, update.network
     letters = {name: Maths(letter(str(each))) for name, each in update.symbols.letters.items()}
-    pair = "ij" if notation.indices == "to_from" else "ji"
+    pair = "ij" if book.indices == "to_from" else "ji"
     w, v = (Maths(row(letter(name), ("sub", letter(pair)))) for name in "wv")
     i, j, k = (Maths(letter(name)) for name in "ijk")
-    sign = "" if notation.delta == "plus" else "−"
+    sign = "" if book.delta == "plus" else "−"
     delta = equation(letter("δ"), row(sign, derivative(letter("E"), letters["sum"].markup)))
     texts = [
         phrase(language, "notation.letters", **letters),
         phrase(language, "notation.lateral" if network.recurrent else "notation.weight", w=w, v=v, i=i, j=j, k=k),
     ]
     if network.bias != "none":
-        bias = "constant" if notation.bias == "weight" else notation.bias
+        bias = "constant" if book.bias == "weight" else book.bias
         texts.append(phrase(language, f"notation.{bias}", **letters))
     if not network.recurrent and len(network.columns) > 1:
         texts.append(phrase(language, "notation.layer"))
-    if network.backpropagates:
+    if has_deltas:
         texts.append([Maths(delta)])
-    if network.learns:
+    if has_step:
         texts.append(phrase(language, "notation.prime"))
     return listed(texts)
 
 
-def facts(subject: Subject) -> Facts:
+def facts(subject: Subject) -> dict[str, Text]:
     update, language = subject.update, subject.language
     found = {"network": _network(subject), "activation": _activations(subject)}
     if (decay := update.decay) and decay.constant:
@@ -110,8 +112,12 @@ def facts(subject: Subject) -> Facts:
         found["loss"] = [say(language, f"loss.{update.rule.loss}")]
     if update.network.learns:
         found |= {"training": _training(subject), "step": _step(subject)}
-    found["notation"] = _notation(subject)
-    return Facts([(say(language, f"handout.fact.{name}"), text) for name, text in found.items()])
+    found["notation"] = notation(subject, update.network.backpropagates, update.network.learns)
+    return found
+
+
+def named(found: dict[str, Text], language: Language) -> list[tuple[str, Text]]:
+    return [(say(language, f"handout.fact.{key}"), text) for key, text in found.items()]
 
 
 def legend(subject: Subject) -> list[Paragraph]:

@@ -11,7 +11,7 @@ from chalknet.teach.figures.layout import is_drawn
 from chalknet.teach.handouts import given, tables
 from chalknet.teach.handouts.abridging import abridged
 from chalknet.teach.handouts.derivations import derivations
-from chalknet.teach.handouts.document import Block, Grid, Heading, Paragraph, Picture, Table, Working, phrase
+from chalknet.teach.handouts.document import Block, Facts, Grid, Heading, Paragraph, Picture, Table, Working, phrase
 from chalknet.teach.handouts.drawing import Which, draw, paper_figure
 from chalknet.teach.handouts.subject import Subject
 from chalknet.teach.outline import Phase
@@ -39,8 +39,9 @@ def _together(subject: Subject, beats: list[Beat]) -> list[Beat]:
 class _Writer:
     """Collects blocks, numbers the tables and figures, and says each kind of sentence once."""
 
-    def __init__(self, subject: Subject) -> None:
+    def __init__(self, subject: Subject, worked_samples: int) -> None:
         self.subject = subject
+        self.listed_samples = min(subject.update.batch, max(worked_samples, tables.LISTED_SAMPLES))
         self.blocks: list[Block] = []
         self.counts: Counter[str] = Counter()
         self.said = {"beat.update_zero"}  # true of one line, it would read as true of all that follow
@@ -57,7 +58,7 @@ class _Writer:
         self.blocks.append(Heading(words if minor else self.caption("section", words), minor))
 
     def table(self, key: str, grids: list[Grid], slot: int = 0) -> None:
-        words = self.say(f"table.{key}", sample=self.subject.sample_number(slot))
+        words = self.say(f"table.{key}", sample=self.subject.sample_number(slot), count=self.listed_samples)
         self.blocks.append(Table(self.caption("table", words), grids))
 
     def picture(self, which: Which, slot: int = 0) -> bool:
@@ -120,8 +121,8 @@ class _Writer:
 def _given(writer: _Writer) -> None:
     subject = writer.subject
     writer.heading("given")
-    writer.blocks.append(given.facts(subject))
-    shown, grids = tables.data_table(subject)
+    writer.blocks.append(Facts(given.named(given.facts(subject), subject.language)))
+    shown, grids = tables.data_table(subject, writer.listed_samples)
     writer.table(f"data_{shown}", grids)
     writer.blocks += given.legend(subject)
     writer.table("weights", tables.weights_table(subject, after=False))
@@ -138,7 +139,8 @@ def _close(writer: _Writer, phase: Phase, slot: int) -> None:
         writer.picture("after")
         writer.table("outputs_after", tables.units_table(subject, update.sample(0, after=True).output))
         if update.network.backpropagates:
-            writer.table("outcome", tables.outcome_table(subject))
+            key = "outcome" if writer.listed_samples == update.batch else "outcome_first"
+            writer.table(key, tables.outcome_table(subject, writer.listed_samples))
     elif slot == 0 or update.batch <= _ILLUSTRATED_SAMPLES:
         if phase == "forward":
             drawn = writer.picture("forward", slot)
@@ -150,7 +152,8 @@ def _close(writer: _Writer, phase: Phase, slot: int) -> None:
 
 
 def solution(subject: Subject) -> list[Block]:
-    (beats, samples, by_example), writer = abridged(subject), _Writer(subject)
+    beats, samples, by_example = abridged(subject)
+    writer = _Writer(subject, samples)
     _given(writer)
     if samples < subject.update.batch:
         writer.blocks.append(Paragraph([writer.say("abridged", batch=subject.update.batch)]))

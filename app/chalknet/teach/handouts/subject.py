@@ -56,7 +56,7 @@ class Subject:
         return int(self.update.trace.samples[slot]) + 1
 
     def _too_long(self, samples: int) -> TooLarge | None:
-        """Why a handout cannot work out so many of the batch's samples. The others take rows of its tables."""
+        """Why a handout cannot work out so many of the batch's samples. The others still take time in its sums."""
         network = self.update.network
         count = sum(map(len, self.outline.beats_for(samples)))
         count += (self.update.batch - samples) * len(network.answer_units)

@@ -10,10 +10,9 @@ from chalknet.messages import Language
 from chalknet.teach.figures.figure import Point
 from chalknet.teach.figures.relief import SIDE, Relief
 from chalknet.teach.handouts.environment import render
-from chalknet.teach.handouts.fonts import with_fonts
 from chalknet.teach.handouts.marks import Colour, Drawing, Label, Mark, Stroke
 from chalknet.teach.handouts.subject import legible
-from chalknet.teach.handouts.svg import element, svg_of
+from chalknet.teach.handouts.svg import svg_file
 
 _LEFT, _TOP, _SIDE, _RIGHT = 76, 30, 480, 50
 _FONT, _LINE = 15, 20
@@ -68,4 +67,4 @@ def surface_svg(
         here=_pieces(relief, np.array([(0, *here)]))[0][0],
     )
     drawing = Drawing(_LEFT + _SIDE + _RIGHT, y + _LINE, _FONT, marks, legible(caption))
-    return with_fonts(str(svg_of(drawing, [ground, *(element(mark, language) for mark in marks)], language, True)))
+    return svg_file(drawing, language, ground)

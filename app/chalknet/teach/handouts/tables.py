@@ -1,5 +1,6 @@
 """The tables of a worked solution: the data, the weights, the outputs, and the answers before and after."""
 
+import math
 import re
 from collections.abc import Callable
 
@@ -12,7 +13,7 @@ from chalknet.teach.handouts.document import Grid, Maths, Text, phrase
 from chalknet.teach.handouts.subject import Subject
 from chalknet.teach.handouts.typeset import equation
 
-_WHOLE_DATA_ROWS = 16
+LISTED_SAMPLES = 16
 _LINE_CHARACTERS = 98
 _STACKED_INDICES = re.compile(r"′?_([^ ^]+)\^\(\d+\)|′")
 
@@ -35,7 +36,7 @@ def _cut_to_width(
     corner: Text, head: list[Markup], names: list[str], rows: list[list[str]], marked: frozenset[int]
 ) -> list[Grid]:
     most = (_LINE_CHARACTERS - 14) // (3 + max(4, *(len(cell) for cells in rows for cell in cells)))
-    across = -(-len(head) // -(-len(head) // most))  # the parts come out equally wide
+    across = math.ceil(len(head) / math.ceil(len(head) / most))  # the parts come out equally wide
     return [
         Grid(
             [corner, *map(_cell, head[at : at + across])],
@@ -49,11 +50,11 @@ def _cut_to_width(
     ]
 
 
-def data_table(subject: Subject) -> tuple[str, list[Grid]]:
-    """Which rows are shown (all, marked or chosen) and the table, cut to the page's width."""
+def data_table(subject: Subject, samples: int) -> tuple[str, list[Grid]]:
+    """Small data whole, or else the batch's first so many samples; and which it is: all, marked, chosen or first."""
     update, data = subject.update, subject.data
-    batch = set(update.trace.samples.tolist())
-    shown = range(len(data.inputs)) if len(data.inputs) <= _WHOLE_DATA_ROWS else sorted(batch)
+    batch = set(update.trace.samples[:samples].tolist())
+    shown = range(len(data.inputs)) if len(data.inputs) <= LISTED_SAMPLES else sorted(batch)
     marked = frozenset(batch if len(batch) < len(shown) else ())
     head = [*map(update.symbols.output, range(update.network.inputs))]
     targets = data.targets if update.network.has_targets else data.targets[:, :0]
@@ -62,6 +63,8 @@ def data_table(subject: Subject) -> tuple[str, list[Grid]]:
     grids = _cut_to_width(phrase(subject.language, "head.sample"), head, [str(e + 1) for e in shown], rows, marked)
     if marked:
         return "marked", grids
+    if samples < update.batch:
+        return "first", grids
     return "all" if len(shown) == len(data.inputs) else "chosen", grids
 
 
@@ -120,8 +123,8 @@ def epochs_table(subject: Subject) -> list[Grid]:
     )
 
 
-def outcome_table(subject: Subject) -> list[Grid]:
-    """Each sample's targets, then its answers and its error, before and after."""
+def outcome_table(subject: Subject, samples: int) -> list[Grid]:
+    """Of the batch's first so many samples: the targets, then the answers and the error, before and after."""
     update, network, language = subject.update, subject.update.network, subject.language
     several = len(network.answer_units) > 1
     y, d, e = letter(update.symbols.letters["output"]), letter(update.symbols.letters["target"]), letter("E")
@@ -131,7 +134,7 @@ def outcome_table(subject: Subject) -> list[Grid]:
     head.append(_cell(d))
     head += [phrase(language, f"head.{when}", symbol=Maths(each)) for each in (y, e) for when in ("before", "after")]
     rows: list[list[Text]] = []
-    for slot in range(update.batch):
+    for slot in range(samples):
         both = update.sample(slot), update.sample(slot, after=True)
         for m, unit in enumerate(network.answer_units):
             leaves = [both[0].target(m), *(sample.output(unit) for sample in both)]

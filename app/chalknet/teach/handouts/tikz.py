@@ -1,4 +1,4 @@
-"""Marks as a TikZ picture. Its colours are defined in templates/handouts/preamble.tex."""
+"""Marks as a TikZ picture. latex.py defines its colours."""
 
 from chalknet.messages import Language
 from chalknet.teach.figures.figure import Point

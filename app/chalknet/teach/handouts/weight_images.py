@@ -9,10 +9,9 @@ from chalknet.core.network import Network
 from chalknet.messages import say
 from chalknet.refusals import Refusal, TooLarge
 from chalknet.teach.handouts.environment import render
-from chalknet.teach.handouts.fonts import with_fonts
 from chalknet.teach.handouts.marks import Drawing, Label, Mark
 from chalknet.teach.handouts.subject import Subject, legible
-from chalknet.teach.handouts.svg import element, svg_of
+from chalknet.teach.handouts.svg import svg_file
 
 _WIDTH, _GAP, _NAME = 720, 12, 22
 _NAME_LETTERS = 12
@@ -45,4 +44,4 @@ def weight_images_svg(subject: Subject) -> str:
     marks.append(Label((0, bottom + 6), caption, 15, "soft", "start", words=True))
     ground = render("handouts/weight_images.svg", tiles=tiles, pixel=round(pixel, 3), width=width, height=height)
     drawing = Drawing(_WIDTH, bottom + _NAME, 15, marks, caption)
-    return with_fonts(str(svg_of(drawing, [ground, *(element(mark, language) for mark in marks)], language, True)))
+    return svg_file(drawing, language, ground)

@@ -164,14 +164,14 @@ class _Neuron(_Worked):
 
     def sentence(self, stage: Stage) -> str:
         network, update = self.sample.update.network, self.sample.update
-        endings = {
-            "given": "_some" * bool(self.others),
-            "activation": "_only" * (not network.backpropagates),
-            "arrives": "_output" * (network.target_of(self.unit) is not None),
-            "through": "_direct" * (network.has_targets and backward.is_direct(update, self.unit)),
-            "weights": "_tick" * network.recurrent,
+        special = {
+            "given": self.others and "given_some",
+            "activation": not network.backpropagates and "activation_only",
+            "arrives": network.target_of(self.unit) is not None and "arrives_output",
+            "through": network.has_targets and backward.is_direct(update, self.unit) and "through_direct",
+            "weights": network.recurrent and "weights_tick",
         }
-        return f"why.gates.{stage}{endings.get(stage, '')}"
+        return f"why.gates.{special.get(stage) or stage}"
 
 
 def gate_lines(sample: Sample, unit: int) -> dict[Stage, list[Line]]:

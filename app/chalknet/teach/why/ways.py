@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from chalknet.core.network import Network
 from chalknet.refusals import Refusal
+from chalknet.teach.detail import is_place
 from chalknet.teach.formulas.markup import Markup
 from chalknet.teach.formulas.quantities import Sample
 from chalknet.teach.why.chain import Chain, chain
@@ -30,12 +31,14 @@ class Derivation:
 
 def ways_of(network: Network, place: str) -> list[Way]:
     """Without backpropagation there is no gradient, and a neuron can only be opened to see its values."""
-    number, of_gradient = int(place[1:]), list[Way](["chain"] if network.backpropagates else [])
+    number, has_gradient = int(place[1:]), network.backpropagates
+    if place[0] == "y" and number < network.inputs:
+        return ["chain"] if has_gradient else []
+    if not is_place(network, place):
+        return []
     if place[0] == "y":
-        is_neuron = network.columns[0].first <= number < network.units
-        return [*of_gradient, "gates"] if is_neuron else of_gradient if number < network.inputs else []
-    exists = number < (network.weights if network.bias == "none" else network.parameters)
-    return ["chain", "nudge"] if exists and of_gradient and number not in network.absent else []
+        return ["chain", "gates"] if has_gradient else ["gates"]
+    return ["chain", "nudge"] if has_gradient and number not in network.absent else []
 
 
 def check_topic(network: Network, topic: Topic) -> None:

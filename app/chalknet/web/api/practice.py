@@ -18,7 +18,7 @@ from chalknet.runs.work import STORING
 from chalknet.spec.network import Number
 from chalknet.store.database import Database
 from chalknet.teach.exercises import moodle, sheets, task
-from chalknet.teach.exercises.exercise import Part
+from chalknet.teach.exercises.exercise import Part, Variant
 from chalknet.teach.exercises.formulas import Formulas
 from chalknet.teach.figures.figure import Figure
 from chalknet.teach.figures.style import link_widths
@@ -141,11 +141,16 @@ def practice_sheets(
     return HTMLResponse(sheets.sheets(found.content.exercise, chosen, found.title(language), language))
 
 
+def _to_print(database: Database, found: PracticeSet) -> dict[int, Variant]:
+    variants = {number: variant for number, (variant, _) in practice.variants_of(database, found.id).items()}
+    budgets.need("answer", _PRINTED_VARIANT_BYTES * len(variants))
+    return variants
+
+
 @_api.get("/practice/{id}/key.html", response_class=HTMLResponse)
 @slow
 def practice_answer_key(found: OwnSet, database: TheDatabase, language: Language = "en") -> HTMLResponse:
-    variants = {number: variant for number, (variant, _) in practice.variants_of(database, found.id).items()}
-    budgets.need("answer", _PRINTED_VARIANT_BYTES * len(variants))
+    variants = _to_print(database, found)
     return HTMLResponse(sheets.answer_key(found.content.exercise, variants, found.title(language), language))
 
 
@@ -153,8 +158,7 @@ def practice_answer_key(found: OwnSet, database: TheDatabase, language: Language
 @slow
 def practice_for_moodle(found: OwnSet, database: TheDatabase, language: Language = "en") -> Response:
     """A Cloze question for each variant, to import into Moodle's question bank."""
-    variants = {number: variant for number, (variant, _) in practice.variants_of(database, found.id).items()}
-    budgets.need("answer", _PRINTED_VARIANT_BYTES * len(variants))
+    variants = _to_print(database, found)
     title = found.title(language)
     questions = moodle.moodle_xml(found.content.exercise, variants, title, found.id, language)
     return download(questions, "application/xml", title, "moodle.xml")
