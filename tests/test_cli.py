@@ -60,7 +60,7 @@ def test_json_is_what_rest_answers(server, line, path, more):
         ("train or --export net.txt", 2, ".py"),
         ("trace or --digits 12", 2, "digits"),
         ("trace digits --export big.tex", 2, "network"),
-        ("trace or --export gone/worksheet.html", 1, "Cannot write"),
+        (f"trace or --export {os.devnull}/worksheet.html", 1, "Cannot write"),
         ("sweep or --vary training.rate", 2, "--vary"),
         ("sweep or --vary training.rate=", 2, "at least one value"),
         ("sweep or --vary training.rate=1,fast", 2, "grid.training.rate: Must be a number"),
@@ -107,6 +107,17 @@ def test_a_table_comes_from_a_file(tmp_path):
     (tmp_path / "data.csv").write_bytes(f"x;ответ\r\n{rows}".encode("cp1251"))
     spec = {"network": {"inputs": 1, "layers": [{"size": 1}]}, "training": {"rate": 1}}
     assert json.loads(chalknet("train - --table data.csv --epochs 300 --json", spec).stdout)["accuracy"] > 0.9
+
+
+def test_a_table_may_stand_for_the_spec_and_is_never_exported_over(tmp_path):
+    (tmp_path / "exam.csv").write_text(text := "hours,result\n1,fail\n2,fail\n6,pass\n8,pass\n")
+    trained = chalknet("train exam.csv --header --export new/history.csv")
+    assert (trained.exit_code, trained.stdout) == (0, chalknet("train --table exam.csv").stdout)
+    assert (tmp_path / "new" / "history.csv").read_text().startswith("updates,")
+    for line in ("train exam.csv", "train --table exam.csv", "sweep exam.csv --seeds 2"):
+        refused = chalknet(f"{line} --export ./exam.csv")
+        assert (refused.exit_code, "overwritten" in refused.stderr) == (2, True)
+    assert (tmp_path / "exam.csv").read_text() == text
 
 
 def test_lessons_are_listed():

@@ -116,7 +116,7 @@ def train(**options: Any) -> None:
     """Train a network and print how it ended.
 
     SPEC is a JSON file, a lesson's name, or - for standard input. With no option that says when to stop, its own
-    `stop` holds. With --table and no SPEC, a network is fitted to the table. Ctrl+C prints the state reached.
+    `stop` holds. A table given in its place gets a network fitted to it. Ctrl+C prints the state reached.
     """
     _run("networks:train", **options)
 

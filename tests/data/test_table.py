@@ -226,6 +226,23 @@ def test_a_header_with_commas_settles_what_the_commas_below_it_are():
     assert read("name,mark\nPupil 1,5\nPupil 2,4\n").preview == [["Pupil 1", 5], ["Pupil 2", 4]]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name;hours;mark\n1;2;3\nAnn;2,5;4\nBob;7;5\n",
+        "name;hours;mark\n-;h;points\n1;2;3\nAnn;2,5;4\nBob;7;5\n",
+        '"name,hours,mark"\n"Ann,2.5,4"\n"Bob,7,5"\n',
+        "  name  hours  mark\n0  Ann    2.5     4\n1  Bob    7.0     5\n",
+    ],
+)
+def test_column_numbers_lines_in_one_cell_and_a_printed_frame_give_the_plain_table(text):
+    assert [row[-3:] for row in read(text).preview] == [["Ann", 2.5, 4], ["Bob", 7, 5]]
+
+
+def test_a_first_sample_may_count_up():
+    assert read("a,b,next\n1,2,3\n2,3,4\n").rows == 2
+
+
 def test_rows_of_single_letters_are_not_oranges_header():
     assert read("first\tsecond\nc\td\nc\tm\nd\td").rows == 3
 

@@ -35,6 +35,14 @@ def edited(content, part, old, new):
     return saved.getvalue()
 
 
+@pytest.mark.parametrize(
+    ("cells", "rows"), [(["x,y", "0.5,1", "2,3"], [[0.5, 1], [2, 3]]), (["price, $", "0,5", "2,3"], [[0.5], [2.3]])]
+)
+def test_a_sheet_of_one_column_holds_a_series_or_the_lines_of_a_csv(cells, rows):
+    content = workbook(About=[["Prices"], ["by month"]], Data=[[cell] for cell in cells])
+    assert describe(read_table(content)).preview == rows
+
+
 def test_a_sheet_reads_like_its_text():
     rows = [
         ["Замеры"],

@@ -166,6 +166,15 @@ def test_a_dataframe_trains_as_its_file_does_and_is_read_by_column_name():
         assert refused.value.cause == cause
 
 
+def test_a_dataframes_truth_values_and_categories_stay_what_they_are():
+    frame = pd.DataFrame({"lift": [True, False] * 3, "zone": pd.Categorical([10, 20, 30] * 2), "y": [1, 0] * 3})
+    trained = chalknet.train(chalknet.read_table(frame), target=frame.columns[-1:], epochs=2)
+    assert trained.setup.data.input_names == ("lift=TRUE", "zone=10", "zone=20", "zone=30")
+    rows = zip(frame.lift, frame.zone, strict=True)
+    assert (trained.outputs(rows) == trained.outputs(frame)).all()
+    assert repr(chalknet.read_table(frame)) == "Table(rows=6, columns=['lift', 'zone', 'y'])"
+
+
 def test_a_dataframe_loses_no_row_to_guesses_about_files():
     frame = pd.DataFrame({0: ["a", "b", "total"], 1: [1.0, np.inf, 3.0], 2: [True, False, True]})
     cells = [column.cells for column in chalknet.read_table(frame).columns]

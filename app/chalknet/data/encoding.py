@@ -182,8 +182,10 @@ def _raw(variable: Variable, cell: Cell, field: str, i: int, j: int) -> float:
     for text in (label(cell), label(number)):
         if text in variable.categories:
             return variable.categories.index(text)
+    # A program's true and false come here as 1 and 0.
+    spellings = spelling_key(label(cell)), {"1": "true", "0": "false"}.get(label(cell))
     for k, category in enumerate(variable.categories):
-        if spelling_key(category) == spelling_key(label(cell)):
+        if spelling_key(category) in spellings:
             return k
     if missing and variable.gap_category >= 0:
         return variable.gap_category

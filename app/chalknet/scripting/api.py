@@ -46,7 +46,7 @@ _SPEC, _JOB, _SWEEP, _LOOK = TypeAdapter(Spec), TypeAdapter(Job), TypeAdapter(Sw
 
 def lesson(name: str) -> dict[str, Any]:
     """A lesson's spec, with its `stop`, as a dict to change and pass on."""
-    return lesson_fields(lessons.lesson(name))
+    return lesson_fields(lessons.lesson(str(name)))
 
 
 def read_table(file: TableSource, **options: Any) -> Table:

@@ -44,7 +44,9 @@ def _column(name: str, values: Any, lines: list[int]) -> Column:
     cells = _cells(values)
     if values.dtype.kind in "iuf":
         return Column(name=name, kind="number", cells=list(cells))
-    return read_columns(Layout(1, [name], lines, [[str(cell or "") for cell in cells]], []), _OPTIONS, {})[0][0]
+    layout = Layout(1, [name], lines, [[str(cell or "") for cell in cells]], [])
+    (column,), _ = read_columns(layout, _OPTIONS, {name: ("categories",)} if values.dtype.name == "category" else {})
+    return column
 
 
 def table_of(frame: Any) -> Table:

@@ -22,7 +22,9 @@ def ending_of(file: File, endings: Sequence[str]) -> str:
 
 def write(file: File, content: str) -> None:
     try:
-        Path(file).expanduser().write_text(content, "utf-8", newline="\n")
+        path = Path(file).expanduser()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(content, "utf-8", newline="\n")
     except OSError as error:
         raise Refusal("export", "cannot_write_file", path=os.fspath(file), problem=error.strerror or "") from None
 

@@ -1,6 +1,6 @@
 """What `train` and `trace` return. Each holds REST's answer as `answer`, and prints as the CLI does."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from typing import Any, cast, get_args
@@ -79,18 +79,26 @@ class Trained:
         """Whether training came to its limit with the error still not below the one asked for."""
         return self.status == "limit" and self.stop.error is not None and self.error >= self.stop.error
 
+    def _raw(self, rows: Any) -> Any:
+        """An array of numbers, or a list of rows."""
+        variables = self.setup.data.encoding.inputs
+        if dataframes.is_frame(rows):
+            names = [variable.name for variable in variables]
+            return dataframes.rows_of(rows, names if all(names) else ())
+        if hasattr(rows, "__array__"):
+            array = np.asarray(rows)
+            array = array[:, None] if array.ndim == 1 and len(variables) == 1 else array
+            if array.ndim == 2 and array.dtype.kind in "biuf":
+                return array
+            rows = array.tolist()
+        rows = list(rows) if isinstance(rows, Iterable) else [rows]
+        if not all(isinstance(row, list | tuple | np.ndarray) for row in rows):
+            raise Refusal("inputs", "rows_shape")
+        return rows
+
     def outputs(self, rows: Any) -> Floats:
         """[row, output], or [row, tick, output]: what the output neurons give for raw rows."""
-        if dataframes.is_frame(rows):
-            names = [variable.name for variable in self.setup.data.encoding.inputs]
-            rows = dataframes.rows_of(rows, names if all(names) else ())
-        elif hasattr(rows, "__array__"):
-            rows = np.asarray(rows)
-            rows = rows[:, None] if rows.ndim == 1 and len(self.setup.data.encoding.inputs) == 1 else rows
-            rows = rows if rows.ndim == 2 and rows.dtype.kind in "biuf" else rows.tolist()
-        if not isinstance(rows, np.ndarray) and not all(isinstance(row, list | tuple | np.ndarray) for row in rows):
-            raise Refusal("inputs", "rows_shape")
-        outputs = calls.outputs_for(self.setup, self.state.weights, rows)
+        outputs = calls.outputs_for(self.setup, self.state.weights, self._raw(rows))
         ticks = self.setup.data.encoding.target_ticks
         return outputs.reshape(len(outputs), ticks, self.setup.problem.network.outputs) if ticks else outputs
 

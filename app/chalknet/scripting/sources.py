@@ -3,9 +3,10 @@
 import json
 import os
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, nullcontext
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from pathlib import Path
 from typing import Any, Protocol, TypeVar, cast
 
@@ -35,12 +36,13 @@ class DataFrame(Protocol):
 
 
 File = str | os.PathLike[str]
-Source = Mapping[str, Any] | File | DataFrame
+Source = Mapping[str, Any] | File | Table | DataFrame
 TableSource = Table | File | bytes | DataFrame
 Target = str | int | Sequence[str | int]
 S = TypeVar("S", bound=Spec | Task)
 
 LESSON_EPOCHS = 10_000  # for a lesson that names only an error to reach
+_TABLE_ENDINGS = (".csv", ".tsv", ".tab", ".arff", ".xlsx", ".xls", ".ods")
 _ROW_KEYS = ("inputs", "targets", "test_inputs", "test_targets")
 _CALL_KEYS = {"stop", "grid", "seeds", "keep_weights"}
 _LESSON, _OPTIONS, _TASK = TypeAdapter(lessons.Lesson), TypeAdapter(ReadOptions), TypeAdapter(Task)
@@ -55,6 +57,13 @@ def _content(file: File) -> bytes:
     if len(content) > limits.BODY_BYTES:
         raise TooLarge("", "file_too_large", limit=limits.BODY_BYTES // 10**6)
     return content
+
+
+def is_table(source: object) -> bool:
+    """Whether what stands in a spec's place is plainly a table."""
+    if isinstance(source, str | os.PathLike):
+        return str(source).lower().endswith(_TABLE_ENDINGS)
+    return isinstance(source, Table) or dataframes.is_frame(source)
 
 
 def table_from(source: TableSource, options: Mapping[str, Any]) -> Table:
@@ -75,8 +84,8 @@ def plain(value: Any, depth: int = 16) -> Any:
         return value.model_dump()
     if isinstance(value, Mapping):
         return {key: plain(each, depth - 1) for key, each in value.items()}
-    if isinstance(value, range):
-        return list(value[: limits.SWEEP_RUNS + 1])
+    if isinstance(value, range | Iterator):
+        value = list(islice(value, limits.SWEEP_RUNS + 1))
     if isinstance(value, list | tuple):
         return [each if type(each) is float else plain(each, depth - 1) for each in value]
     return np.asarray(value).tolist() if hasattr(value, "__array__") else value
@@ -154,10 +163,11 @@ def lesson_fields(lesson: lessons.Lesson) -> dict[str, Any]:
 
 
 def _written(source: Source) -> Any:
-    if isinstance(source, Mapping) or not isinstance(source, str | os.PathLike):
+    if not isinstance(source, str | os.PathLike):
         return source
-    if isinstance(source, str) and source.replace("-", "").replace("_", "").isalnum() and not os.path.isfile(source):  # noqa: PTH113 - Path's own raises on a name too long
-        return lessons.lesson(source)
+    is_name = isinstance(source, str) and source.replace("-", "").replace("_", "").isalnum()
+    if is_name and not os.path.isfile(source):  # noqa: PTH113 - Path's own raises on a name too long
+        return lessons.lesson(str(source))
     content = _content(source)
     try:
         return json.loads(content)
@@ -167,8 +177,8 @@ def _written(source: Source) -> Any:
 
 def load(source: Source | None, table: TableSource | None = None, target: Target | None = None) -> Given:
     """A `table` takes the place of the spec's data, and keeps its choice of columns if it has one."""
-    if table is None and dataframes.is_frame(source):
-        source, table = None, dataframes.table_of(source)
+    if table is None and is_table(source):
+        source, table = None, cast(TableSource, source)
     if source is None and table is None:
         raise Refusal("", "nothing_to_train")
     given = _loaded({} if source is None else _written(source), table)
@@ -176,7 +186,8 @@ def load(source: Source | None, table: TableSource | None = None, target: Target
         data = given.fields.get("data")
         if not isinstance(data, Mapping) or "table" not in data:
             raise Refusal("target", "needs_table")
-        targets = plain(target) if isinstance(target, list | tuple) else [plain(target)]
+        named = plain(target)
+        targets = named if isinstance(named, list) else [named]
         given = replace(given, fields={**given.fields, "data": {**data, "targets": targets}})
     return given.with_network()
 

@@ -8,7 +8,7 @@ from chalknet.data.importing.cells import label
 from chalknet.data.importing.layout import Row
 from chalknet.refusals import Refusal
 
-# `class` and `meta` are the file's own word. `categories` says only that its numbers are names.
+# `class` is the target, `attribute` an input, and `meta` neither. `categories` says only that its numbers are names.
 Mark = Literal["class", "meta", "categories", "attribute"]
 Marks = dict[str, tuple[Mark, ...]]
 

@@ -46,6 +46,17 @@ def read_text(text: str, separator: Separator | None, skip: int) -> tuple[list[R
     return _without_padding_tabs(rows) if separator == "tab" else rows, separator
 
 
+def unpacked(rows: list[Row]) -> list[Row]:
+    """A spreadsheet that expects another separator puts each line of a CSV into one cell, and saves it so."""
+    if not rows or any(len(row.cells) > 1 for row in rows):
+        return rows
+    lines = [row.cells[0].replace("\n", " ") for row in rows]
+    if not all("," in line or ";" in line for line in lines) or all(map(_is_number, lines[1:])):
+        return rows
+    split, _ = read_text("\n".join(lines), None, 0)
+    return [Row(rows[line - 1].line, cells) for line, cells in split]
+
+
 def _guess_separator(text: str) -> Separator:
     """Only a mark that half of the lines have can be the separator. Of several, the tidiest is taken."""
     lines = [line[:1000] for line in text.lstrip().split("\n", 100)[:100] if line.strip()]

@@ -1,4 +1,4 @@
-"""Telling a header, and a row of units under it, from data."""
+"""Telling a header, and a row of units or of column numbers under it, from data."""
 
 from collections.abc import Sequence
 
@@ -53,8 +53,14 @@ def is_units(cells: Cells, body: Sequence[Cells]) -> bool:
     return not numbers_in(cells) and 2 * sum(cell not in MISSING for cell in over_numbers) > max(2, len(over_numbers))
 
 
+def numbers_columns(cells: Cells, body: Sequence[Cells]) -> bool:
+    """Official forms put 1, 2, 3… under their headings. It is no sample if one of those stands over words."""
+    is_counted = len(cells) > 2 and list(cells) == [str(k + 1) for k in range(len(cells))]
+    return is_counted and any(all(map(is_word, below)) for below in zip(*body, strict=False))
+
+
 def lacks_corner(top: Cells, body: Sequence[Cells]) -> bool:
-    """R writes no header cell over its row names, which are distinct words or the row numbers."""
+    """R and pandas print no header cell over their row names, which are distinct words or the row numbers."""
     names = [cells[0] for cells in body]
-    counted = names == [str(k + 1) for k in range(len(names))]
+    counted = any(names == [str(first + k) for k in range(len(names))] for first in (0, 1))
     return all(map(is_word, top)) and len(set(names)) == len(names) > 1 and (counted or all(map(is_word, names)))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from chalknet.data.dataset import check_size
 from chalknet.data.importing.cells import is_word, label, typed_number
-from chalknet.data.importing.header import is_header, is_units, lacks_corner, numbers_in
+from chalknet.data.importing.header import is_header, is_units, lacks_corner, numbers_columns, numbers_in
 from chalknet.data.importing.options import ReadOptions
 from chalknet.refusals import Refusal
 
@@ -55,8 +55,9 @@ def find_table(rows: list[Row], options: ReadOptions) -> Layout:
             raise Refusal("file", "ragged_row", row=line, found=len(cells), expected=width)
 
     header = is_header(first.cells[:width], sample) if options.header is None else options.header
-    if header and sample and is_units(sample[0], sample[1:]):
-        del body[0]
+    for is_part_of_header in (is_units, numbers_columns):
+        if header and sample and is_part_of_header(sample[0], sample[1:]):
+            del body[0], sample[0]
     if not header:
         body.insert(0, first)
     elif not numbers_in(first.cells):

@@ -111,7 +111,7 @@ def _inputs(
 
 def _copies(columns: Sequence[Column], inputs: list[int], target: Column) -> list[int]:
     """The inputs that were made from the target. Where a file declares its inputs, they are what its author meant."""
-    undeclared = [j for j in inputs if not columns[j].marks]
+    undeclared = [j for j in inputs if "attribute" not in columns[j].marks]
     bands = [j for j in undeclared if is_banding(columns[j], target)]
     # A number's highest digit also cuts it into ranges, and is then a term of an exact law.
     if bands and (shares := explained([target, *(columns[j] for j in inputs)])) and shares[0] > _EXACT:

@@ -27,19 +27,25 @@ class Workbook(NamedTuple):
 
 
 def read_sheet(book: Workbook, wanted: str | None, skip: int) -> tuple[list[Row], str]:
-    """The rows of the sheet asked for, or of the first visible one that holds a table; and its name."""
+    """The rows and the name of the sheet asked for; or of the first visible one with a table, or else with a column."""
     if wanted is not None and wanted not in book.names:
         raise Refusal("sheet", "no_such_sheet", sheet=wanted, known=", ".join(book.names))
+    single_columns = []
     for name in book.names if wanted is None else [wanted]:
         sheet = book.sheet(name)
         _fill_merged(sheet)
         records = enumerate(sheet.values, sheet.start[0] + 1)
         rows = [Row(line, list(map(stored_text, record))) for line, record in records if line > skip]
         rows = [row for row in rows if any(row.cells)]
-        holds_table = len(rows) > 1 and any(len(row.cells) - row.cells.count("") > 1 for row in rows)
-        if wanted is not None or (sheet.visible and holds_table):
+        if wanted is not None:
             return rows, name
-    raise Refusal("file", "no_rows")
+        if sheet.visible and len(rows) > 1:
+            if any(len(row.cells) - row.cells.count("") > 1 for row in rows):
+                return rows, name
+            single_columns.append((rows, name))
+    if not single_columns:
+        raise Refusal("file", "no_rows")
+    return max(single_columns, key=lambda found: len(found[0]))
 
 
 def _fill_merged(sheet: Sheet) -> None:

@@ -3,7 +3,7 @@
 from chalknet import limits
 from chalknet.data.importing import declared
 from chalknet.data.importing.columns import Column, read_columns
-from chalknet.data.importing.delimited import decode, read_text
+from chalknet.data.importing.delimited import decode, read_text, unpacked
 from chalknet.data.importing.layout import Row, find_table
 from chalknet.data.importing.options import ReadOptions
 from chalknet.data.importing.roles import Choice, guess_roles
@@ -35,6 +35,10 @@ class Table(Model):
     @property
     def rows(self) -> int:
         return len(self.lines)
+
+    def __repr_args__(self) -> list[tuple[str, object]]:
+        """Its cells would flood a notebook."""
+        return [("rows", self.rows), ("columns", [column.name for column in self.columns])]
 
     def to_json(self) -> str:
         return self.model_dump_json()
@@ -78,6 +82,7 @@ def read_table(content: bytes, options: ReadOptions = _ALL_GUESSED) -> Table:
         fixed = {"separator": "comma", "decimal": "point", "header": True, "skip": 0}
         return _from_rows(rows, options.model_copy(update=fixed), marks)
     rows, separator = read_text(text, options.separator, options.skip or 0)
+    rows = unpacked(rows) if separator == "comma" else rows
     return _from_rows(rows, options.model_copy(update={"separator": separator}))
 
 
@@ -97,7 +102,8 @@ def _workbook(content: bytes) -> Workbook | None:
 def _from_workbook(book: Workbook, options: ReadOptions) -> Table:
     try:
         rows, sheet = read_sheet(book, options.sheet, options.skip or 0)
-        table = _from_rows(rows, options.model_copy(update={"encoding": None, "separator": None, "sheet": sheet}))
+        used = options.model_copy(update={"encoding": None, "separator": None, "sheet": sheet})
+        table = _from_rows(unpacked(rows), used)
     except Refusal as refusal:
         refusal.values["sheets"] = "\n".join(book.names)  # so that another can be chosen
         raise

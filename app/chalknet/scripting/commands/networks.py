@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
+from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
@@ -13,6 +14,7 @@ from chalknet.refusals import Refusal
 from chalknet.scripting import api, files
 from chalknet.scripting.console import Exit, print_lines, remark
 from chalknet.scripting.results import Traced, Trained
+from chalknet.scripting.sources import is_table
 from chalknet.scripting.swept import Swept
 from chalknet.scripting.waiting import Interrupted
 
@@ -21,6 +23,8 @@ T = TypeVar("T")
 
 def _with_table_read(options: dict[str, Any]) -> dict[str, Any]:
     """The options that say how to read the table are used up here."""
+    if options["table"] is None and is_table(options["spec"]):
+        options = options | {"spec": None, "table": options["spec"]}
     reading = {name: options[name] for name in ReadOptions.model_fields if options[name] is not None}
     if reading and options["table"] is None:
         raise Refusal(next(iter(reading)), "needs_table")
@@ -31,8 +35,11 @@ def _with_table_read(options: dict[str, Any]) -> dict[str, Any]:
 
 def _call(function: Callable[..., T], export: Sequence[str], endings: Sequence[str], **options: Any) -> T:
     """The result, as far as it got. A name that cannot be exported is refused before the work."""
+    read = [Path(file).expanduser().resolve() for file in (options["spec"], options["table"]) if file]
     for file in export:
         files.ending_of(file, endings)
+        if Path(file).expanduser().resolve() in read:
+            raise Refusal("export", "export_over_input", path=file)
     try:
         return function(**_with_table_read(options))
     except Interrupted as interrupted:
