@@ -9,14 +9,13 @@ import { loadLessons } from "../page/lessons.ts";
 import { loadMessages, t } from "../page/messages.ts";
 import { ignoreSecondClicks } from "../page/presses.ts";
 import { openAddress } from "../page/run/address.ts";
-import { clearStaleComplaints, complain } from "../page/run/feedback.ts";
+import { clearStaleComplaints } from "../page/run/feedback.ts";
 import { state } from "../page/run/shown.ts";
 import { dialog, notice } from "../page/run/view.ts";
 
 /** A file dropped anywhere is a saved run or a table; rows pasted outside a field are a table. */
 function listenForData() {
-  const take = (file: File) =>
-    file.name.endsWith(".json") ? openRunFile(file).catch(complain) : state.value && importTable(file);
+  const take = (file: File) => file.name.endsWith(".json") ? openRunFile(file) : state.value && importTable(file);
   addEventListener("dragover", (event) => event.preventDefault());
   addEventListener("drop", (event) => {
     const file = event.dataTransfer?.files[0];

@@ -8,7 +8,7 @@ import { OwnLessons } from "./dialogs/Lessons.tsx";
 import { Practice } from "./dialogs/Practice.tsx";
 import { Runs } from "./dialogs/Runs.tsx";
 import { Share } from "./dialogs/Share.tsx";
-import { ShareStep } from "./dialogs/StepLink.tsx";
+import { ShareStep } from "./dialogs/Links.tsx";
 import { Bookmarks } from "./dialogs/Bookmarks.tsx";
 import { Keys } from "./dialogs/Keys.tsx";
 import { Menu } from "./dialogs/Menu.tsx";
@@ -20,9 +20,8 @@ import { Gallery } from "./lesson/Gallery.tsx";
 import { StepEditor } from "./lesson/StepEditor.tsx";
 import { t } from "./messages.ts";
 import { Notices } from "./Notices.tsx";
-import { complain } from "./run/feedback.ts";
 import { startLesson } from "./run/session.ts";
-import { isOwner, parts, resultHidden, state } from "./run/shown.ts";
+import { isOwner, parts, question, state } from "./run/shown.ts";
 import { dialog, notice, projector, settingUp } from "./run/view.ts";
 import { isWalked, watching } from "./run/watching.ts";
 import { Setup } from "./setup/Setup.tsx";
@@ -55,17 +54,15 @@ function Lost() {
   return (
     <main class="lost stack">
       <p id="lost" role="alert">{reason()}</p>
-      <button type="button" class="primary" onClick={() => (notice.value = null, startLesson("or").catch(complain))}>
-        {t("notice.first_lesson")}
-      </button>
+      <button type="button" class="primary" onClick={() => startLesson("or")}>{t("notice.first_lesson")}</button>
     </main>
   );
 }
 
 const view = computed(() => watching.value ? "learn" : isWalked.value ? "work under-way" : "work");
 
-/** A student cannot move the run while a question is open. */
-const idle = computed(() => resultHidden.value && !isOwner.value ? "idle" : "");
+/** A phone that has been asked a question has no use for the controls. */
+const idle = computed(() => question.value && !isOwner.value ? "idle" : "");
 
 function Run() {
   useScrolling();

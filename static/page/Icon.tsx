@@ -2,6 +2,7 @@ const PATHS = {
   reset: "M4 4v10M14 4v10L7 9z",
   back: "M11 4 6 9l5 5",
   next: "m7 4 5 5-5 5",
+  up: "m4 11 5-5 5 5",
   play: "M5 3.5v11L14.5 9z",
   pause: "M6 4v10M12 4v10",
   close: "m4 4 10 10M14 4 4 14",

@@ -6,7 +6,7 @@ import { NumberInput } from "./fields.tsx";
 import { IconButton } from "./Icon.tsx";
 import { t } from "./messages.ts";
 import { WholeError } from "./Transport.tsx";
-import { bookmarkHere, seek, toggleBookmark } from "./run/moves.ts";
+import { bookmarkHere, placeInWords, seek, toggleBookmark } from "./run/moves.ts";
 import { goToEpoch } from "./run/playing.ts";
 import { numbers, parts, state } from "./run/shown.ts";
 import { watching } from "./run/watching.ts";
@@ -16,7 +16,7 @@ function Marks() {
   return (
     <>
       {parts.settings.value!.about.bookmarks.map((mark) => {
-        const name = mark.label || t("timeline.bookmark", { updates: mark.updates });
+        const name = mark.label || placeInWords(mark);
         const share = Math.min(1, (mark.updates + mark.beat / beats) / (head || 1));
         return (
           <button
@@ -84,11 +84,17 @@ export function Timeline() {
 
   // One seek at a time; whatever the thumb passes in the meantime is skipped.
   async function drag(to: number) {
-    const idle = wanted.current === null;
-    setDragged(wanted.current = to);
-    if (!idle) return;
-    for (let sent = null; sent !== wanted.current;) await seek({ updates: sent = wanted.current!, beat: 0 });
-    setDragged(wanted.current = null);
+    const isSeeking = wanted.current !== null;
+    wanted.current = to;
+    setDragged(to);
+    if (isSeeking) return;
+    let sent;
+    do {
+      sent = wanted.current;
+      await seek({ updates: sent, beat: 0 });
+    } while (sent !== wanted.current);
+    wanted.current = null;
+    setDragged(null);
   }
 
   const learns = parts.scene.value!.learning !== "none"; // or else it only walks from sample to sample

@@ -177,3 +177,23 @@ export function Check({ label, on, onToggle }: { label: string; on: boolean; onT
     </label>
   );
 }
+
+interface FileProps {
+  id: string;
+  label: string;
+  accept?: string;
+  onChoose(file: File): unknown;
+}
+
+export function FileButton({ label, onChoose, ...rest }: FileProps) {
+  function take({ currentTarget: input }: { currentTarget: HTMLInputElement }) {
+    if (input.files?.[0]) onChoose(input.files[0]);
+    input.value = ""; // or the same file, corrected, could not be chosen again
+  }
+  return (
+    <label class="button">
+      {label}
+      <input class="unseen" type="file" onChange={take} {...rest} />
+    </label>
+  );
+}

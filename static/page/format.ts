@@ -38,7 +38,7 @@ export { readNumber } from "./typed.ts";
 
 /** A date and time, from seconds since 1970. */
 export const moment = (seconds: number) =>
-  new Date(1000 * seconds).toLocaleString(language.value, { dateStyle: "short", timeStyle: "medium" });
+  new Date(1000 * seconds).toLocaleString(language.value, { dateStyle: "medium", timeStyle: "medium" });
 
 /** A value in a table's own units, to about four digits of the column that it belongs to: 214,600 or 0.0125. */
 export function inUnitsOf(column: number[], value: number): string {

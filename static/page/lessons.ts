@@ -29,13 +29,16 @@ export const lessonPath = (name: string) => `/api/lessons/${encodeURIComponent(n
 export const lessonName = computed(() => parts.settings.value?.about.lesson ?? undefined);
 const lessonVersion = computed(() => state.value?.lesson?.version);
 
-// The words are asked for each time: an own lesson may have been saved again, and a request may have been lost.
+/** Settles once the words of the lesson on screen have come, or failed to. */
+export let wordsLoaded: Promise<void> = Promise.resolve();
+
+// They are asked for each time: an own lesson may have been saved again, and a request may have been lost.
 effect(() => {
   const name = lessonName.value, version = lessonVersion.value;
   // The last lesson's steps and notes must not pass for this one's while it is on its way.
   if (lesson.peek()?.name !== name) lesson.value = null;
   if (!name || !connected.value) return;
-  api<Lesson>(lessonPath(name)).catch(() => null).then((found) => {
+  wordsLoaded = api<Lesson>(lessonPath(name)).catch(() => null).then((found) => {
     if (lessonName.value === name && lessonVersion.value === version) lesson.value = found && { ...found, name };
   });
 });

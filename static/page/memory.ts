@@ -1,4 +1,5 @@
 // What this browser remembers between visits. Where storage is switched off, it lasts as long as the page.
+import { signal } from "@preact/signals";
 import { embedded } from "./base.ts";
 
 const fallback = new Map<string, unknown>();
@@ -24,6 +25,13 @@ export function remember(name: string, value: unknown, scope: Scope = "browser")
   } catch {
     fallback.set(name, value);
   }
+}
+
+/** A signal whose value outlasts the page. */
+export function remembered<T>(name: string, otherwise: T, scope: Scope = "browser") {
+  const kept = signal(recall(name, otherwise, scope));
+  kept.subscribe((value) => remember(name, value, scope));
+  return kept;
 }
 
 /** A random text, made once for this browser. It says nothing of its user. */

@@ -51,5 +51,5 @@ export function t(key: string, values: Values = {}): string {
 }
 
 /** One of a text's translations. A teacher's own lesson may be in any one language. */
-export const inLanguage = (text?: Text) =>
+export const inLanguage = (text?: Text | null) =>
   text?.[language.value] ?? text?.[ENGLISH] ?? Object.values(text ?? {})[0] ?? "";

@@ -115,9 +115,9 @@ def test_an_embedded_run_can_be_stepped_and_has_none_of_its_owner_s_powers(visit
     assert lecturer.run_id
     lecturer("#open-share").click()
     lecturer("#embed summary").click()
-    copy = lecturer("#embed textarea").input_value()
+    copy = lecturer("#embed-code").input_value()
     lecturer("#embed select").select_option("live")
-    (hosted.folder / "course.html").write_text(copy + lecturer("#embed textarea").input_value())
+    (hosted.folder / "course.html").write_text(copy + lecturer("#embed-code").input_value())
     lecturer.press("Escape")
 
     course, sent = lecturer.context.new_page(), []

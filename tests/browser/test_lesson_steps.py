@@ -73,6 +73,11 @@ def test_the_steps_of_an_own_lesson_are_recorded_from_the_screen(visit, quick_se
     add_step(text="<b>Look</b>", seen="Two neurons")
     you.press("Escape").press("Digit5").press("ArrowRight").at(4, 0)
     add_step(text="Now learn", button="An epoch")
+    you.page.reload()
+    you("#edit-steps").click()
+    for first in ("Now learn", "<b>Look</b>"):
+        you("#steps-dialog .up").press("Enter")
+        expect(you("#steps-dialog [name=text]").first).to_have_value(first)
     you("#save-steps").click()
     in_step(you, 1, "done")
     expect(student("#lesson-words")).to_have_text("Now learn")

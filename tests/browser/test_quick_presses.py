@@ -45,7 +45,12 @@ def test_keys_and_changes_build_on_those_that_are_still_on_their_way(visit):
     expect(you("#outcome")).to_contain_text("653")
     expect(you("#notice")).to_have_count(0)
 
-    you.press("Home").press("ArrowRight").at(0, 1).press("s")
+    with unanswered(you):
+        you.press("l")('#gallery-dialog [data-lesson="hmkcode"]').click()
+        you.press("n")
+    expect(you.shows("hmkcode")("#lesson-words")).to_contain_text("0.191")
+
+    you.choose("or").press("s")
     more, cells = you('.builder [data-column="1"] button').last, you("#samples tbody tr").first.locator("input")
     with unanswered(you):
         more.click()

@@ -2,7 +2,7 @@
 import { count, percent, readNumber, show } from "../format.ts";
 import { Formula } from "../Math.tsx";
 import { t } from "../messages.ts";
-import { Trouble, trouble } from "../Notices.tsx";
+import { Trouble, trouble } from "../side/Trouble.tsx";
 import { overfitted } from "../plots/ErrorCurve.tsx";
 import { goal } from "../run/goal.ts";
 import { digits, isUntrained, parts, racing, state } from "../run/shown.ts";

@@ -1,7 +1,6 @@
-import { count } from "../format.ts";
 import { IconButton } from "../Icon.tsx";
 import { t } from "../messages.ts";
-import { seek, toggleBookmark } from "../run/moves.ts";
+import { bookmarkHere, placeInWords, seek, toggleBookmark } from "../run/moves.ts";
 import { act } from "../run/session.ts";
 import { parts } from "../run/shown.ts";
 import { closeDialog, Dialog } from "./Dialog.tsx";
@@ -21,20 +20,16 @@ export function Bookmarks() {
               maxLength={200}
               onInput={(event) => act({ do: "bookmark", ...mark, label: event.currentTarget.value })}
             />
-            <div class="row">
-              <button type="button" onClick={() => (closeDialog(), seek(mark))}>
-                {t("bookmarks.at", { update: count(mark.updates + 1), beat: mark.beat + 1 })}
-              </button>
-              <IconButton
-                name="close"
-                label={t("runs.delete")}
-                onClick={() => act({ do: "bookmark", ...mark, remove: true })}
-              />
-            </div>
+            <button type="button" onClick={() => (closeDialog(), seek(mark))}>{placeInWords(mark)}</button>
+            <IconButton
+              name="bin"
+              label={t("runs.delete")}
+              onClick={() => act({ do: "bookmark", ...mark, remove: true })}
+            />
           </li>
         ))}
       </ul>
-      <button type="button" onClick={toggleBookmark}>{t("keys.bookmark")}</button>
+      <button type="button" disabled={Boolean(bookmarkHere())} onClick={toggleBookmark}>{t("bookmarks.add")}</button>
     </Dialog>
   );
 }

@@ -1,7 +1,7 @@
 // Importing a table: what to predict, then a preview in which every guess about the file can be overruled.
 import { useEffect, useState } from "preact/hooks";
 import { api, reasonOf, Refused } from "../api.ts";
-import { Check, Field, NumberField } from "../fields.tsx";
+import { Check, Field, FileButton, NumberField } from "../fields.tsx";
 import type { Choice, ImportedTable } from "../generated.ts";
 import { t } from "../messages.ts";
 import { setData } from "../run/edits.ts";
@@ -150,17 +150,10 @@ function Table({ content }: { content: Blob }) {
 
 export function Import() {
   const current = file.value;
-  function take({ currentTarget: input }: { currentTarget: HTMLInputElement }) {
-    if (input.files?.[0]) importTable(input.files[0]);
-    input.value = ""; // or the same file, corrected, could not be chosen again
-  }
   return (
     <Dialog name="import">
       <div class={current ? "row" : "row drop"}>
-        <label class="button">
-          {t("import.choose")}
-          <input id="table-file" class="unseen" type="file" onChange={take} />
-        </label>
+        <FileButton id="table-file" label={t("import.choose")} onChoose={importTable} />
         <span class="hint">{current?.name || t("import.how")}</span>
       </div>
       {current && <Table key={current} content={current.content} />}

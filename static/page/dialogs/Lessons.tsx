@@ -3,13 +3,14 @@ import { useEffect, useState } from "preact/hooks";
 import { api, reasonOf, Refused } from "../api.ts";
 import { Check } from "../fields.tsx";
 import { IconButton } from "../Icon.tsx";
-import { loadLessons, ownLessons } from "../lessons.ts";
+import { dropDraft } from "../lesson/StepEditor.tsx";
+import { lessonPath, loadLessons, ownLessons } from "../lessons.ts";
 import { inLanguage, language, t } from "../messages.ts";
 import { once } from "../presses.ts";
 import { complain, say } from "../run/feedback.ts";
 import { goal } from "../run/goal.ts";
-import { runKey } from "../run/session.ts";
-import { digits, parts, state, updates } from "../run/shown.ts";
+import { runId, runKey, startLesson } from "../run/session.ts";
+import { digits, parts, updates } from "../run/shown.ts";
 import { closeDialog, Dialog } from "./Dialog.tsx";
 import type { OwnLesson } from "../generated.ts";
 
@@ -20,7 +21,7 @@ export function SaveLesson() {
   const [current, setCurrent] = useState(false);
   async function save() {
     const json = { title, digits: digits.value, weights: current ? "current" : "start", stop: goal.value };
-    await api(`/api/runs/${state.value!.id}/lesson`, { json, key: runKey() });
+    await api(`/api/runs/${runId()}/lesson`, { json, key: runKey() });
     await loadLessons();
     closeDialog();
     say("export.lesson_saved");
@@ -52,9 +53,14 @@ export function SaveLesson() {
 }
 
 function Row({ name, title, problem }: OwnLesson) {
-  const path = `/api/lessons/${encodeURIComponent(name)}`, label = problem ? `${name}.json` : inLanguage(title!);
+  const label = problem ? `${name}.json` : inLanguage(title);
   const change = (method: string, json?: object) =>
-    api(path, { method, json }).catch(complain).then(() => loadLessons());
+    api(lessonPath(name), { method, json }).catch(complain).then(() => loadLessons());
+  function remove() {
+    if (!confirm(t("own.confirm", { name: label }))) return;
+    dropDraft(name);
+    change("DELETE");
+  }
   function rename(field: HTMLInputElement) {
     if (field.value.trim()) change("PATCH", { title: field.value, language: language.value });
     else field.value = label;
@@ -78,12 +84,8 @@ function Row({ name, title, problem }: OwnLesson) {
             onInput={(event) => rename(event.currentTarget)}
           />
         )}
-      <IconButton
-        name="bin"
-        class="quiet delete"
-        label={t("own.delete", { name: label })}
-        onClick={() => confirm(t("own.confirm", { name: label })) && change("DELETE")}
-      />
+      {!problem && <button type="button" onClick={() => (closeDialog(), startLesson(name))}>{t("runs.open")}</button>}
+      <IconButton name="bin" class="quiet delete" label={t("own.delete", { name: label })} onClick={remove} />
     </li>
   );
 }

@@ -2,7 +2,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { api } from "../api.ts";
 import { published } from "../base.ts";
-import { Check } from "../fields.tsx";
+import { Check, FileButton } from "../fields.tsx";
 import { moment } from "../format.ts";
 import { lessonTitle } from "../lessons.ts";
 import { IconButton } from "../Icon.tsx";
@@ -19,21 +19,15 @@ import { closeDialog, Dialog } from "./Dialog.tsx";
 import { Guests } from "./Guests.tsx";
 import type { Listed, RunState } from "../generated.ts";
 
-export const openRunFile = (body: Blob) =>
-  once("run-file", async () => {
-    const { id, key } = await withProgress(
-      "wait.opening",
-      (signal) => api<RunState>("/api/runs/open", { body, signal }),
-    );
-    holdKey(id, key!);
-    await open({ run: id, key: key! });
-    closeDialog();
-  });
-
-async function openRun({ id, key }: Listed) {
-  holdKey(id, key);
-  await open({ run: id, key });
+async function openRun({ id, key }: { id: string; key?: string | null }) {
+  holdKey(id, key!);
+  await open({ run: id, key: key! });
   closeDialog();
+}
+
+export function openRunFile(body: Blob) {
+  const upload = (signal: AbortSignal) => api<RunState>("/api/runs/open", { body, signal });
+  return once("run-file", () => withProgress("wait.opening", upload).then(openRun)).catch(complain);
 }
 
 function titleOf({ predicts, began_as }: Listed) {
@@ -131,10 +125,6 @@ export function Runs() {
     await send({ do: "fork" });
     closeDialog();
   }
-  function take({ currentTarget: input }: { currentTarget: HTMLInputElement }) {
-    if (input.files?.[0]) openRunFile(input.files[0]).catch(complain);
-    input.value = ""; // or the same file could not be chosen again
-  }
   const keep = () => act({ do: "describe" });
   return (
     <Dialog name="runs">
@@ -145,10 +135,7 @@ export function Runs() {
         {now && (
           <button type="button" id="fork" onClick={() => once("fork", fork).catch(complain)}>{t("runs.fork")}</button>
         )}
-        <label class="button">
-          {t("runs.open_file")}
-          <input id="run-file" class="unseen" type="file" accept=".json" onChange={take} />
-        </label>
+        <FileButton id="run-file" accept=".json" label={t("runs.open_file")} onChoose={openRunFile} />
       </div>
       {runs?.length === 0 && <p class="hint">{t("runs.none")}</p>}
       {byFamily(runs ?? []).map((family) => (
@@ -159,6 +146,7 @@ export function Runs() {
           <Check label={t("runs.all_here")} on={host} onToggle={setHost} />
         </div>
       )}
+      {!reach.value?.local && !published && Boolean(runs?.length) && <p class="hint">{t("runs.this_address")}</p>}
       <PracticeSets />
       {reach.value?.local && <Guests />}
     </Dialog>

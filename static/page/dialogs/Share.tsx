@@ -4,17 +4,14 @@ import { urlOf } from "../base.ts";
 import { t } from "../messages.ts";
 import { LetPhonesIn, loadReach, publicAddresses, reach } from "../reach.tsx";
 import { address } from "../run/address.ts";
-import { complain } from "../run/feedback.ts";
+import { complain, say } from "../run/feedback.ts";
 import { act } from "../run/session.ts";
 import { isOwner, state } from "../run/shown.ts";
 import { Dialog } from "./Dialog.tsx";
-import { StepLink } from "./StepLink.tsx";
+import { EmbedCode, StepLink } from "./Links.tsx";
 
 function Embed({ base, live }: { base: string; live: string }) {
   const [isLive, setLive] = useState(false);
-  const url = isLive ? live : base + address.value;
-  const source = `${url}${url.includes("?") ? "&" : "?"}embed`;
-  const code = `<iframe src="${source}" title="Chalknet" width="100%" height="600" style="border: 0"></iframe>`;
   return (
     <details id="embed">
       <summary>{t("share.embed")}</summary>
@@ -23,17 +20,13 @@ function Embed({ base, live }: { base: string; live: string }) {
           <option value="copy">{t("share.embed_copy")}</option>
           <option value="live">{t("share.embed_live")}</option>
         </select>
-        <textarea
-          readOnly
-          rows={2}
-          aria-label={t("share.embed_code")}
-          value={code}
-          onFocus={(event) => event.currentTarget.select()}
-        />
+        <EmbedCode url={isLive ? live : base + address.value} />
       </div>
     </details>
   );
 }
+
+const recall = () => act({ do: "recall" }).then((done) => done && say("follow.recalled"));
 
 export function Share() {
   const { id, desk, followers } = state.value!, [chosen, choose] = useState(0);
@@ -70,7 +63,7 @@ export function Share() {
             {isOwner.value && (
               <div class="row">
                 <span>{t("follow.count", { count: followers })}</span>
-                <button type="button" id="recall" onClick={() => act({ do: "recall" })}>{t("follow.recall")}</button>
+                <button type="button" id="recall" onClick={recall}>{t("follow.recall")}</button>
               </div>
             )}
           </div>

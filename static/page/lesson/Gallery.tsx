@@ -2,17 +2,14 @@
 import { useEffect } from "preact/hooks";
 import { closeDialog, Dialog } from "../dialogs/Dialog.tsx";
 import { Icon } from "../Icon.tsx";
-import { lessons, lessonTitle, loadLessons, ownLessons } from "../lessons.ts";
+import { lessonName, lessons, lessonTitle, loadLessons, ownLessons } from "../lessons.ts";
 import { inLanguage, t } from "../messages.ts";
-import { complain } from "../run/feedback.ts";
 import { startLesson } from "../run/session.ts";
 import { connected, parts } from "../run/shown.ts";
 import { dialog } from "../run/view.ts";
 import { leads } from "./steps.ts";
 import { Thumbnail } from "./Thumbnail.tsx";
 import type { LessonEntry } from "../generated.ts";
-
-const present = () => parts.settings.value?.about.lesson ?? undefined;
 
 function titleOnScreen() {
   if (!parts.settings.value) return t("top.gallery");
@@ -26,7 +23,7 @@ export const LessonPicker = () => (
   <button
     type="button"
     id="lesson"
-    data-lesson={present()}
+    data-lesson={lessonName.value}
     title={t("top.gallery")}
     aria-haspopup="dialog"
     onClick={() => dialog.value = "gallery"}
@@ -42,13 +39,13 @@ function Card({ name, group, title, summary }: LessonEntry) {
       <button
         type="button"
         data-lesson={name}
-        aria-current={name === present()}
-        onClick={() => (closeDialog(), startLesson(name).catch(complain))}
+        aria-current={name === lessonName.value}
+        onClick={() => (closeDialog(), startLesson(name))}
       >
         <Thumbnail name={name} mayChange={group === "own"} />
         <span class="words">
           <b>{inLanguage(title)}</b>
-          <span class="hint">{inLanguage(summary ?? undefined)}</span>
+          <span class="hint">{inLanguage(summary)}</span>
         </span>
       </button>
     </li>
@@ -65,16 +62,19 @@ export function Gallery() {
     document.querySelector<HTMLElement>("#gallery-dialog [aria-current=true]")?.focus();
   }, []);
   const groups = [...new Set(lessons.value.map(headingOf))];
-  const damaged = ownLessons.value?.filter(({ problem }) => problem).length;
+  const damaged = ownLessons.value?.filter(({ problem }) => problem).length ?? 0;
   return (
     <Dialog name="gallery">
-      {damaged
-        ? (
-          <button type="button" id="damaged-lessons" class="problem" onClick={() => dialog.value = "lessons"}>
-            {t("own.damaged", { count: damaged })}
-          </button>
-        )
-        : null}
+      {damaged > 0 && (
+        <button
+          type="button"
+          id="damaged-lessons"
+          class="problem"
+          onClick={() => dialog.value = "lessons"}
+        >
+          {t("own.damaged", { count: damaged })}
+        </button>
+      )}
       {groups.map((group) => (
         <section key={group}>
           <h3>{t(`group.${group}`)}</h3>

@@ -16,7 +16,7 @@ export function SourceNote() {
   const note = sourceNote.value;
   if (!note) return null;
   return (
-    <p class="note source-note" title={inLanguage(lesson.value!.credit ?? undefined)}>
+    <p class="note source-note" title={inLanguage(lesson.value!.credit)}>
       {inLanguage(note.text)}
       <IconButton id="hide-notes" name="close" label={t("top.hide_notes")} onClick={() => showsNotes.value = false} />
     </p>

@@ -1,26 +1,26 @@
 // Writing the steps of one's own lesson. What a step does is recorded from the screen, and only its words are typed.
-import { signal } from "@preact/signals";
 import { api } from "../api.ts";
 import { closeDialog, Dialog } from "../dialogs/Dialog.tsx";
 import { IconButton } from "../Icon.tsx";
+import { lessonName, lessonPath } from "../lessons.ts";
+import { remembered } from "../memory.ts";
 import { inLanguage, language, t, type Text } from "../messages.ts";
 import { large } from "../plots/index.ts";
 import { once } from "../presses.ts";
 import { complain, say } from "../run/feedback.ts";
 import { runId, runKey } from "../run/session.ts";
-import { lesson, parts } from "../run/shown.ts";
+import { lesson } from "../run/shown.ts";
 import { watching } from "../run/watching.ts";
 import { goToStep } from "./steps.ts";
 import type { Lesson, LessonStep, StepAction } from "../generated.ts";
 
-const TEXT_LENGTH = 400;
-const BUTTON_LENGTH = 40;
+const LENGTHS = { text: 400, button: 40, seen: 400 };
 
-/** By lesson. What is typed outlasts the dialog, which is closed to bring the run to the next step's end. */
-const drafts = signal<Record<string, LessonStep[]>>({});
-const lessonName = () => parts.settings.value!.about.lesson!;
-const draft = () => drafts.value[lessonName()] ?? lesson.value?.steps ?? [];
-const setDraft = (steps: LessonStep[]) => drafts.value = { ...drafts.value, [lessonName()]: steps };
+/** By lesson. What is typed outlasts a reload, and the dialog, which is closed to move the run on. */
+const drafts = remembered<Record<string, LessonStep[] | undefined>>("steps", {}, "tab");
+const draft = () => drafts.value[lessonName.value!] ?? lesson.value?.steps ?? [];
+const setDraft = (steps: LessonStep[]) => drafts.value = { ...drafts.value, [lessonName.value!]: steps };
+export const dropDraft = (name: string) => drafts.value = { ...drafts.value, [name]: undefined };
 
 /** A text in one language is replaced, whichever that is. Of several translations, the reader's is. */
 function retyped(old: Text | null | undefined, typed: string) {
@@ -35,18 +35,28 @@ async function add() {
   requestAnimationFrame(() => document.querySelector<HTMLElement>("#steps-dialog li:last-child textarea")?.focus());
 }
 
-/** The step after it keeps the set-up and the route that it took from this one. */
-function remove(n: number) {
-  const steps = [...draft()], [{ change, route }] = steps.splice(n, 1), after = steps[n];
-  if (after) steps[n] = { ...after, change: after.change ?? change, route: after.route ?? route };
-  setDraft(steps);
+/** The steps, each naming the set-up and the route that it took from an earlier one, so that any can move or go. */
+function standingAlone(): LessonStep[] {
+  let change: LessonStep["change"] = { network: {}, training: {}, keep_weights: true };
+  let { route } = lesson.value!.notation;
+  return draft().map((step) => {
+    change = step.change ?? change;
+    route = step.route ?? route;
+    return { ...step, change, route };
+  });
+}
+
+const remove = (n: number) => setDraft(standingAlone().toSpliced(n, 1));
+
+function moveUp(n: number) {
+  const steps = standingAlone();
+  setDraft(steps.with(n - 1, steps[n]).with(n, steps[n - 1]));
 }
 
 async function save() {
-  const name = lessonName(), json = draft();
-  const saved = await api<Lesson>(`/api/lessons/${encodeURIComponent(name)}/steps`, { method: "PUT", json });
-  lesson.value = { ...saved, name };
-  delete drafts.value[name];
+  const name = lessonName.value!, json = draft();
+  lesson.value = { ...await api<Lesson>(`${lessonPath(name)}/steps`, { method: "PUT", json }), name };
+  dropDraft(name);
   closeDialog();
   await goToStep(Math.max(0, json.length - 1));
   say("lesson.steps.saved");
@@ -62,27 +72,44 @@ function described({ change, walk, train }: LessonStep) {
 }
 
 function Row({ step, n }: { step: LessonStep; n: number }) {
-  const field = (key: "text" | "button" | "seen") => ({
-    name: key,
-    placeholder: t(`lesson.steps.${key}`),
-    "aria-label": t(`lesson.steps.${key}`),
-    value: inLanguage(step[key] ?? undefined),
-    onInput(event: Event) {
-      const typed = (event.currentTarget as HTMLInputElement).value;
-      const text = typed || key === "text" ? retyped(step[key], typed) : null;
-      setDraft(draft().map((each, m) => m === n ? { ...each, [key]: text } : each));
-    },
-  });
+  function field(key: "text" | "button" | "seen") {
+    const Input = key === "button" ? "input" : "textarea";
+    function retype({ currentTarget }: Event) {
+      const typed = (currentTarget as HTMLInputElement).value;
+      setDraft(draft().with(n, { ...step, [key]: typed || key === "text" ? retyped(step[key], typed) : null }));
+    }
+    return (
+      <label>
+        <span>{t(`lesson.steps.${key}`)}</span>
+        <Input
+          name={key}
+          required={key === "text"}
+          maxLength={LENGTHS[key]}
+          value={inLanguage(step[key])}
+          onInput={retype}
+        />
+      </label>
+    );
+  }
+  const place = { step: n + 1, steps: draft().length };
   return (
     <li class="stack">
       <div class="row">
-        <b>{t("lesson.step", { step: n + 1, steps: draft().length })}</b>
+        <b>{t("lesson.step", place)}</b>
         <span class="hint">{described(step)}</span>
-        <IconButton name="bin" label={t("lesson.steps.remove", { step: n + 1 })} onClick={() => remove(n)} />
+        {n > 0 && (
+          <IconButton
+            name="up"
+            class="quiet up"
+            label={t("lesson.steps.up", place)}
+            onClick={() => moveUp(n)}
+          />
+        )}
+        <IconButton name="bin" label={t("lesson.steps.remove", place)} onClick={() => remove(n)} />
       </div>
-      <textarea required rows={2} maxLength={TEXT_LENGTH} {...field("text")} />
-      <input maxLength={BUTTON_LENGTH} {...field("button")} />
-      <textarea rows={2} maxLength={TEXT_LENGTH} {...field("seen")} />
+      {field("text")}
+      {field("button")}
+      {field("seen")}
     </li>
   );
 }
@@ -93,9 +120,7 @@ export const StepEditor = () => (
       <p class="hint">{t("lesson.steps.how")}</p>
       <ol>{draft().map((step, n) => <Row key={n} step={step} n={n} />)}</ol>
       <div class="row">
-        <button type="button" id="add-step" onClick={() => add().catch(complain)}>
-          {t("lesson.steps.add")}
-        </button>
+        <button type="button" id="add-step" onClick={() => add().catch(complain)}>{t("lesson.steps.add")}</button>
         <button type="submit" id="save-steps" class="primary">{t("lesson.steps.save")}</button>
       </div>
     </form>

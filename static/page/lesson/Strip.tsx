@@ -1,5 +1,5 @@
 // The lesson's card: what to look at, the button that does the next thing, and then what was seen.
-import { IconButton } from "../Icon.tsx";
+import { Icon, IconButton } from "../Icon.tsx";
 import { ownLessons } from "../lessons.ts";
 import { inLanguage, t } from "../messages.ts";
 import { isOwner, lesson, lessonPlace, lessonStep, parts, resultHidden } from "../run/shown.ts";
@@ -31,26 +31,28 @@ function Progress() {
   );
 }
 
-function Tools() {
-  const isOwn = ownLessons.value?.some(({ name }) => name === lessonPlace.value!.name);
+/** A lesson of one's own that has no steps yet says in words how to give it some. */
+function EditSteps() {
+  const props = { id: "edit-steps", onClick: () => dialog.value = "steps" };
+  if (!ownLessons.value?.some(({ name }) => name === lessonPlace.value!.name)) return null;
+  if (lesson.value!.steps.length) return <IconButton name="pencil" label={t("lesson.edit")} {...props} />;
   return (
-    <>
-      {isOwn && (
-        <IconButton
-          id="edit-steps"
-          name="pencil"
-          label={t("lesson.edit")}
-          onClick={() => dialog.value = "steps"}
-        />
-      )}
-      <IconButton id="hide-steps" name="close" label={t("lesson.hide")} onClick={() => goToStep(null)} />
-    </>
+    <button type="button" class="small" {...props}>
+      <Icon name="pencil" /> {t("lesson.write")}
+    </button>
   );
 }
 
+const Tools = () => (
+  <>
+    <EditSteps />
+    <IconButton id="hide-steps" name="close" label={t("lesson.hide")} onClick={() => goToStep(null)} />
+  </>
+);
+
 /** Whose example this is. It no longer applies once the run is its owner's own. */
 function Source() {
-  const { about, edits } = parts.settings.value!, credit = inLanguage(lesson.value!.credit ?? undefined);
+  const { about, edits } = parts.settings.value!, credit = inLanguage(lesson.value!.credit);
   if (!credit || (!leads.value && (about.altered || edits.length))) return null;
   return (
     <details class="credit">

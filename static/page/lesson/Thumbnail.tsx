@@ -3,6 +3,7 @@ import { signal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { api } from "../api.ts";
 import { colour } from "../colours.ts";
+import { lessonPath } from "../lessons.ts";
 import { Picture } from "../Picture.tsx";
 import { connected } from "../run/shown.ts";
 import type { Thumbnail as Drawing } from "../generated.ts";
@@ -46,7 +47,7 @@ export function Thumbnail({ name, mayChange }: { name: string; mayChange: boolea
     if (!connected.value || (drawings.value[name] && !mayChange)) return;
     // A card does its job without its picture. Requests left waiting would hold all of the browser's connections.
     const request = new AbortController();
-    api<Drawing>(`/api/lessons/${encodeURIComponent(name)}/thumbnail`, { signal: request.signal })
+    api<Drawing>(`${lessonPath(name)}/thumbnail`, { signal: request.signal })
       .then((drawing) => drawings.value = { ...drawings.value, [name]: drawing }, () => {});
     return () => request.abort();
   }, [name, connected.value]);

@@ -1,8 +1,7 @@
 // Moving among a lesson's steps, and the one thing that the lesson offers to do next.
 import { computed } from "@preact/signals";
-import { lessons } from "../lessons.ts";
+import { lessons, wordsLoaded } from "../lessons.ts";
 import { inLanguage, t } from "../messages.ts";
-import { complain } from "../run/feedback.ts";
 import { act, interruptOr, startLesson } from "../run/session.ts";
 import { likesMotion } from "../run/playing.ts";
 import { isOwner, lesson, lessonPlace, lessonStep, playing, resultHidden } from "../run/shown.ts";
@@ -24,7 +23,7 @@ function nextLesson(name: string): Offer {
   const after = lessons.value[lessons.value.findIndex((each) => each.name === name) + 1];
   if (!after) return { kind: "next", label: t("lesson.last"), take: () => dialog.value = "gallery" };
   const label = t("lesson.next", { title: inLanguage(after.title) });
-  return { kind: "next", label, take: () => startLesson(after.name).catch(complain) };
+  return { kind: "next", label, take: () => startLesson(after.name) };
 }
 
 export const offered = computed<Offer | null>(() => {
@@ -35,8 +34,11 @@ export const offered = computed<Offer | null>(() => {
     return { kind: "continue", label: t("lesson.continue"), take: () => goToStep(n + 1) };
   }
   if (train && playing.value) return { kind: "pause", label: t("run.pause"), take: () => act({ do: "pause" }) };
-  const label = inLanguage(button ?? undefined) || t(train ? "run.train" : "lesson.walk");
+  const label = inLanguage(button) || t(train ? "run.train" : "lesson.walk");
   return { kind: "do", label, take: () => goToStep(n, likesMotion() ? "play" : "finish") };
 });
 
-export const takeOffer = () => interruptOr(() => offered.value?.take());
+const take = () => offered.value?.take();
+
+/** A lesson that has only just been opened offers nothing until its words have come. */
+export const takeOffer = () => interruptOr(() => lesson.value ? take() : wordsLoaded.then(take));

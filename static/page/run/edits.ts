@@ -49,7 +49,7 @@ export function gridOf({ shape, first }: Tensor): number[][] {
 }
 
 /** Pasted text as the whole of a tensor's grid, or as its row `row`. Biases may also come as a column. */
-export function pasteMatrix(tensor: Tensor, row: number, text: string) {
+export async function pasteMatrix(tensor: Tensor, row: number, text: string) {
   const grid = gridOf(tensor), [rows, columns] = [grid.length, grid[0].length], isVector = tensor.shape.length === 1;
   const hasRows = (count: number, cells: number[][]) =>
     cells.length === count && cells.every((each) => each.length === columns);
@@ -65,7 +65,7 @@ export function pasteMatrix(tensor: Tensor, row: number, text: string) {
       : (rowsAreSenders() ? transposed() : cells).map((each, to) =>
         each.map((value, from) => pasted(tensor.first + to * each.length + from, value))
       );
-    return send({ do: "edit", weights: { [tensor.path]: values } });
+    return await send({ do: "edit", weights: { [tensor.path]: values } });
   }
   if (!hasRows(1, cells)) {
     const odd = cells.find((each) => each.length !== columns) ?? cells[0];
@@ -73,7 +73,7 @@ export function pasteMatrix(tensor: Tensor, row: number, text: string) {
   }
   const typed = grid[row].map((parameter, n) => [pathOf(parameter), pasted(parameter, cells[0][n])]);
   const weights = Object.fromEntries(typed.filter(([, value]) => value !== null));
-  return send({ do: "edit", weights });
+  return await send({ do: "edit", weights });
 }
 
 const TUNABLE = ["rate", "momentum", "l1", "l2"];

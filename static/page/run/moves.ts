@@ -1,5 +1,6 @@
 // Moving about the run: steps, seeks, bookmarks, questions, undo, and what is shown or selected.
 import { signal } from "@preact/signals";
+import { t } from "../messages.ts";
 import { say } from "./feedback.ts";
 import { act, here, isSettled, moveTo, type Place, whenAnswered, whenCaughtUp } from "./session.ts";
 import * as shown from "./shown.ts";
@@ -62,6 +63,8 @@ export function select(place: string | null, go = false) {
 }
 
 const order = (a: Place, b: Place) => a.updates - b.updates || a.beat - b.beat;
+
+export const placeInWords = ({ updates, beat }: Place) => t("bookmarks.at", { update: updates + 1, beat: beat + 1 });
 
 const bookmarks = () => shown.parts.settings.value!.about.bookmarks;
 

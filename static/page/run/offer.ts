@@ -1,7 +1,7 @@
 // What can be made of the run on screen. The page offers nothing that the server would refuse.
 import { computed, effect, signal, untracked } from "@preact/signals";
 import { api, reasonOf, Refused } from "../api.ts";
-import { connected, parts, state } from "./shown.ts";
+import { connected, parts, resultHidden, state } from "./shown.ts";
 import type { Offer } from "../generated.ts";
 
 export const offer = signal<Offer | null>(null);
@@ -27,3 +27,6 @@ export function whyNot(name: string): string | undefined {
   const fault = offer.value?.refused[name];
   return fault && reasonOf(new Refused(422, [fault]));
 }
+
+/** It would give away the answer to an open question. */
+export const hasWorksheet = computed(() => Boolean(state.value) && !resultHidden.value && !whyNot("worksheet.html"));

@@ -146,7 +146,7 @@ export const open = (opening: Opening) =>
     return sendNow({ do: "open", ...opening });
   });
 
-export const startLesson = (lesson: string) => open({ lesson });
+export const startLesson = (lesson: string) => open({ lesson }).catch(complain);
 
 const MAY_TAKE_LONG = ["seek", "step", "change", "open", "undo", "redo", "lesson_step"];
 const ON_BRANCHING: Record<string, string> = {

@@ -1,16 +1,7 @@
 // How this page shows the run. None of it changes the run, so none of it makes a follower fork.
-import { effect, signal } from "@preact/signals";
-import { recall, remember } from "../memory.ts";
+import { signal } from "@preact/signals";
+import { remembered } from "../memory.ts";
 import type { OwnInput, PlotName, Point, SurfaceChoice } from "../generated.ts";
-
-function remembered<T>(name: string, otherwise: T) {
-  const value = signal(recall(name, otherwise));
-  const first = value.value;
-  effect(() => {
-    if (value.value !== first || recall(name, first) !== first) remember(name, value.value);
-  });
-  return value;
-}
 
 /** The digits that the reader chose; until then, the lesson's. */
 export const chosenDigits = remembered<number | null>("digits", null);

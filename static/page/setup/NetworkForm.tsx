@@ -228,12 +228,7 @@ export function StartForm() {
           onCommit={(to) => setInit({ [name]: to })}
         />
       ))}
-      <NumberField
-        whole
-        label={t("setup.seed")}
-        value={seed()}
-        onCommit={(typed) => drawFrom(() => typed)}
-      />
+      <NumberField whole label={t("setup.seed")} value={seed()} onCommit={(typed) => drawFrom(() => typed)} />
       <button type="button" id="redraw" data-repeats onClick={redraw}>{t("setup.redraw")}</button>
     </>
   );

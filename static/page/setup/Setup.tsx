@@ -1,8 +1,7 @@
 // The set-up panel: network, data, training, weights and notation, each opened on demand.
-import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { refusal } from "../api.ts";
-import { Choice, Field, NumberField, NumberInput } from "../fields.tsx";
+import { Choice, NumberField } from "../fields.tsx";
 import { IconButton } from "../Icon.tsx";
 import { t } from "../messages.ts";
 import { setTraining } from "../run/edits.ts";
@@ -54,26 +53,19 @@ function TrainingForm() {
       {choice("loss")}
       {descends && choice("optimizer")}
       {descends && with_momentum.includes(training.optimizer) && number("momentum")}
-      <Field label={t("setup.batch")}>
-        <NumberInput
-          whole
-          id="batch"
-          label={t("setup.batch")}
-          placeholder={t("setup.all")}
-          value={training.batch === "all" ? null : training.batch}
-          onCommit={(batch) => setTraining({ batch })}
-          onEmpty={() => setTraining({ batch: "all" })}
-        />
-      </Field>
+      <NumberField
+        whole
+        id="batch"
+        label={t("setup.batch")}
+        placeholder={t("setup.all")}
+        value={training.batch === "all" ? null : training.batch}
+        onCommit={(batch) => setTraining({ batch })}
+        onEmpty={() => setTraining({ batch: "all" })}
+      />
       {choice("reduce")}
       {choice("order")}
       {training.order === "fixed" && (
-        <NumberField
-          whole
-          label={t("setup.first_sample")}
-          value={training.first_sample + 1}
-          onCommit={setFirst}
-        />
+        <NumberField whole label={t("setup.first_sample")} value={training.first_sample + 1} onCommit={setFirst} />
       )}
       {descends && number("l1")}
       {descends && number("l2")}
@@ -101,43 +93,45 @@ function NotationForm() {
   );
 }
 
-function Group({ name, open: first = false, children }: { name: string; open?: boolean; children: ComponentChildren }) {
-  const [open, setOpen] = useState(first);
+const FORMS = {
+  network: NetworkForm,
+  data: DataForm,
+  training: TrainingForm,
+  start: StartForm,
+  weights: WeightsForm,
+  notation: NotationForm,
+};
+
+function Group({ name }: { name: keyof typeof FORMS }) {
+  const [open, setOpen] = useState(name === "network"), Form = FORMS[name];
   return (
     <details id={`setup-${name}`} open={open} onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>{t(`setup.group.${name}`)}</summary>
-      {open && <div class="stack tight">{children}</div>}
+      {open && (
+        <div class="stack tight">
+          <Form />
+        </div>
+      )}
     </details>
   );
 }
 
-export const Setup = () => (
-  <aside id="setup" aria-label={t("top.setup")}>
-    <div class="titled">
-      <h2>{t("top.setup")}</h2>
-      <IconButton
-        name="close"
-        label={t("top.close")}
-        onClick={() => (settingUp.value = false, document.getElementById("open-setup")!.focus())}
-      />
-    </div>
-    <Group name="network" open>
-      <NetworkForm />
-    </Group>
-    <Group name="data">
-      <DataForm />
-    </Group>
-    <Group name="training">
-      <TrainingForm />
-    </Group>
-    <Group name="start">
-      <StartForm />
-    </Group>
-    <Group name="weights">
-      <WeightsForm />
-    </Group>
-    <Group name="notation">
-      <NotationForm />
-    </Group>
-  </aside>
-);
+function close() {
+  settingUp.value = false;
+  document.getElementById("open-setup")!.focus();
+}
+
+export function Setup() {
+  const panel = useRef<HTMLElement>(null);
+  // On a phone it opens below the first screen.
+  useEffect(() => void panel.current!.scrollIntoView({ block: "nearest" }), []);
+  return (
+    <aside id="setup" ref={panel} aria-label={t("top.setup")}>
+      <div class="titled">
+        <h2>{t("top.setup")}</h2>
+        <IconButton name="close" label={t("top.close")} onClick={close} />
+      </div>
+      {Object.keys(FORMS).map((name) => <Group key={name} name={name as keyof typeof FORMS} />)}
+    </aside>
+  );
+}

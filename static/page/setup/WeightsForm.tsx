@@ -16,13 +16,9 @@ function Grid({ tensor, title }: { tensor: Tensor; title: string }) {
         placeholder={t("weights.paste", {
           shape: (rowsAreSenders() ? tensor.shape.toReversed() : tensor.shape).join("×"),
         })}
-        onPaste={async (event) => {
+        onPaste={(event) => {
           event.preventDefault();
-          try {
-            await paste(0)(event.clipboardData!.getData("text"));
-          } catch (error) {
-            complain(error, title);
-          }
+          paste(0)(event.clipboardData!.getData("text")).catch((error) => complain(error, title));
         }}
       />
     );

@@ -23,7 +23,7 @@ function Graph({ curve, label }: { curve: Curve; label: string }) {
   return (
     <figure>
       <Plot
-        {...{ label }}
+        label={label}
         series={[{ points: x.map((at, n) => [at, y[n]]), look: "line-0" }]}
         marks={(project) => (
           <>
@@ -66,6 +66,7 @@ function TwoRoutes({ routes }: { routes: Routes }) {
       </td>
     );
   };
+  const { letters } = parts.scene.value!, { symbol } = parts.detail.value!;
   const worked = rows[tick]?.[column];
   return (
     <div id="routes">
@@ -83,16 +84,7 @@ function TwoRoutes({ routes }: { routes: Routes }) {
               </th>
               {routes.forward[0].map((_, m) => (
                 <th key={m} scope="col">
-                  <Formula
-                    of={[
-                      "row",
-                      "∂",
-                      ["i", parts.scene.value!.letters.sum],
-                      ["sub", `${m + 1}`],
-                      "/∂",
-                      parts.detail.value!.symbol,
-                    ]}
-                  />
+                  <Formula of={["row", "∂", ["i", letters.sum], ["sub", `${m + 1}`], "/∂", symbol]} />
                 </th>
               ))}
               <th scope="col" class="first">
@@ -173,11 +165,7 @@ export function DetailPanel({ detail }: { detail: Detail }) {
             />
           )}
         </h2>
-        <IconButton
-          name="close"
-          label={t("top.close")}
-          onClick={() => select(null)}
-        />
+        <IconButton name="close" label={t("top.close")} onClick={() => select(null)} />
       </div>
       {!derivation.value && <Working detail={detail} />}
       {curve && <Graph curve={curve} label={t(isLink ? "detail.along" : "detail.activation")} />}

@@ -1,7 +1,6 @@
 // The column beside the stage: the lesson, and then a question, or the selected link or neuron, or the small plots.
 import { LessonStrip } from "../lesson/Strip.tsx";
 import { t } from "../messages.ts";
-import { Trouble } from "../Notices.tsx";
 import { parts, question } from "../run/shown.ts";
 import { watching } from "../run/watching.ts";
 import { detail, hasSide, pointedOut, smallPlots } from "../stage/arrangement.ts";
@@ -11,6 +10,7 @@ import { Colours } from "./Colours.tsx";
 import { DetailPanel } from "./Detail.tsx";
 import { OtherPicture } from "./OtherPicture.tsx";
 import { QuestionPanel } from "./Question.tsx";
+import { Trouble } from "./Trouble.tsx";
 
 function Overview() {
   const { network, drawn } = parts.scene.value!, working = !watching.value, isRecurrent = network.kind === "recurrent";

@@ -4,6 +4,7 @@ import re
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 
 from chalknet.refusals import CannotStore, Forbidden, NotFound, Refusal
@@ -62,7 +63,9 @@ def save(new: Lesson) -> str:
     with _writing():
         # Most desktops' folders ignore case. On a published site, the teacher's lessons are among the built-in ones.
         taken = {name.lower() for name in files_in(own_folder()) | files_in(BUILT_IN)}
-        name = next(name for n in range(len(taken) + 1) if (name := f"{stem}-{n + 1}" if n else stem) not in taken)
+        name, numbers = stem, count(2)
+        while name in taken:
+            name = f"{stem}-{next(numbers)}"
         _write(own_folder() / f"{name}.json", new)
     return name
 

@@ -1,4 +1,4 @@
-// A link that carries the run and its place, so that it needs no server to remember them.
+// What can be copied: a link that itself carries the run and its place, and the HTML that embeds a link.
 import { useEffect, useRef, useState } from "preact/hooks";
 import { api, reasonOf } from "../api.ts";
 import { urlOf } from "../base.ts";
@@ -22,6 +22,13 @@ function Copyable({ id, label, text }: { id: string; label: string; text: string
   );
 }
 
+export function EmbedCode({ url }: { url: string }) {
+  const source = new URL(url);
+  source.search += source.search ? "&embed" : "embed";
+  const code = `<iframe src="${source}" title="Chalknet" width="100%" height="600" style="border: 0"></iframe>`;
+  return <Copyable id="embed-code" label={t("share.embed_code")} text={code} />;
+}
+
 function Links({ base, withEmbed = false }: { base: string; withEmbed?: boolean }) {
   const [link, setLink] = useState(""), [problem, setProblem] = useState<unknown>(null);
   const { id, updates, beat } = state.value!;
@@ -31,14 +38,12 @@ function Links({ base, withEmbed = false }: { base: string; withEmbed?: boolean 
   }, [id, playing.value || `${updates}.${beat}`]);
   if (problem) return <p class="hint refused">{reasonOf(problem)}</p>;
   if (!link) return <progress aria-label={t("wait.working")} />;
-  const source = base + (link.startsWith("/#") ? `/?embed${link.slice(1)}` : `${link}&embed`);
-  const code = `<iframe src="${source}" title="Chalknet" width="100%" height="560" style="border: 0"></iframe>`;
   return (
     <div class="stack tight">
       <p class="hint">{t(link.startsWith("/#") ? "link.carries" : "link.names")}</p>
       <Copyable id="step-link" label={t("link.title")} text={base + link} />
       {withEmbed && <h3>{t("share.embed")}</h3>}
-      {withEmbed && <Copyable id="step-embed" label={t("share.embed_code")} text={code} />}
+      {withEmbed && <EmbedCode url={base + link} />}
     </div>
   );
 }
