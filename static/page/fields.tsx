@@ -178,6 +178,33 @@ export function Check({ label, on, onToggle }: { label: string; on: boolean; onT
   );
 }
 
+interface NameProps {
+  value: string;
+  label: string;
+  placeholder: string;
+  maxLength: number;
+  onCommit(name: string): unknown;
+}
+
+/** A name is committed on Enter, on leaving the field, and when its dialog closes. */
+export function NameInput({ value, label, onCommit, ...rest }: NameProps) {
+  const pending = useRef<(() => unknown) | null>(null);
+  function commit() {
+    pending.current?.();
+    pending.current = null;
+  }
+  useLayoutEffect(() => commit, []);
+  return (
+    <input
+      {...rest}
+      aria-label={label}
+      defaultValue={value}
+      onInput={({ currentTarget: { value: typed } }) => pending.current = () => onCommit(typed)}
+      onChange={commit}
+    />
+  );
+}
+
 interface FileProps {
   id: string;
   label: string;

@@ -27,6 +27,11 @@ def test_a_lesson_is_saved_once_from_the_start_or_from_the_screen_and_is_renamed
     expect(you.place("p9")).to_have_text(trained)
 
     you.menu("lessons")
+    expect(you('[data-lesson="my-trained"] input')).to_have_value("Trained")
+    you('[data-lesson="my-trained"] input').clear()
+    you.page.keyboard.type("Closed")
+    expect(you.press("Escape")("#lesson")).to_have_text("Closed")
+    you.menu("lessons")
     you.type('[data-lesson="my-trained"] input', "After an epoch")
     expect(you("#lesson")).to_have_text("After an epoch")
     you.page.once("dialog", lambda dialog: dialog.accept())

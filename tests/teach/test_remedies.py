@@ -83,6 +83,12 @@ def test_nothing_is_advised_where_nothing_helps():
     assert (found.kind, found.remedies) == ("stall", [])
 
 
+def test_twins_that_will_learn_all_the_same_raise_no_alarm():
+    spec = small([{"size": 2}, {"size": 1}], {"set": "or"}, rate=0.8)
+    spec["network"]["init"] = {"kind": "zeros"}
+    assert [(each.kind, each.mild) for each in told(spec, 0)] == [("symmetric", True)]
+
+
 def test_a_plateau_that_training_will_leave_is_no_stall():
     slow = lesson_with("or", rate=0.18)
     setup = set_up(slow)

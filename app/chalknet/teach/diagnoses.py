@@ -33,7 +33,7 @@ class Diagnosis:
     kind: str  # `diagnosis.<kind>` in the message catalogues
     units: list[int] = field(default_factory=list)
     values: dict[str, float] = field(default_factory=dict)
-    mild: bool = False  # worth knowing, but the answers are close to their targets all the same
+    mild: bool = False  # worth knowing, but the answers are close to their targets, or soon will be
     remedies: list[Remedy] = field(default_factory=list)
 
 

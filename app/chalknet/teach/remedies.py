@@ -108,7 +108,7 @@ def with_remedies(
     trials, error = trials_of(setup, training, start), error_of(setup.problem, now.weights)
     besides_stall = [each for each in found if each.kind != "stall"]
     if not edited and trials.updates > now.updates and trials.unchanged < _HELPS * error:
-        return besides_stall  # training will mend this by itself
+        return [replace(each, mild=True) for each in besides_stall]  # the network will learn all the same
     first, *rest = found
     diverged, too_short = first.kind == "diverged", trials.updates < _TELLING_UPDATES
     below = trials.at_start if diverged else _HELPS * (error if edited else min(error, trials.unchanged))

@@ -1,3 +1,4 @@
+import { NameInput } from "../fields.tsx";
 import { IconButton } from "../Icon.tsx";
 import { t } from "../messages.ts";
 import { bookmarkHere, placeInWords, seek, toggleBookmark } from "../run/moves.ts";
@@ -13,12 +14,12 @@ export function Bookmarks() {
       <ul class="listed">
         {bookmarks.map((mark) => (
           <li key={`${mark.updates} ${mark.beat}`}>
-            <input
-              aria-label={t("bookmarks.label")}
+            <NameInput
+              label={t("bookmarks.label")}
               placeholder={t("bookmarks.label")}
-              defaultValue={mark.label}
+              value={mark.label}
               maxLength={200}
-              onInput={(event) => act({ do: "bookmark", ...mark, label: event.currentTarget.value })}
+              onCommit={(label) => act({ do: "bookmark", ...mark, label })}
             />
             <button type="button" onClick={() => (closeDialog(), seek(mark))}>{placeInWords(mark)}</button>
             <IconButton

@@ -1,7 +1,7 @@
 // The teacher's own lessons: saving the set-up as one, renaming and deleting them, and the files that cannot be read.
 import { useEffect, useState } from "preact/hooks";
 import { api, reasonOf, Refused } from "../api.ts";
-import { Check } from "../fields.tsx";
+import { Check, NameInput } from "../fields.tsx";
 import { IconButton } from "../Icon.tsx";
 import { dropDraft } from "../lesson/StepEditor.tsx";
 import { lessonPath, loadLessons, ownLessons } from "../lessons.ts";
@@ -61,10 +61,7 @@ function Row({ name, title, problem }: OwnLesson) {
     dropDraft(name);
     change("DELETE");
   }
-  function rename(field: HTMLInputElement) {
-    if (field.value.trim()) change("PATCH", { title: field.value, language: language.value });
-    else field.value = label;
-  }
+  const rename = (typed: string) => typed.trim() && change("PATCH", { title: typed, language: language.value });
   return (
     <li data-lesson={name}>
       {problem
@@ -77,11 +74,12 @@ function Row({ name, title, problem }: OwnLesson) {
           </div>
         )
         : (
-          <input
-            aria-label={t("export.lesson_title")}
-            defaultValue={label}
+          <NameInput
+            label={t("export.lesson_title")}
+            placeholder={label}
+            value={label}
             maxLength={TITLE_LENGTH}
-            onInput={(event) => rename(event.currentTarget)}
+            onCommit={rename}
           />
         )}
       {!problem && <button type="button" onClick={() => (closeDialog(), startLesson(name))}>{t("runs.open")}</button>}

@@ -2,7 +2,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { api } from "../api.ts";
 import { published } from "../base.ts";
-import { Check, FileButton } from "../fields.tsx";
+import { Check, FileButton, NameInput } from "../fields.tsx";
 import { moment } from "../format.ts";
 import { lessonTitle } from "../lessons.ts";
 import { IconButton } from "../Icon.tsx";
@@ -89,12 +89,12 @@ function Family({ runs, reload }: { runs: Listed[]; reload(): unknown }) {
   return (
     <section class="family">
       {sound.length > 0 && (
-        <input
-          aria-label={t("runs.name")}
+        <NameInput
+          label={t("runs.name")}
           placeholder={titleOf(sound[0])}
-          defaultValue={name}
+          value={name}
           maxLength={200}
-          onInput={(event) => rename(event.currentTarget.value)}
+          onCommit={rename}
         />
       )}
       <ul class="listed">

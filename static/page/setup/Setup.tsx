@@ -119,6 +119,7 @@ function Group({ name }: { name: keyof typeof FORMS }) {
 function close() {
   settingUp.value = false;
   document.getElementById("open-setup")!.focus();
+  scrollTo(0, 0);
 }
 
 export function Setup() {
