@@ -44,7 +44,7 @@ def test_only_weights_that_are_as_they_were_drawn_are_called_untrained(visit, se
     expect(outcome).to_contain_text("These are the starting weights.")
     desk.do("train", updates=40)
     desk.do("change", wiring={"layers.0.weights.0.0": "absent"})
-    expect(outcome).to_contain_text("The weights are kept from update 40.")
+    expect(outcome).to_contain_text("keep their weights from update 40.")
 
 
 def test_a_link_is_frozen_cut_and_typed_back(visit):

@@ -255,3 +255,18 @@ def test_forks_share_one_stored_copy_of_their_data(own_server):
             assert database.read("SELECT count(*) FROM contents") == [(2,)]
             own_server.http.delete(each.path, headers=each.auth)
         assert database.read("SELECT count(*) FROM contents") == [(0,)]
+
+
+@pytest.mark.parametrize(
+    ("command", "field", "cause"),
+    [
+        ({"do": "edit", "weights": {"w": [[1, 2], [3, "a"]]}}, "weights.w.1.1", "float_type"),
+        ({"do": "edit", "weights": {"w": [1, "a"]}}, "weights.w.1", "float_type"),
+        ({"do": "change", "rows": [{"row": 0, "inputs": []}]}, "rows.0.inputs", "too_short"),
+        ({"do": "change", "by_tick": {"inputs": True, "targets": False}}, "by_tick", "sequence_needs_recurrent"),
+        ({"do": "share"}, "do", "command"),
+    ],
+)
+def test_one_mistake_in_a_command_is_one_fault_at_its_own_place(server, command, field, cause):
+    faults = server.run().send(**command).json()["detail"]
+    assert [(fault["field"], fault["type"]) for fault in faults] == [(field, cause)]

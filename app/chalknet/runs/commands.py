@@ -10,6 +10,7 @@ from chalknet import limits
 from chalknet.data.encoding import Features
 from chalknet.data.sources import DataSpec, Image
 from chalknet.model import Model
+from chalknet.refusals import Refusal
 from chalknet.runs.edits import Tuning
 from chalknet.spec.model import Count, Stop
 from chalknet.spec.network import NetworkSpec, Number, Vector, WeightRow, Weights
@@ -18,7 +19,7 @@ from chalknet.teach.formulas.notation import Notation
 from chalknet.teach.why.derivation import Place as Place
 
 Name = Annotated[str, Field(max_length=limits.NAME_LENGTH)]
-_Row = Annotated[list[Number | Vector], Field(max_length=limits.NEURONS, fail_fast=True)]
+_Row = Annotated[list[Number | Vector], Field(min_length=1, max_length=limits.NEURONS, fail_fast=True)]
 
 
 class Train(Stop):
@@ -79,7 +80,7 @@ class RowChange(Model):
 
     row: Count | None = None
     inputs: _Row | None = Field(None, description="As the network sees them. A sequence is [tick][value], or flat.")
-    point: Vector | None = Field(
+    point: _Row | None = Field(
         None, description="In place of `inputs`: the raw numbers that derived inputs are made of."
     )
     targets: _Row | None = None
@@ -141,18 +142,18 @@ class Select(Model):
     go: bool = False
 
 
-def _tag(command: Any) -> str:
-    verb = command.get("do") if isinstance(command, dict) else getattr(command, "do", "")
-    return f"<{verb}>"
-
-
 def by_verb(union: Any) -> Any:
     """The union of commands as pydantic should read it: told apart by `do`, with a refusal that lists the verbs."""
     models = {get_args(model.model_fields["do"].annotation)[0]: model for model in get_args(union)}
+
+    def tag(command: Any) -> str:
+        verb = command.get("do") if isinstance(command, dict) else getattr(command, "do", None)
+        if not isinstance(verb, str) or verb not in models:
+            raise Refusal("do", "command", verbs=", ".join(models))
+        return f"<{verb}>"
+
     tagged = [Annotated[model, Tag(f"<{verb}>")] for verb, model in models.items()]
-    message = f"`do` should be one of: {', '.join(models)}"
-    discriminator = Discriminator(_tag, custom_error_type="command", custom_error_message=message)
-    return Annotated[reduce(or_, tagged), discriminator]
+    return Annotated[reduce(or_, tagged), Discriminator(tag)]
 
 
 AnyCommand = Train | Seek | Step | Play | Pause | EditRun | Undo | Change | Describe | SetBookmark | Select

@@ -34,6 +34,6 @@ class Identity:
     def is_opened_by(self, key: str | None) -> bool:
         return keys.opens(key, self.key) or keys.opens(key, self.owner.key)
 
-    def check_key(self, key: str | None) -> None:
+    def check_key(self, key: str | None, missing: str = "no_key") -> None:
         if not self.is_opened_by(key):
-            keys.check(key, self.key)
+            keys.check(key, self.key, missing)

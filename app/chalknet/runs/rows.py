@@ -28,6 +28,8 @@ def _fitted(rows: Floats, had_ticks: int, ticks: int, width: int) -> list[Any]:
 def resized(data: Dataset, shape: Network, wanted: ByTick | None) -> InlineData | None:
     """The same few rows for a network with other inputs, outputs or ticks. None if they fit it as they are."""
     encoding, ticks = data.encoding, len(shape.columns) if shape.recurrent else 0
+    if wanted and (wanted.inputs or wanted.targets) and not ticks:
+        raise Refusal("by_tick", "sequence_needs_recurrent")
     if encoding.is_series and (shape.inputs, ticks, shape.outputs) == (1, len(encoding.inputs), 1) and not wanted:
         return None
     had = encoding.input_ticks, encoding.target_ticks

@@ -1,7 +1,8 @@
 """Pydantic's errors and our own refusals in one shape: the field, the cause, and the values behind it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from itertools import islice
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
@@ -10,6 +11,7 @@ from chalknet.messages import ENGLISH, Value, catalogue
 from chalknet.refusals import Invalid, Refusal
 
 T = TypeVar("T")
+_MOST_ERRORS = 40
 # What pydantic puts in a path for one member of a union: our own <tag>, or the member's type.
 _UNION_MEMBER = re.compile(r"<.*>|(|list|tuple|dict|literal|function-\w+)\[.*\]|(constrained-)?(int|float|str|bool)")
 # Pydantic's errors that are one mistake to a person.
@@ -86,9 +88,27 @@ def refusal_of(error: Mapping[str, Any]) -> Refusal:
     return Invalid(".".join(path), cause, **values)
 
 
+def _union_of(error: Mapping[str, Any]) -> tuple[object, ...] | None:
+    """Where the value stands, if the error is that of one of several types that it was tried as."""
+    for n, part in enumerate(error["loc"]):
+        if _UNION_MEMBER.fullmatch(str(part)) and not str(part).startswith("<"):
+            return tuple(error["loc"][:n])
+    return None
+
+
+def refusals_of(errors: Iterable[Mapping[str, Any]]) -> list[Refusal]:
+    """Pydantic faults a value once for each type that it might have had. Only the type that got furthest is meant."""
+    meant: dict[object, Mapping[str, Any]] = {}
+    for n, error in enumerate(islice(errors, _MOST_ERRORS)):
+        value = _union_of(error) or n
+        if value not in meant or len(_path(error)) > len(_path(meant[value])):
+            meant[value] = error
+    return [refusal_of(error) for error in meant.values()]
+
+
 def parse(shape: TypeAdapter[T], given: Any) -> T:
     """Validates a value, or JSON given as bytes, and refuses with the first thing wrong."""
     try:
         return shape.validate_json(given) if isinstance(given, bytes) else shape.validate_python(given)
     except ValidationError as invalid:
-        raise refusal_of(invalid.errors(include_input=False, include_url=False)[0]) from None
+        raise refusals_of(invalid.errors(include_input=False, include_url=False))[0] from None

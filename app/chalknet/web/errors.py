@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from starlette.requests import ClientDisconnect
 
 from chalknet.refusals import Refusal
-from chalknet.spec.faults import Fault, fault, refusal_of
+from chalknet.spec.faults import Fault, fault, refusals_of
 
 _LISTED_FAULTS = 10
 
@@ -41,7 +41,8 @@ def install(app: FastAPI) -> None:
 
     @app.exception_handler(RequestValidationError)
     async def invalid(request: Request, error: RequestValidationError) -> Response:
-        return answer(*(refusal_of({**each, "loc": each["loc"][1:]}) for each in error.errors()[:_LISTED_FAULTS]))
+        within_body = ({**each, "loc": each["loc"][1:]} for each in error.errors())
+        return answer(*refusals_of(within_body)[:_LISTED_FAULTS])
 
     @app.exception_handler(ClientDisconnect)
     async def left(request: Request, error: ClientDisconnect) -> Response:

@@ -38,7 +38,7 @@ class Desks:
         if opening.run:
             live = await hub.open(opening.run)
             if not live.shown.identity.is_opened_by(caller.key):
-                live.check_key(opening.key)
+                live.shown.identity.check_key(opening.key, missing="open_needs_key")
             return live
         if opening.copy_of:
             at = None if opening.updates is None else (opening.updates, opening.beat)
