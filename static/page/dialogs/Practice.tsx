@@ -44,10 +44,11 @@ export function Practice() {
   const [asks, setAsks] = useState<typeof PARTS[number]>("step");
   const [numbers, setNumbers] = useState<typeof NUMBERS[number]>("drawn");
   const [counts, setCounts] = useState({ drawn: 30, own: 1 }), count = counts[numbers];
+  const [decimals, setDecimals] = useState(Math.max(3, Math.min(digits.value, 4)));
   const refused = isOwner.value ? whyNotPart(asks) : t("lesson.practice_led");
   async function make() {
     const path = `/api/runs/${state.value!.id}/practice`;
-    const json = { count, asks, numbers, digits: Math.max(3, Math.min(digits.value, 4)) };
+    const json = { count, asks, numbers, digits: decimals };
     listSet(await withProgress("wait.variants", (signal) => api<OwnedSet>(path, { json, key: runKey(), signal })));
     sets.value = listedSets();
   }
@@ -85,6 +86,13 @@ export function Practice() {
               label={t("share.variants")}
               value={count}
               onCommit={(typed) => setCounts({ ...counts, [numbers]: typed })}
+            />
+            <NumberField
+              whole
+              id="decimals"
+              label={t("practice.making.digits")}
+              value={decimals}
+              onCommit={setDecimals}
             />
             <button
               type="button"
