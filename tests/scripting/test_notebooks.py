@@ -2,7 +2,10 @@ import base64
 import csv
 import itertools
 import json
+import os
 import re
+import subprocess
+import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -210,6 +213,18 @@ def test_a_trace_and_the_live_page_can_be_stepped_in_a_cell(browser, tmp_path):
     page.keyboard.press("ArrowRight")
     expect(live.locator(board)).to_have_attribute("data-beat", "1")
     page.close()
+
+
+def test_a_process_ends_quietly_while_its_live_page_plays(tmp_path):
+    code = """
+import chalknet, httpx
+page, key = chalknet.show("spiral").url.split("#key=")
+commands = page.replace("/r/", "/api/runs/") + "/commands"
+httpx.post(commands, json={"do": "play"}, headers={"authorization": f"Bearer {key}"}).raise_for_status()
+"""
+    environment = os.environ | {"TMPDIR": str(tmp_path)}
+    ended = subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True, text=True)
+    assert (ended.returncode, ended.stderr, list(tmp_path.iterdir())) == (0, "", [])
 
 
 def test_long_numbers_on_a_plots_axes_overlap_nothing(browser):

@@ -1,13 +1,12 @@
 """`chalknet.show`: the live page in a notebook's cell, served from a thread of the notebook's own process."""
 
 import asyncio
-import atexit
 import socket
 import tempfile
 import threading
 from functools import cache
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import uvicorn
 from pydantic import Field, TypeAdapter
@@ -31,6 +30,7 @@ class _Size(Model):
 
 
 _JOB, _SIZE = TypeAdapter(Job), TypeAdapter(_Size)
+_STOPPING_SECONDS = 5
 
 
 class _Server(uvicorn.Server):
@@ -39,15 +39,16 @@ class _Server(uvicorn.Server):
     def __init__(self) -> None:
         self._home = tempfile.TemporaryDirectory(prefix="chalknet-", ignore_cleanup_errors=True)
         self._app, self._begun = create_app(Path(self._home.name)), threading.Event()
-        super().__init__(
-            uvicorn.Config(self._app, log_config=None, ws="websockets-sansio", ws_per_message_deflate=False)
-        )
+        settings: dict[str, Any] = {"ws": "websockets-sansio", "ws_per_message_deflate": False}
+        super().__init__(uvicorn.Config(self._app, log_config=None, timeout_graceful_shutdown=1, **settings))
         listener = socket.create_server(("127.0.0.1", 0))
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.url = f"http://127.0.0.1:{listener.getsockname()[1]}"
-        threading.Thread(target=self.run, args=([listener],), name="chalknet-page", daemon=True).start()
+        self._thread = threading.Thread(target=self.run, args=([listener],), name="chalknet-page", daemon=True)
+        self._thread.start()
         self._begun.wait()
-        atexit.register(self._stop)
+        # `atexit` would be too late: by then the thread pools that the server works in have been shut.
+        threading._register_atexit(self._stop)  # type: ignore[attr-defined]
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         self._loop = asyncio.get_running_loop()
@@ -60,7 +61,8 @@ class _Server(uvicorn.Server):
         asyncio.run_coroutine_threadsafe(self._app.state.hub.add(run), self._loop).result()
 
     def _stop(self) -> None:
-        self._app.state.hub.store.database.close()
+        self.should_exit = True
+        self._thread.join(_STOPPING_SECONDS)
         self._home.cleanup()
 
 
