@@ -4,7 +4,7 @@ import { api, refusal } from "../page/api.ts";
 import { urlOf } from "../page/base.ts";
 import { inFull, readNumber } from "../page/format.ts";
 import type { Joined, Marked, Task } from "../page/generated.ts";
-import { browserToken } from "../page/memory.ts";
+import { browserToken, recall, remember } from "../page/memory.ts";
 import { t } from "../page/messages.ts";
 import { once } from "../page/presses.ts";
 import { slipWords } from "./Frame.tsx";
@@ -35,6 +35,10 @@ export class Seat {
   constructor(readonly path: string, readonly task: Task) {
     this.names = task.blanks.map((blank) => blank.name);
     this.answers.value = task.answers;
+    // A phone may drop the tab while its owner is in the calculator, or while the server cannot be reached.
+    const kept = `practice.drafts.${path}`;
+    this.drafts.value = recall(kept, {}, "tab");
+    this.drafts.subscribe((drafts) => remember(kept, drafts, "tab"));
     this.selectAmong(this.names);
   }
 
@@ -89,6 +93,7 @@ export class Seat {
 
   async #send() {
     const name = this.active.value, sent = this.drafts.value;
+    this.problem.value = null;
     const typed = Object.entries(sent).filter(([, text]) => text.trim());
     for (const [other, text] of typed) {
       if (readNumber(text) !== null) continue;
@@ -101,7 +106,6 @@ export class Seat {
       this.answers.value = answers;
       const unsent = Object.entries(this.drafts.value).filter(([other, text]) => sent[other] !== text);
       this.drafts.value = Object.fromEntries(unsent);
-      this.problem.value = null;
       if (this.active.value !== name) return;
       // Checking a wrong value a second time means going on with it.
       if (name in answers && !typed.length) return this.move(1);

@@ -169,3 +169,10 @@ def test_sheets_print_one_to_a_page_and_open_only_for_the_teacher(server, arrive
         teacher("a", has_text="Все листы").click()
     expect(opened.value.locator("h1")).to_have_text(["Вариант 1", "Вариант 2"])
     assert len(re.findall(rb"/Type /Page\b", opened.value.pdf(prefer_css_page_size=True))) == 2
+
+
+def test_what_is_typed_and_not_yet_checked_survives_a_reload(server, arrive):
+    student = arrive(f"/p/{make(server)[0]}")
+    student(".box.active input").fill("0.42")
+    student.page.reload()
+    expect(student(".box.active input")).to_have_value("0.42")

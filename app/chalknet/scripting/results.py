@@ -25,8 +25,7 @@ from chalknet.spec.model import Stop
 from chalknet.spec.setup import Setup
 from chalknet.teach.beats import beat_at
 from chalknet.teach.formulas.notation import Notation
-from chalknet.teach.handouts.drawing import Which
-from chalknet.teach.handouts.subject import Subject, of_lesson
+from chalknet.teach.handouts.subject import Subject, Which, of_lesson
 from chalknet.teach.lessons import lessons
 from chalknet.teach.scores import baseline
 

@@ -8,6 +8,7 @@ import pytest
 
 from chalknet.teach.exercises.checker import Trees, judge, solution
 from chalknet.teach.exercises.moodle import moodle_xml
+from chalknet.teach.exercises.sheets import sheets
 from teach.exercises.samples import OR, OTHER, RECURRENT, drawn, exercise_of, solved, textbook
 from teach.exercises.test_checker import HABITS, assert_honest_work_is_accepted
 from teach.exercises.test_variants import layered
@@ -66,6 +67,13 @@ def test_a_forward_pass_can_be_set_on_a_network_too_large_or_too_deep_for_a_step
     for spec, values in ((layered(6, 6, 6), 12), (layered(1, *[1] * 8), 8)):
         exercise = exercise_of(spec, asks="forward")
         assert len(solved(exercise, drawn(exercise, 1).variants[0])) == values
+
+
+@pytest.mark.parametrize(("layers", "listed"), [(2, 0), (12, 12)])
+def test_a_sheet_whose_diagram_is_too_small_to_write_on_lists_its_boxes(layers, listed):
+    exercise = exercise_of(layered(1, *[1] * layers), asks="forward")
+    page = sheets(exercise, {1: (drawn(exercise, 1).variants[0], "http://a/v/b")}, "", "en")
+    assert page.count('class="box"') == listed
 
 
 @pytest.mark.parametrize("asks", ["forward", "deltas", "step"])

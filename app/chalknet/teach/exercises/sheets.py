@@ -22,6 +22,7 @@ from chalknet.teach.handouts.subject import Subject, legible
 from chalknet.teach.handouts.svg import svg
 
 _WIDTH, _HEIGHT = 720, 380
+_MOST_EMS = 70  # across A4, a wider figure has boxes under 4 mm high
 _QR_MASK = 2  # any will do for a random token, and trying all eight takes half of a sheet's time
 
 
@@ -62,11 +63,17 @@ def _sheet(exercise: Exercise, subject: Subject, figure: Figure, link: str) -> d
     update = subject.update
     changing = [subject_of(name) for name in exercise.asked if kind_of(name) == "new"]
     lasting = [weight for weight in task.given_weights(update) if subject_of(weight.name) not in changing]
+    is_listed = figure.width > _MOST_EMS * figure.font  # too small to write on, so the values get a list
     return {
         "link": link,
         "code": markupsafe.Markup(segno.make_qr(link, mask=_QR_MASK).svg_inline(border=0, omitsize=True)),
-        "given": [*task.given_sample(exercise, update), *lasting],
-        "figure": svg(drawing(exercise, subject, figure), subject.language),
+        "given": [
+            *task.given_sample(exercise, update),
+            *lasting,
+            *(exercise.given_outputs(update) if is_listed else ()),
+        ],
+        "blanks": [leaf for leaf in exercise.leaves(update) if kind_of(leaf.name) != "new"] if is_listed else [],
+        "figure": svg(drawing(exercise, subject, figure, boxes=not is_listed), subject.language),
         "weights": [*map(update.weight, changing)],
     }
 

@@ -3,13 +3,13 @@
 from chalknet.teach.figures.figure import Box, Point
 from chalknet.teach.formulas.markup import row
 from chalknet.teach.handouts.marks import Drawing, Label, Mark, Shape, Stroke
-from chalknet.teach.why.gates import Circuit, Spot
+from chalknet.teach.why.gates import Circuit, Position
 
 _WIDTH, _ROW, _FONT, _RADIUS, _BEND = 720, 58, 15, 17, 48
 
 
 def draw_circuit(circuit: Circuit, caption: str) -> Drawing:
-    def point(spot: Spot) -> Point:
+    def point(spot: Position) -> Point:
         return spot[0] * _WIDTH, (spot[1] + 0.5) * _ROW
 
     marks: list[Mark] = []

@@ -3,10 +3,9 @@
 import math
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Literal
 
 from chalknet.messages import say
-from chalknet.refusals import Refusal
 from chalknet.teach.figures.figure import Box, Edge, Figure, Node, Point
 from chalknet.teach.figures.grid import Room
 from chalknet.teach.figures.layout import lay_out
@@ -16,10 +15,9 @@ from chalknet.teach.formulas.expression import Leaf
 from chalknet.teach.formulas.markup import Markup, letter
 from chalknet.teach.formulas.numbers import show
 from chalknet.teach.handouts.marks import Colour, Drawing, Label, Mark, Shape, Stroke
-from chalknet.teach.handouts.subject import Subject
+from chalknet.teach.handouts.subject import Subject, Which
 from chalknet.teach.handouts.typeset import equation
 
-Which = Literal["forward", "backward", "after", "folded"]
 _PAGE_WIDTHS = (700, 780, 860, 1000)
 
 
@@ -187,8 +185,6 @@ def _values(pen: Pen, node: Node, which: Which, slot: int) -> Iterator[Mark]:
 
 def draw(subject: Subject, which: Which, slot: int = 0, blank: Collection[str] = ()) -> Drawing:
     """One of the textbook's figures, for the batch's sample number `slot`. See `Pen` for `blank`."""
-    if which not in get_args(Which):
-        raise Refusal("which", "no_such_figure", known=", ".join(get_args(Which)))
     subject.check_figure(which, slot)
     figure, after = paper_figure(subject, which == "folded"), which == "after"
     pen = Pen(subject, figure, frozenset(blank))

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection
 
-from chalknet.teach.handouts.drawing import Which, draw
-from chalknet.teach.handouts.subject import Subject
+from chalknet.teach.handouts.drawing import draw
+from chalknet.teach.handouts.subject import Subject, Which
 from chalknet.teach.handouts.svg import svg_file
 
 

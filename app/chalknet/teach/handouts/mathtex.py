@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from chalknet.messages import Language
-from chalknet.teach.formulas.markup import Markup, plain, slashed
+from chalknet.teach.formulas.markup import Markup
 from chalknet.teach.handouts.typeset import pieces
 
 _NAMES = (
@@ -19,8 +19,6 @@ _SIGNS = {
 _SIGNS |= {"⊙": r"\odot ", "⋮": r"\vdots ", "⋯": r"\cdots ", "⋱": r"\ddots "}
 _IN_MATHS = str.maketrans(_SIGNS | {"′": "'", "·": r"\Times ", ",": "{,}", "—": r"\text{---}"})
 _FUNCTION = re.compile(r"[a-z]{2,}(?=\()")
-# A stacked fraction cannot break across lines, so a longer one is written with a slash.
-_STACKED_CHARACTERS = 70
 
 _IN_TEXT = (
     {sign: f"${command}$" for sign, command in _SIGNS.items()}
@@ -83,8 +81,6 @@ def _piece(piece: Markup, before: str, language: Language) -> str:
             return f"^{{{parts[1]}}}_{{{parts[0]}}}"
         case "root":
             return f"\\sqrt{{{parts[0]}}}"
-    if max(len(plain(child)) for child in children) > _STACKED_CHARACTERS:
-        return to_tex(slashed(*children), language)
     return f"\\dfrac{{{parts[0]}}}{{{parts[1]}}}"
 
 

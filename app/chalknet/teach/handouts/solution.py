@@ -12,8 +12,8 @@ from chalknet.teach.handouts import given, tables
 from chalknet.teach.handouts.abridging import abridged
 from chalknet.teach.handouts.derivations import derivations
 from chalknet.teach.handouts.document import Block, Facts, Grid, Heading, Paragraph, Picture, Table, Working, phrase
-from chalknet.teach.handouts.drawing import Which, draw, paper_figure
-from chalknet.teach.handouts.subject import Subject
+from chalknet.teach.handouts.drawing import draw, paper_figure
+from chalknet.teach.handouts.subject import Subject, Which
 from chalknet.teach.outline import Phase
 
 _ILLUSTRATED_SAMPLES = 4

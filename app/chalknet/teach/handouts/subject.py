@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import Literal, get_args
 
 from chalknet import limits
 from chalknet.data.dataset import Dataset
@@ -15,6 +16,7 @@ from chalknet.teach.formulas.quantities import Update
 from chalknet.teach.lessons.lessons import Lesson
 from chalknet.teach.outline import Outline, outline
 
+Which = Literal["forward", "backward", "after", "folded"]
 _UNWRITABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -81,6 +83,8 @@ class Subject:
     def check_figure(self, which: str, slot: int = 0) -> None:
         """Refuses a figure that cannot be drawn of the batch's sample number `slot`."""
         network = self.update.network
+        if which not in get_args(Which):
+            raise Refusal("which", "no_such_figure", known=", ".join(get_args(Which)))
         if which == "folded" and not network.recurrent:
             raise Refusal("which", "not_folded")
         if (which == "backward" and not network.backpropagates) or (which == "after" and not network.learns):

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 
 from chalknet.messages import Language, localise
 from chalknet.teach.formulas.line import Printed
-from chalknet.teach.formulas.markup import Markup, row
+from chalknet.teach.formulas.markup import Markup, plain, row, slashed
 
 _EXPONENT = re.compile(r"(−?[\d.]+)e(−?\d+)")
+# A stacked fraction cannot break across lines, so a longer one is written with a slash.
+_STACKED_CHARACTERS = 70
 
 
 def pieces(markup: Markup, language: Language) -> Iterator[Markup]:
@@ -20,6 +22,8 @@ def pieces(markup: Markup, language: Language) -> Iterator[Markup]:
     elif markup[0] in ("row", "at"):
         for child in markup[1 + (markup[0] == "at") :]:
             yield from pieces(child, language)
+    elif markup[0] == "frac" and max(len(plain(part)) for part in markup[1:]) > _STACKED_CHARACTERS:
+        yield from pieces(slashed(*markup[1:]), language)
     else:
         yield markup
 

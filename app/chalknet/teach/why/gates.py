@@ -16,7 +16,7 @@ from chalknet.teach.why.factors import Factors
 _TERMS = 4
 # Where the wires begin, the three kinds of gate stand, and the output leaves, as shares of the width.
 _START, _TIMES, _PLUS, _ACTIVATION, _END = 0.0, 0.28, 0.57, 0.8, 1.0
-Spot = tuple[float, float]  # a share of the width, and a row
+Position = tuple[float, float]  # a share of the width, and a row
 Stage = Literal["given", "times", "plus", "activation", "arrives", "through", "copied", "weights", "signals", "totals"]
 _OF_TIMES: tuple[Stage, ...] = ("times", "weights", "signals")
 
@@ -32,8 +32,8 @@ class GateWire:
     """It runs level from `start`, where its numbers stand, and then turns to `end`."""
 
     symbol: Markup
-    start: Spot
-    end: Spot
+    start: Position
+    end: Position
     value: Reading
     gradient: Reading | None
     opens: str | None  # the neuron or input that it comes from
@@ -42,7 +42,7 @@ class GateWire:
 @dataclass(frozen=True)
 class Gate:
     symbol: Markup
-    at: Spot
+    at: Position
     steps: list[int]  # those that it works in
 
 
@@ -57,8 +57,8 @@ class Circuit:
 class _Wire:
     value: Leaf
     found: Stage
-    start: Spot
-    end: Spot
+    start: Position
+    end: Position
     opens: str | None = None
     gradient: tuple[Leaf, Stage] | None = None
 
@@ -75,7 +75,7 @@ class _Worked:
         self.lines.setdefault(stage, []).append(line)
         return line.result
 
-    def wire(self, value: Leaf, found: Stage, start: Spot, end: Spot, opens: str | None = None) -> _Wire:
+    def wire(self, value: Leaf, found: Stage, start: Position, end: Position, opens: str | None = None) -> _Wire:
         self.wires.append(_Wire(value, found, start, end, opens))
         return self.wires[-1]
 
@@ -190,7 +190,7 @@ def gates(sample: Sample, unit: int, digits: int) -> tuple[Circuit, list[Derivat
     def reading(leaf: Leaf, stage: Stage) -> Reading:
         return Reading(at(leaf.place, show(leaf.value, decimals(stage))), stages.index(stage))
 
-    def gate(symbol: Markup, spot: Spot, *works_in: Stage) -> Gate:
+    def gate(symbol: Markup, spot: Position, *works_in: Stage) -> Gate:
         return Gate(symbol, spot, [stages.index(stage) for stage in works_in if stage in stages])
 
     def printed(stage: Stage) -> list[Printed]:

@@ -5,7 +5,7 @@ import weakref
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from functools import partial
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, get_args
 
 from fastapi import Depends, Query, Request, Response
 from pydantic import BaseModel, Field
@@ -23,7 +23,7 @@ from chalknet.spec.faults import Fault, fault
 from chalknet.store.run_file import RunFile, to_file
 from chalknet.teach.exercises.exercise import exercise_from
 from chalknet.teach.handouts import figures, latex, script, stepper, worksheet
-from chalknet.teach.handouts.subject import Subject, of_lesson
+from chalknet.teach.handouts.subject import Subject, Which, of_lesson
 from chalknet.teach.handouts.weight_images import check_images
 from chalknet.teach.why.derivation import Place
 from chalknet.web.api.bodies import WRITTEN_NUMBER_BYTES
@@ -106,7 +106,7 @@ def list_exports(shown: At) -> Offer:
     exercise = partial(exercise_from, shown.setup, shown.moment.training, shown.about.notation, 3)
     checks: dict[str, Callable[[], object] | None] = {
         **dict.fromkeys(("worksheet.html", "worksheet.tex", "steps.html"), solution),
-        **{f"figures/{which}.svg": partial(figure, which) for which in ("forward", "backward", "after", "folded")},
+        **{f"figures/{which}.svg": partial(figure, which) for which in get_args(Which)},
         **dict.fromkeys(("file", "history.csv", "network.py")),
         "surface.svg": partial(check_surface, shown.setup.problem.network),
         "weight-images.svg": partial(check_images, shown.setup.problem.network, shown.setup.data.image),
@@ -162,12 +162,7 @@ async def steps_html(subject: Handout, once: Once) -> Response:
 
 
 @router.get("/runs/{id}/figures/{which}.svg", **file_of("image/svg+xml"))
-async def figure_svg(
-    subject: Handout,
-    once: Once,
-    which: Literal["forward", "backward", "after", "folded"],
-    slot: Slot,
-) -> Response:
+async def figure_svg(subject: Handout, once: Once, which: Which, slot: Slot) -> Response:
     subject.check_figure(which, slot)
     sample = f"-{subject.sample_number(slot)}" if subject.update.batch > 1 and which != "folded" else ""
     name = f"{which}{sample}.svg"
