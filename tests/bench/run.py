@@ -13,13 +13,12 @@ if __name__ == "__main__":
     install("test,bench")
     for script, *arguments in (
         ["training.py"],
-        ["course.py"],
+        ["features.py"],
         ["interaction.py"],
         ["load.py", *sys.argv[1:]],
         ["crowd.py"],
         ["breadth.py"],
         ["published.py"],
-        ["exploring.py"],
     ):
         subprocess.run([PYTHON, HERE / script, *arguments], check=True)
         print(flush=True)

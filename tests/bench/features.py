@@ -1,6 +1,6 @@
-"""What thresholds, wiring and sequences cost: an update beside the same network's plain one, and the page's parts.
+"""Features by themselves, in CPU time: `python tests/bench/features.py`.
 
-Run it as `python tests/bench/course.py`.
+An update with thresholds, cut links or sequences beside a plain one, and the parts that a page is sent.
 """
 
 import sys
@@ -12,15 +12,20 @@ import numpy as np
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from cases import EXAMPLES, set_up
+from chalknet.frames import own_input, parts, surface
+from chalknet.frames.view import Screen, View
 from chalknet.runs.changes import changed
 from chalknet.runs.commands import Change
 from chalknet.runs.epochs import epochs_of
 from chalknet.runs.run import Run
-from chalknet.runs.setups import no_tables
+from chalknet.runs.setups import no_tables, prepare_lesson
 from chalknet.runs.snapshot import About
 from chalknet.runs.timeline import Timeline
 from chalknet.runs.work import finish
 from chalknet.teach.forecast import forecast
+from chalknet.teach.lessons import lessons
+from chalknet.teach.probes import OwnInput
+from handwriting import DIGITS
 
 RANDOM = np.random.default_rng(0)
 
@@ -81,12 +86,34 @@ def actions():
         yield f"cutting one of {setup.problem.network.weights:,} links", lambda given=arguments: changed(*given)
 
 
-def report():
-    lines = ["| ns an update | plain | new |", "|---|--:|--:|"]
-    lines += [f"| {name} | {update_ns(plain):,.0f} | {update_ns(new):,.0f} |" for name, plain, new in pairs()]
-    lines += ["", "| | ms |", "|---|--:|"]
-    return "\n".join(lines + [f"| {name} | {best(action, 3) * 1e3:.1f} |" for name, action in actions()])
+def sent(make, screen):
+    began = time.process_time()
+    size = len(parts.encode("", make(screen)))
+    return f"{1000 * (time.process_time() - began):.1f} ms, {size / 1000:.1f} kB"
+
+
+def exploring(name):
+    """The error surface and a tried input, of a trained lesson."""
+    lesson = lessons.lesson(name)
+    run = Run(Timeline(prepare_lesson(lesson)), About(lesson=name))
+    finish(run.go(lesson.stop.last_update(run.timeline.setup.problem.per_epoch), lesson.stop.error or 0))
+    view = View(plots={"surface", "try"}, tried=OwnInput(strokes=dict(DIGITS)[8]) if name == "digits" else None)
+    still, playing = (Screen(run.snapshot(), view, racing) for racing in (False, True))
+    yield sent(surface.descent, still)
+    yield sent(surface.error_surface, still)
+    yield sent(surface.error_surface, playing)
+    yield sent(surface.descent, still)
+    yield sent(own_input.tried, still)
 
 
 if __name__ == "__main__":
-    print(report())
+    print("| ns an update | plain | new |\n|---|--:|--:|")
+    for name, plain, new in pairs():
+        print(f"| {name} | {update_ns(plain):,.0f} | {update_ns(new):,.0f} |")
+    print("\n| | ms |\n|---|--:|")
+    for name, action in actions():
+        print(f"| {name} | {best(action, 3) * 1e3:.1f} |")
+    print("\n| Lesson, trained | First path | Surface | Surface while playing | Path again | Tried input |")
+    print("|---|--:|--:|--:|--:|--:|")
+    for name in ("valley", "or", "spiral", "digits"):
+        print(f"| `{name}` | {' | '.join(exploring(name))} |")
