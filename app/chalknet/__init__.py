@@ -14,8 +14,7 @@ if TYPE_CHECKING:
     from chalknet.scripting.waiting import Interrupted
 
 __all__ = ["Interrupted", "Refusal", "check_gradient", "lesson", "read_table", "show", "sweep", "trace", "train"]
-_ELSEWHERE = {"Refusal": "refusals", "Interrupted": "scripting.waiting", "show": "scripting.showing"}
-_HOMES = dict.fromkeys(__all__, "scripting.api") | _ELSEWHERE
+_OUTSIDE_API = {"Refusal": "refusals", "Interrupted": "scripting.waiting", "show": "scripting.showing"}
 
 
 def __dir__() -> list[str]:
@@ -25,6 +24,6 @@ def __dir__() -> list[str]:
 if not TYPE_CHECKING:  # or every misspelt name would pass the type checker
 
     def __getattr__(name: str) -> object:
-        if name not in _HOMES:
+        if name not in __all__:
             raise AttributeError(f"module 'chalknet' has no attribute {name!r}")
-        return getattr(import_module(f"chalknet.{_HOMES[name]}"), name)
+        return getattr(import_module(f"chalknet.{_OUTSIDE_API.get(name, 'scripting.api')}"), name)

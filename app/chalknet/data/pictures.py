@@ -1,5 +1,6 @@
 """Data whose rows are pictures: their shape, their ink, and a drawing made into one of them."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
@@ -106,7 +107,7 @@ def drawn(data: Dataset, strokes: Strokes) -> Array:
     pen = np.clip(usual.area / (_PEN_TRAVEL * usual.size.sum()), 0.3, usual.size.min() / 2)
     lines = _fitted(_upright([np.array(stroke) for stroke in strokes]), usual.size * (_WIDTH, 1) - pen, usual.centre)
 
-    fine = -(-_FINE_SIDE // max(height, width))
+    fine = math.ceil(_FINE_SIDE / max(height, width))
     centres = [(np.arange(side * fine) + 0.5) / fine for side in (width, height)]
     distances = _distances(lines, np.stack(np.meshgrid(*centres), axis=-1).reshape(-1, 2))
     with_usual_ink = np.quantile(distances, min(1, usual.area / (height * width)))

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from functools import partial
 from typing import Annotated, Any
 
 from pydantic import Field, TypeAdapter
@@ -64,10 +63,14 @@ def _language(given: object) -> Language:
 
 
 def _trained(setup: Setup, stop: Stop, waiter: Waiter, history: History | None = None) -> tuple[State, Status]:
-    reached, end = [0], stop.last_update(setup.problem.per_epoch)
-    training = history.train if history else partial(calls.train, setup)
-    work = training(stop, waiter.halted, partial(reached.__setitem__, 0))
-    return waiter.wait_for([work], lambda: reached[0], end if end < limits.UPDATES else None)[0]
+    reached, end = 0, stop.last_update(setup.problem.per_epoch)
+
+    def note(updates: int) -> None:
+        nonlocal reached
+        reached = updates
+
+    work = history.train(stop, waiter.halted, note) if history else calls.train(setup, stop, waiter.halted, note)
+    return waiter.wait_for([work], lambda: reached, end if end < limits.UPDATES else None)[0]
 
 
 def train(

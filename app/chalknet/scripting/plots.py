@@ -95,8 +95,10 @@ def confusion(setup: Setup, weights: Floats, language: Language) -> Plot:
         raise Refusal("export", "no_confusion", limit=_CLASSES)
     counts, most = found.confusion, max(map(max, found.confusion))
     names = [shortened(name, 20) for name in _class_names(setup.data, len(counts), language)]
-    cell, longest = max(26.0, min(60.0, 260 / len(counts)), LETTER * len(str(most)) + 8), LETTER * max(map(len, names))
-    left, top, side, is_upright = 36 + longest, 34, cell * len(counts), longest < cell
+    cell = max(26.0, min(60.0, 260 / len(counts)), LETTER * len(str(most)) + 8)
+    longest = LETTER * max(map(len, names))
+    left, top, side = 36 + longest, 34, cell * len(counts)
+    is_upright = longest < cell
     below = 22 if is_upright else longest + 14
     title = say(language, "plot.confusion_test" if tested else "plot.confusion")
     plot = Plot(title, left + side + 12, top + side + below + 24)
@@ -113,7 +115,7 @@ def confusion(setup: Setup, weights: Floats, language: Language) -> Plot:
             plot.add("rect", x=x, y=y, width=cell, height=cell, fill=ink, fill_opacity=strength, stroke=colour("rule"))
             plot.text((x + cell / 2, y + cell / 2 + 4), str(count), fill=colour("ink" if count else "faint"))
     plot.text((left + side / 2, top + side + below + 15), say(language, "plot.answered"))
-    plot.text((18, top + side / 2), say(language, "plot.wanted"), turn=-90, fill=colour("ink"))
+    plot.text((18, top + side / 2), say(language, "plot.wanted"), turn=-90)
     return plot
 
 

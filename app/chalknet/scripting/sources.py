@@ -112,7 +112,7 @@ class Given:
     fields: Mapping[str, Any]
     lesson: lessons.Lesson | None = None
     table: Table | None = None
-    arrays: Mapping[str, Any] = field(default_factory=dict)
+    arrays: Mapping[str, Any] = field(default_factory=dict)  # of `data`, whose fields hold only their first rows
     fitted: tuple[Dataset, Stop] | None = None  # for a spec that came with no network
 
     def parsed(self, shape: TypeAdapter[S], *wanted: str, **overrides: Any) -> S:
@@ -199,13 +199,18 @@ def _loaded(written: Any, table: TableSource | None) -> Given:
     written = lesson_fields(lesson) if lesson else written
     if not isinstance(written, Mapping):
         raise Refusal("", "not_a_spec")
-    fields, arrays = {key: value if key == "data" else plain(value) for key, value in written.items()}, {}
+    fields = {key: value if key == "data" else plain(value) for key, value in written.items()}
     data = fields.get("data")
+    names_table = isinstance(data, Mapping) and "table" in data
     if table is not None:
-        chosen = data if isinstance(data, Mapping) and "table" in data else {}
-        return Given(fields | {"data": {**plain(chosen), "table": ""}}, lesson, table_from(table, {}))
+        chosen = plain(data) if names_table else {}
+        return Given(fields | {"data": chosen | {"table": ""}}, lesson, table_from(table, {}))
+    arrays = {}
     if isinstance(data, Mapping):
-        inline = {key: _rows(data[key], key) for key in _ROW_KEYS if key in data and "table" not in data}
-        fields["data"] = {key: inline[key][0] if key in inline else plain(value) for key, value in data.items()}
-        arrays = {key: rows for key, (_, rows) in inline.items() if rows}
-    return Given(fields, lesson, None, arrays)
+        fields["data"] = {}
+        for key, value in data.items():
+            if key in _ROW_KEYS and not names_table:
+                fields["data"][key], arrays[key] = _rows(value, key)
+            else:
+                fields["data"][key] = plain(value)
+    return Given(fields, lesson, arrays={key: rows for key, rows in arrays.items() if rows})

@@ -21,8 +21,9 @@ def _figure(name: str, value: str | float | None, language: Language) -> str:
         return say(language, f"cli.status.{value}")
     if not isinstance(value, float):
         return "" if value is None else str(value)
-    form = ".1%" if name.endswith("accuracy") else ".3f" if name.endswith("r2") and value > -1000 else ".6g"
-    return localise(format(value, form), language)
+    if name.endswith("accuracy"):
+        return localise(f"{value:.1%}", language)
+    return localise(f"{value:.3f}" if name.endswith("r2") and value > -1000 else f"{value:.6g}", language)
 
 
 def results(settings: Sequence[Mapping[str, Any]], found: Sequence[Result], language: Language) -> Grid:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -42,6 +42,11 @@ def _reporter(progress: Progress, unit: str) -> Iterator[Callable[[int, int | No
         yield report
 
 
+def _busy_after_a_tick(futures: Sequence[Future[T]]) -> bool:
+    ended, going = wait(futures, _TICK_SECONDS, FIRST_EXCEPTION)
+    return bool(going) and not any(future.exception() for future in ended)
+
+
 class Waiter:
     """Work that is given `halted` as its Halt ends early, and in good order, on Ctrl+C or when `progress` says so."""
 
@@ -57,14 +62,9 @@ class Waiter:
             futures = []
             try:
                 futures += [threads.submit(finish, work) for work in works]
-
-                def busy() -> bool:
-                    ended, going = wait(futures, _TICK_SECONDS, FIRST_EXCEPTION)
-                    return bool(going) and not any(future.exception() for future in ended)
-
-                if busy():
+                if _busy_after_a_tick(futures):
                     with _reporter(self._progress, self._unit) as report:
-                        while report(done(), total) is not True and busy():
+                        while report(done(), total) is not True and _busy_after_a_tick(futures):
                             pass
             except KeyboardInterrupt:
                 if not futures:

@@ -78,13 +78,13 @@ def read_columns(layout: Layout, options: ReadOptions, declared: Marks) -> tuple
         decimal = next(iter(marks)) if len(marks) == 1 else usual
         if decimal is None:
             decimal = "comma" if options.separator == "semicolon" and any("," in text for text in texts) else "point"
-            has_marks = bool(re.search("[.,]", "".join(texts)))
-            for line, text in zip(layout.lines, texts, strict=True) if has_marks else ():
-                if (everywhere or _SIGNS[decimal] not in text) and _has_two_readings(text):
-                    raise Refusal("decimal", "two_readings", row=line, column=name or j + 1, value=text)
+            # The usual mark is believed, unless the file uses both.
+            doubted = ".," if everywhere else ".,".replace(_SIGNS[decimal], "")
+            _refuse_two_readings(texts, doubted, layout.lines, name or j + 1)
         cells: Sequence[Cell] = _simple_numbers(texts, decimal) or _any_cells(texts, decimal)
         columns.append(_column(name, cells, declared.get(name, ())))
-        used |= {decimal} if columns[-1].kind == "number" else set()
+        if columns[-1].kind == "number":
+            used.add(decimal)
     return tuple(columns), usual or ("comma" if "comma" in used else "point")
 
 
@@ -100,16 +100,20 @@ def _without_unit(texts: list[str]) -> list[str]:
     return texts
 
 
-def _has_two_readings(text: str) -> bool:
-    return bool(_TWO_READINGS.fullmatch(text)) and typed_number(text) is not None
+def _refuse_two_readings(texts: list[str], doubted: str, lines: list[int], column: str | int) -> None:
+    if not re.search(f"[{doubted}]", "".join(texts)):
+        return
+    for line, text in zip(lines, texts, strict=True):
+        if _TWO_READINGS.fullmatch(text) and set(doubted) & set(text) and typed_number(text) is not None:
+            raise Refusal("decimal", "two_readings", row=line, column=column, value=text)
 
 
 def _marks_shown(texts: Sequence[str]) -> set[Decimal]:
     """The decimal marks under which alone some cell is a number."""
     joined = "".join(texts)
     shown: set[Decimal] = set()
-    for sign in _SIGNS.values():
-        for text in texts if sign in joined else ():
+    for sign in (sign for sign in _SIGNS.values() if sign in joined):
+        for text in texts:
             if sign not in text or text[0].isalpha() or _TWO_READINGS.fullmatch(text):
                 continue
             if readings := {mark for mark in _SIGNS if number(text, mark) is not None}:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from chalknet import limits
 from chalknet.data.dataset import Dataset, Omissions, assemble, check_size
@@ -25,14 +26,7 @@ def from_table(spec: TableData, table: Table) -> Dataset:
         return _from_column(spec, spec.window, table)
     choice = choose(spec, table)
     roles = choice.guess
-    if not roles.targets:
-        known = ", ".join(title(table, j) for j in roles.candidates)
-        raise Refusal("data.targets", "target_open" if known else "no_target_column", candidates=known)
-    if not roles.inputs and choice.unused:
-        others = ", ".join(title(table, j) for j in sorted(choice.unused)[:_LISTED_NAMES])
-        raise Refusal("data.inputs", "no_usable_input", columns=others)
-    if not roles.inputs:
-        raise Refusal("data.inputs", "no_input_column")
+    _check_roles(choice, table)
     chosen, count = roles.inputs + roles.targets, len(roles.inputs)
     read = [_read(table, j, roles.kinds.get(j, table.columns[j].kind), j in roles.targets) for j in chosen]
     variables = [variable for variable, _ in read]
@@ -50,14 +44,8 @@ def from_table(spec: TableData, table: Table) -> Dataset:
     share = spec.test if spec.test is not None else 0.25 if len(raw) > SMALL_TABLE else 0.0
     held_out = hold_out(rng, raw[:, count] if variables[count].categories else np.zeros(len(raw)), share)
 
-    filled = {}
-    for k, variable in enumerate(variables):
-        gaps = raw[:, k] == variable.gap_category if variable.categories else np.isnan(raw[:, k])
-        if gaps.any():
-            filled[title(table, chosen[k])] = int(gaps.sum())
-        if not variable.categories:
-            variables[k] = _fitted(variable.name, raw[~held_out & ~gaps, k], spec.standardize, bool(gaps.any()))
-            raw[gaps, k] = variables[k].fill
+    gaps = _fill_and_scale(variables, raw, held_out, spec.standardize)
+    filled = {title(table, j): found for j, found in zip(chosen, gaps, strict=True) if found}
 
     levels = LEVELS[spec.coding]
     with np.errstate(over="ignore"):
@@ -76,15 +64,43 @@ def from_table(spec: TableData, table: Table) -> Dataset:
     return replace(data, omissions=Omissions([title(table, j) for j in chosen], dict(unused), filled, table.notes))
 
 
+def _check_roles(choice: Choice, table: Table) -> None:
+    roles = choice.guess
+    if not roles.targets:
+        cause = "target_open" if roles.candidates else "no_target_column"
+        raise Refusal("data.targets", cause, candidates=_titles(table, roles.candidates))
+    if not roles.inputs and choice.unused:
+        raise Refusal("data.inputs", "no_usable_input", columns=_titles(table, sorted(choice.unused)))
+    if not roles.inputs:
+        raise Refusal("data.inputs", "no_input_column")
+
+
+def _fill_and_scale(variables: list[Variable], raw: Array, held_out: NDArray[np.bool_], standardize: bool) -> list[int]:
+    """Gives each variable of numbers the scale of its training rows, and its gaps in `raw` their mean.
+
+    Returns how many gaps each variable had.
+    """
+    counts = []
+    for k, variable in enumerate(variables):
+        gaps = raw[:, k] == variable.gap_category if variable.categories else np.isnan(raw[:, k])
+        counts.append(int(gaps.sum()))
+        if variable.categories:
+            continue
+        known = raw[~held_out & ~gaps, k]
+        scaled = standardised(variable.name, known) if len(known) else variable
+        fill = scaled.mean if gaps.any() else None
+        variables[k] = (scaled if standardize else variable).model_copy(update={"fill": fill})
+        raw[gaps, k] = scaled.mean
+    return counts
+
+
 def _from_column(spec: TableData, window: int, table: Table) -> Dataset:
     """The target's column as a series. Left out, it is the table's only column of numbers that are not its time."""
     numeric = [j for j, column in enumerate(table.columns) if column.kind == "number"]
     varying = [j for j in numeric if len(numeric) == 1 or not is_time(table.columns[j])]
     targets = _indices(table, spec.targets, "data.targets") or varying
     if len(targets) != 1 or set(_indices(table, spec.inputs, "data.inputs") or ()) - set(targets):
-        raise Refusal(
-            "data.targets", "series_is_one_column", known=", ".join(title(table, j) for j in numeric[:_LISTED_NAMES])
-        )
+        raise Refusal("data.targets", "series_is_one_column", known=_titles(table, numeric))
     _, values = _read(table, targets[0], "number", is_target=True)
     others = [column for j, column in enumerate(table.columns) if j not in targets]
     values = values[::-1] if is_newest_first(others) else values
@@ -103,6 +119,11 @@ def _check_varied(targets: Array, name: str) -> None:
 def title(table: Table, index: int) -> str:
     """A column's name, or else its place, counted from 1. Either can be given to choose it."""
     return table.columns[index].name or f"column {index + 1}"
+
+
+def _titles(table: Table, indices: Sequence[int]) -> str:
+    listed = ", ".join(title(table, j) for j in indices[:_LISTED_NAMES])
+    return listed if len(indices) <= _LISTED_NAMES else f"{listed}…"
 
 
 def choose(spec: TableData, table: Table) -> Choice:
@@ -130,8 +151,7 @@ def _indices(table: Table, given: Sequence[int | str] | None, field: str) -> lis
     for each in given:
         index = each if isinstance(each, int) else exact.get(each, named.get(spelling_key(each)))
         if index is None:
-            known = ", ".join(titles[:_LISTED_NAMES]) + "…" * (len(titles) > _LISTED_NAMES)
-            raise Refusal(field, "no_column_named", name=each, known=known)
+            raise Refusal(field, "no_column_named", name=each, known=_titles(table, range(len(titles))))
         if index >= len(titles):
             raise Refusal(field, "no_such_column", index=index, last=len(titles) - 1)
         indices.append(index)
@@ -158,10 +178,3 @@ def _read(table: Table, index: int, kind: Kind, is_target: bool) -> tuple[Variab
     codes = {value: categories.index(name) for value, name in names.items()}
     variable = Variable(name=column.name, categories=categories, one_hot=len(categories) > 2)
     return variable, np.array(list(map(codes.get, column.cells)), np.float64)
-
-
-def _fitted(name: str, known: Array, standardize: bool, has_gaps: bool) -> Variable:
-    """A column of numbers, as its training rows show it. Their mean fills its gaps."""
-    scaled = standardised(name, known) if len(known) else Variable(name=name)
-    variable = scaled if standardize else Variable(name=name)
-    return variable.model_copy(update={"fill": scaled.mean}) if has_gaps else variable

@@ -1,5 +1,6 @@
 """How columns bear on each other: which are explained by the rest, and which only say the same again."""
 
+import math
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -15,6 +16,10 @@ _WIDEST = 300
 # In a table as small as a truth table, an input may well equal the target.
 _FEW_ROWS = 8
 _ROWS_TO_SHOW_BANDS = 20
+
+
+def _evenly_spaced(column: Column, most: int) -> slice:
+    return slice(None, None, math.ceil(len(column.cells) / most))
 
 
 def _standardised(column: Column, rows: slice) -> Array:
@@ -33,7 +38,7 @@ def _standardised(column: Column, rows: slice) -> Array:
 
 def explained(columns: Sequence[Column]) -> list[float] | None:
     """For each column, the adjusted R² of a linear fit to the others. None if there are too few rows to say."""
-    rows = slice(None, None, -(-len(columns[0].cells) // _SAMPLED_ROWS))
+    rows = _evenly_spaced(columns[0], _SAMPLED_ROWS)
     count = len(columns[0].cells[rows])
     widths = [1 if kind_of(column) == "number" else len(column.values) for column in columns]
     freedom = [max(1, width - 1) for width in widths]
@@ -53,7 +58,7 @@ def explained(columns: Sequence[Column]) -> list[float] | None:
 
 def told_by_neighbours(column: Column, others: Sequence[Column]) -> float:
     """How far the most alike row has the same class, from 0 for chance to 1. It sees borders that are not straight."""
-    rows = slice(None, None, -(-len(column.cells) // _COMPARED_ROWS))
+    rows = _evenly_spaced(column, _COMPARED_ROWS)
     x = np.hstack([_standardised(other, rows) for other in others])
     lengths = (x**2).sum(axis=1)
     distances = lengths[:, None] + lengths - 2 * x @ x.T

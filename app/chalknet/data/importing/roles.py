@@ -67,8 +67,7 @@ def guess_roles(
 
     changed = {j: kind for j, kind in used_as.items() if kind != columns[j].kind or j in kinds}
     missing = {row for j in targets for row in _rows_without(columns[j], used_as[j])}
-    among_numbers = {j: _words(columns[j]) for j, kind in used_as.items() if kind == "number" != columns[j].kind}
-    words = {j: Words(count=len(found), first=found[0]) for j, found in among_numbers.items()}
+    words = {j: _words(column) for j, column in enumerate(columns) if column.kind == "text" and used_as[j] == "number"}
     roles = Roles(inputs=inputs, targets=targets, kinds=changed, candidates=candidates)
     return Choice(guess=roles, unused=unused, words=words, left_out=len(missing))
 
@@ -77,8 +76,9 @@ def _too_many_codes(column: Column) -> bool:
     return column.kind == "number" and len(column.values) > limits.CLASSES
 
 
-def _words(column: Column) -> list[str]:
-    return [cell for cell in column.cells if isinstance(cell, str)]
+def _words(column: Column) -> Words:
+    found = [cell for cell in column.cells if isinstance(cell, str)]
+    return Words(count=len(found), first=found[0])
 
 
 def _rows_without(column: Column, kind: Kind) -> list[int]:

@@ -15,7 +15,7 @@ from chalknet.refusals import Refusal, TooLarge
 
 __all__ = ["ReadOptions", "Table", "TablePreview", "describe", "read_table"]
 
-LAST_ROWS = 3
+_LAST_ROWS = 3
 PREVIEW_ROWS = 20
 _ALL_GUESSED = ReadOptions()
 
@@ -138,7 +138,7 @@ def describe(table: Table) -> TablePreview:
             ColumnSummary(name=c.name, kind=c.kind, missing=c.missing, distinct=len(c.values)) for c in table.columns
         ],
         preview=rows(0, PREVIEW_ROWS),
-        last_rows=rows(max(PREVIEW_ROWS, table.rows - LAST_ROWS), table.rows),
+        last_rows=rows(max(PREVIEW_ROWS, table.rows - _LAST_ROWS), table.rows),
         options=table.options,
         sheets=table.sheets,
         notes=tuple(sorted({*table.notes[:PREVIEW_ROWS], *table.notes[-PREVIEW_ROWS:]})),

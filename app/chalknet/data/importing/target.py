@@ -10,7 +10,7 @@ from chalknet.data.importing.relations import explained, names_are_akin, restate
 from chalknet.data.importing.times import is_time
 from chalknet.data.sources import SMALL_TABLE
 
-CANDIDATES = 5
+_CANDIDATES = 5
 # Names that say "target" and nothing else; names that usually mean it; and things that people like to predict.
 _TARGET_WORDS = {"target", "label", "output", "outcome", "цель", "метка", "выход", "ответ"}
 _GROUP_WORDS = {"class", "species", "класс", "вид"}
@@ -44,8 +44,8 @@ def guess_target(columns: Sequence[Column], usable: list[int]) -> tuple[list[int
     last = varied[-1]
     yes_or_no = [last] if columns[last].values == [0, 1] else []
     ends = [varied[0], last] if is_saved_by_r(columns) else [last, varied[0]]
-    likely = [*targets, *(j for j in named if j in varied), *yes_or_no, *outcomes[:-3:-1], *ends, *classes]
-    return targets, list(dict.fromkeys(likely))[: max(CANDIDATES, len(targets))]
+    likely = [*targets, *(j for j in named if j in varied), *yes_or_no, *reversed(outcomes[-2:]), *ends, *classes]
+    return targets, list(dict.fromkeys(likely))[: max(_CANDIDATES, len(targets))]
 
 
 def _is_outcome(column: Column) -> bool:
@@ -139,7 +139,8 @@ def _last_classes_are_plain(columns: Sequence[Column], varied: list[int], classe
     margin = 0 if last in words else _CLEAR_MARGIN  # small whole numbers may be counts
     if shares and shares[last] > max(shares[first] + margin, _CLEAR_MARGIN):
         return True
-    if [last] not in (classes, words, two_valued):
+    is_only_one_of_its_kind = [last] in (classes, words, two_valued)
+    if not is_only_one_of_its_kind:
         return False
     if not column.name or len(varied) == 2:
         return True
@@ -177,14 +178,27 @@ def _by_place(columns: Sequence[Column], varied: list[int]) -> list[int]:
     classes = [j for j in varied if _holds_classes(columns[j])]
     if last in classes:
         return [last] if _last_classes_are_plain(columns, varied, classes) else []
-    words = [j for j in varied if kind_of(columns[j]) == "text"]
     shares = _shares(columns, varied)
-    follows_from_rest = bool(shares) and shares[last] >= max(_WELL_EXPLAINED, max(shares.values()) - 1e-6)
-    if classes != [first]:
-        follows_from_rest &= not (columns[last].steps == 1).all()  # as years do from any growing series
-        # One of a pair, such as a stratum and a pooled stratum, follows from the other whichever is meant.
-        follows_from_rest &= not any(names_are_akin(columns[j].name, columns[last].name) for j in varied[:-1])
-        return [last] if follows_from_rest or len(varied) == 2 else []
-    is_bare_code = not columns[first].name and not words and not follows_from_rest
-    is_explained = len(varied) > 2 and bool(shares) and shares[first] > max(shares[last], _PARTLY_EXPLAINED)
-    return [first] if (is_bare_code or is_explained) and not outcomes else []
+    if classes == [first]:
+        return [first] if not outcomes and _first_classes_are_plain(columns, varied, shares) else []
+    return [last] if len(varied) == 2 or _last_numbers_are_plain(columns, varied, shares) else []
+
+
+def _is_best_explained(index: int, shares: dict[int, float]) -> bool:
+    return bool(shares) and shares[index] >= max(_WELL_EXPLAINED, max(shares.values()) - 1e-6)
+
+
+def _first_classes_are_plain(columns: Sequence[Column], varied: list[int], shares: dict[int, float]) -> bool:
+    """The only classes come first: as a bare code, like a picture's label, or explained by what follows."""
+    first, last = varied[0], varied[-1]
+    if not columns[first].name and kind_of(columns[first]) == "number" and not _is_best_explained(last, shares):
+        return True
+    return len(varied) > 2 and bool(shares) and shares[first] > max(shares[last], _PARTLY_EXPLAINED)
+
+
+def _last_numbers_are_plain(columns: Sequence[Column], varied: list[int], shares: dict[int, float]) -> bool:
+    """They follow from the rest. So do years from any growing series, and either of a pair from the other."""
+    last = columns[varied[-1]]
+    counts_up = (last.steps == 1).all()
+    is_one_of_a_pair = any(names_are_akin(columns[j].name, last.name) for j in varied[:-1])
+    return _is_best_explained(varied[-1], shares) and not counts_up and not is_one_of_a_pair
