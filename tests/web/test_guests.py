@@ -437,11 +437,20 @@ def test_all_who_wait_for_one_piece_of_work_get_its_refusal(room, monkeypatch):
     assert [each.result().status_code for each in (*imports, *readings)] == [422] * 4 + [404] * 4
 
 
-def test_nothing_of_a_run_outlives_it(room):
+@pytest.fixture
+def no_cycle_collector():
+    gc.disable()
+    yield
+    gc.enable()
+
+
+def test_nothing_of_a_run_outlives_it_even_until_the_next_collection(room, no_cycle_collector):
     cut = {"network": layered(3, 1), "data": {"set": "circle"}}
     cut["network"]["layers"][0]["weights"] = [[None, 1], [1, 1], [1, None]]
     run = room.student.run(cut)
     run.do("train", updates=5)
+    readings = ("/explanation", 3), ("/surface", 5), ("/trace", 6)
+    assert [run.get(each, updates=n).status_code for each, n in readings] == [200, 200, 422]
     with run.socket() as socket:
         socket.send(json.dumps({"type": "view", "plots": ["map", "surface", "try"], "sketch": True}))
         next(frame for frame in socket if isinstance(frame, str) and "explained" in frame)
@@ -449,4 +458,4 @@ def test_nothing_of_a_run_outlives_it(room):
     parts = [weakref.ref(each) for each in (setup, setup.data, setup.data.inputs, setup.problem.network)]
     del setup
     room.student.http.delete(run.path, headers=run.auth).raise_for_status()
-    wait_until(lambda: gc.collect() >= 0 and not any(part() is not None for part in parts))
+    wait_until(lambda: not any(part() is not None for part in parts))

@@ -79,10 +79,12 @@ def _matrix(rows: Rows, form: _Form, field: str) -> Array:
     width = form.repeats * form.width
     if form.ticks or ticks_in(rows):
         rows = flat(rows, form.ticks, form.width, field)
+    matrix = np.empty((len(rows), width))
     for i, row in enumerate(rows):
         if len(row) != width:
             raise Refusal(f"{field}.{i}", "row_width", row=i + 1, found=len(row), expected=width)
-    return np.array(rows, np.float64).reshape(len(rows), width)
+        matrix[i] = row  # one call for all of them would hold up every other thread
+    return matrix
 
 
 def _variables(names: list[str] | None, count: int, key: str) -> tuple[Variable, ...]:

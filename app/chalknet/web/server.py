@@ -1,7 +1,6 @@
 """Listens on a port and serves the application until interrupted."""
 
 import asyncio
-import ctypes
 import gc
 import signal
 import socket
@@ -10,28 +9,13 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import uvicorn
-from threadpoolctl import threadpool_limits
 
 from chalknet import folders, limits
-from chalknet.runs.work import QUICK
 from chalknet.store.database import Database
-from chalknet.web import host
+from chalknet.web import host, tuning
 from chalknet.web.app import create_app
 from chalknet.web.lan import LOOPBACK, Listeners, listen
 from chalknet.web.site import BaseUrl, Site
-
-_TICKS_BETWEEN_TRIMS = 20  # of a tenth of a second
-_LIBC = ctypes.CDLL(None) if sys.platform == "linux" else None
-# glibc keeps what each thread has freed for that thread, so a burst in every lane would add up and stay.
-_trim = getattr(_LIBC, "malloc_trim", None)
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
-
-
-def _limit_freed_memory() -> None:
-    """Trimming spares the top of a thread's heap, and left to itself glibc lets each of those grow to 64 MB."""
-    if _LIBC and _trim:
-        _LIBC.mallopt(_M_TRIM_THRESHOLD, 4_000_000)
-        _LIBC.mallopt(_M_MMAP_THRESHOLD, 2_000_000)
 
 
 class _Server(uvicorn.Server):
@@ -41,8 +25,7 @@ class _Server(uvicorn.Server):
         app.state.hub.ready.add_done_callback(lambda _: gc.freeze())  # Numba stays too, once it has been loaded
 
     async def on_tick(self, counter: int) -> bool:
-        if _trim and counter % _TICKS_BETWEEN_TRIMS == 0:
-            await QUICK.run(_trim, 0)
+        await tuning.tick(counter)
         return await super().on_tick(counter)
 
     async def accept_on(self, listener: socket.socket) -> None:
@@ -54,17 +37,6 @@ class _Server(uvicorn.Server):
 
         loop = asyncio.get_running_loop()
         self.servers.append(await loop.create_server(connection, sock=listener, backlog=self.config.backlog))
-
-
-def _allow_many_sockets() -> None:
-    """macOS allows a process 256 open files by default, and Linux 1,024: fewer than a large class needs."""
-    if sys.platform != "win32":
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        wanted = 2 * limits.SOCKETS + 256
-        if 0 <= soft < wanted:
-            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted if hard < 0 else min(wanted, hard), hard))
 
 
 def _stop_on_hang_up(server: uvicorn.Server) -> None:
@@ -107,13 +79,7 @@ def serve(
             ws_max_size=limits.SOCKET_MESSAGE_BYTES,
             timeout_graceful_shutdown=2,
         )
-        _allow_many_sockets()
-        _limit_freed_memory()
-        # A step wins the GIL back some thirty times, and each time waits this long for every thread that is busy.
-        sys.setswitchinterval(0.0003)
-        threadpool_limits(1)  # matrix products here are small and many: spread over busy cores, they take 50× longer
-        gc.set_threshold(10_000, 2, 100)  # few cycles are made, and a young collection, which stops all, stays short
-        gc.freeze()  # what has been imported stays, and need not be walked by every collection
+        tuning.tune()
         server = _Server(config)
         site.lan = Listeners(listener, server.accept_on)
         if site.is_open:

@@ -1,7 +1,6 @@
 """The numbers of one update as leaves of formulas, in the reader's notation."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -31,13 +30,12 @@ class Update:
         self.network, self.rule = trace.problem.network, trace.problem.rule
         self.symbols = Symbols(self.network, notation)
         self.batch = len(trace.samples)
-        self._samples: dict[tuple[int, bool], Sample] = {}
+        # Of its samples. To hold those themselves would make a cycle, which keeps a large trace alive.
+        self.values: dict[tuple[int, bool], tuple[list[float], list[float]]] = {}
 
     def sample(self, slot: int, after: bool = False) -> "Sample":
         """The batch's sample number `slot`, with the weights before or after the update."""
-        if (slot, after) not in self._samples:
-            self._samples[slot, after] = Sample(self, slot, after)
-        return self._samples[slot, after]
+        return Sample(self, slot, after)
 
     def sign(self, p: int) -> int:
         """−1 for a bias that is written as a threshold."""
@@ -87,8 +85,14 @@ class Sample:
     slot: int
     after: bool
 
-    @cached_property
+    @property
     def values(self) -> tuple[list[float], list[float]]:
+        known, key = self.update.values, (self.slot, self.after)
+        if key not in known:
+            known[key] = self._read_values()
+        return known[key]
+
+    def _read_values(self) -> tuple[list[float], list[float]]:
         """Sums and outputs by unit. A sum like 0.1 + 0.2 − 0.3, which binary rounding alone keeps from 0, is 0."""
         trace = self.update.trace
         s, y = (trace.s_after, trace.y_after) if self.after else (trace.s, trace.y)

@@ -17,12 +17,18 @@ from chalknet.spec.faults import not_json
 LARGE_BYTES = 100_000
 WRITTEN_NUMBER_BYTES = 60  # about 20 characters: in a piece, in the whole, and compressed
 _VALUES_A_PIECE = 10_000
+_BYTES_A_PIECE = 1_000_000
 _MARK = b"\xef\xbb\xbf"
+
+
+def _count(body: bytes, sign: bytes) -> int:
+    return sum(body.count(sign, start, start + _BYTES_A_PIECE) for start in range(0, len(body), _BYTES_A_PIECE))
 
 
 def read_json(body: bytes) -> Any:
     # Parsed, each list, key and number takes many times its bytes, so they are counted first.
-    lists, values = max(body.count(b"[") + body.count(b"{"), body.count(b":")), body.count(b",")
+    lists = max(_count(body, b"[") + _count(body, b"{"), _count(body, b":"))
+    values = _count(body, b",")
     if lists > limits.JSON_LISTS or values > limits.JSON_VALUES:
         raise TooLarge("", "json_too_large", lists=limits.JSON_LISTS, values=limits.JSON_VALUES)
     budgets.need("JSON", 2 * len(body) + 200 * lists + 48 * values)

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import gc
 import math
 import time
 from collections.abc import Callable, Coroutine
@@ -264,7 +263,6 @@ class Hub:
         for live in self._idle(limits.IDLE_SECONDS):
             self.forget(live)
         self.once.tidy()
-        gc.collect(1)  # the collector counts objects, and a few may hold large arrays
         with contextlib.suppress(Refusal):
             await STORING.run(self.store.database.empty_log)
 

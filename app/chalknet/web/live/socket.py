@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import time
 from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import Annotated, Any, Literal, TypeVar
 
 from fastapi import APIRouter, WebSocket, WebSocketDisconnect
@@ -59,6 +60,11 @@ async def _read(content: bytes, read: Callable[[Any], T], given: Any) -> T:
     return read(given) if len(content) < LARGE_BYTES else await SLOW.run(read, given)
 
 
+async def _while_open(job: Callable[[], Awaitable[object]]) -> None:
+    with contextlib.suppress(WebSocketDisconnect, RuntimeError):  # the other end has left
+        await job()
+
+
 class Connection:
     def __init__(self, desks: Desks, source: Source, socket: WebSocket) -> None:
         self._hub = desks.hub
@@ -83,14 +89,13 @@ class Connection:
 
     async def serve(self) -> None:
         self._source.watchers.add(self)
-        jobs = (self._receive(), self._sender.send_frames(), self._sender.show_life(), self._end.wait())
-        tasks = [asyncio.create_task(job) for job in jobs]
+        jobs = (self._receive, self._sender.send_frames, self._sender.show_life, self._end.wait)
+        tasks = [asyncio.create_task(_while_open(job)) for job in jobs]
         try:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-            with contextlib.suppress(WebSocketDisconnect, RuntimeError):
-                for task in done:
-                    task.result()
-                await self._socket.close(_RECONNECT if self._source.closed else _MISUSED)
+            for task in done:
+                task.result()
+            await _while_open(partial(self._socket.close, _RECONNECT if self._source.closed else _MISUSED))
         finally:
             for task in tasks:
                 task.cancel()
@@ -158,9 +163,8 @@ async def _serve(socket: WebSocket, find: Callable[[Desks], Awaitable[Source]]) 
             await asyncio.shield(hub.ready)
             await Connection(desks, await find(desks), socket).serve()
     except Refusal as refusal:
-        with contextlib.suppress(WebSocketDisconnect, RuntimeError):
-            await reply(socket, failed(refusal))
-            await socket.close(4000 + refusal.status)
+        await reply(socket, failed(refusal))
+        await _while_open(partial(socket.close, 4000 + refusal.status))
 
 
 @router.websocket("/ws/runs/{run_id}")
