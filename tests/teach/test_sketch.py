@@ -36,6 +36,7 @@ def test_long_names_are_inside_the_figure_and_beyond_the_ends_of_its_links(draw,
         for name in (node.name for node in figure.nodes if node.name):
             left = name.at[0] - name.width * {"start": 0, "middle": 0.5, "end": 1}[name.anchor]
             assert -1 <= left <= figure.width - name.width + 1
+            assert name.at[1] + 15 * name.lines - 8 <= figure.height
             # Links meet a circle a little inside its box.
             assert left + name.width <= first + 12 or left >= last - 12
             named += 1

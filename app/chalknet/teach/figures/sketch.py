@@ -59,12 +59,14 @@ def _sizes(network: Network, room: Room) -> _Sizes:
     steps = columns - (1.7 if network.inputs_by_tick else 1)  # a sequence needs no column for its inputs
     step = min(_WIDEST_STEP, (room.width - 2 * _MARGIN - left - right - max(side, 36)) / steps)
     xs = [round((room.width + left - right) / 2 + (steps / 2 - n) * step, 1) for n in reversed(range(columns))]
-    return _Sizes(side, xs, [_TOP + (n + 0.5) * rail_pitch for n in range(rails)], top, span, names)
+    heights = [_TOP + (n + 0.5) * rail_pitch for n in range(rails)]
+    lift = 4 if rails else max(4, NAME_LINE * lines / 2)  # what is written under a node belongs to its row
+    return _Sizes(side, xs, heights, top - lift, span, names)
 
 
 def _stacked(sizes: _Sizes, column: int, count: int) -> list[Box]:
     pitch, half = min(sizes.span / count, max(_LOOSEST_PITCH, 2.2 * sizes.side)), sizes.side / 2
-    ys = [round(sizes.top + sizes.span / 2 + (n - (count - 1) / 2) * pitch - 4, 1) for n in range(count)]
+    ys = [round(sizes.top + sizes.span / 2 + (n - (count - 1) / 2) * pitch, 1) for n in range(count)]
     return [Box(sizes.xs[column], y, half, half) for y in ys]
 
 
@@ -86,7 +88,7 @@ def _name(box: Box, is_input: bool, width: float, lines: int) -> NameRoom:
 def _inputs(sizes: _Sizes, symbols: Symbols) -> list[Node]:
     network = symbols.network
     if sizes.rails:
-        half = min(sizes.side, (sizes.top - _TOP) / len(sizes.rails) - 4) / 2
+        half = min(sizes.side, 2 * (sizes.rails[0] - _TOP) - 4) / 2
         xs = sizes.xs[1:] if network.inputs_by_tick else sizes.xs[:1]
         boxes = [Box(x, y, half, half) for x in xs for y in sizes.rails]
         nodes = [
