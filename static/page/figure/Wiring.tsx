@@ -37,7 +37,11 @@ export function Padlocks() {
     <g>
       {spots.map((at, n) =>
         at && (
-          <g key={n} class="padlock" transform={`translate(${at}) scale(${figure.font / 16})`}>
+          <g
+            key={n}
+            class="padlock"
+            transform={`translate(${Math.min(at[0], figure.width - 8)} ${at[1]}) scale(${figure.font / 16})`}
+          >
             <circle cy={-1} r={9} />
             <path d="M-3 0v-4a3 3 0 0 1 6 0v4" />
             <rect x={-4.8} y={-2.3} width={9.6} height={7.6} rx={1.5} />

@@ -7,9 +7,8 @@ from chalknet.teach.figures.figure import value_width
 
 WIRE_GAP = 7
 FOOTER = 26
-NAME_UNDER = 86  # the width of a long name that stands under its node, on two lines
+NAME_WIDTH = 86  # the most that a long name gets under or over its node
 _HEADING, _DECAY, _SHARED_BIAS = 26, 16, 20
-_NAME_OVER = 72  # and of one over its node, on one
 _NARROW = 560
 _LEAST_PITCH = 22
 _CIRCLES = ((22, 52), (20, 46), (18, 40), (16, 35), (15, 30), (14, 26))  # (font, radius)
@@ -62,7 +61,7 @@ def _sides(room: Room, needs: Needs, font: int, dx: float) -> tuple[float, float
     """
     wires = WIRE_GAP * needs.wires
     if room.width < _NARROW:
-        under, over = 0 if needs.rails else min(room.names[0], NAME_UNDER), min(room.names[1], _NAME_OVER)
+        under, over = 0 if needs.rails else min(room.names[0], NAME_WIDTH), min(room.names[1], NAME_WIDTH)
         return max(dx, under - dx) + 2 + wires, max(8, over - 2 * dx) + wires
     target = value_width(font, room.digits) + needs.target * font
     # With few outputs a name stands over its target, and with many beside it.

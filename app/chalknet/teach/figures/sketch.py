@@ -10,7 +10,7 @@ import numpy as np
 
 from chalknet.core.network import Network
 from chalknet.teach.figures.figure import NAME_LINE, Bias, Box, Edge, Figure, Heading, NameRoom, Node, Point, Target
-from chalknet.teach.figures.grid import NAME_UNDER, Room
+from chalknet.teach.figures.grid import NAME_WIDTH, Room
 from chalknet.teach.figures.labels import label_all
 from chalknet.teach.formulas.markup import letter
 from chalknet.teach.formulas.notation import Notation, Symbols
@@ -19,6 +19,7 @@ _TOP, _MARGIN = 32, 4
 _LARGEST_MAP, _LARGEST_DISC, _SMALLEST = 150, 54, 6
 _RAIL_PITCH, _WIDEST_STEP, _LOOSEST_PITCH = 44, 330, 150
 _NAMED_PITCHES = (44, 62)  # the least that leave a name one line, and two
+_CROWDED = 1.4  # names go if they would bring the columns closer than so many nodes' sides
 _NAME_OVERHANG = 12  # a name that is no more than this wider than its node is centred under it
 _LABELLED_LINKS, _LABELLED_FONT, _BIAS_LINE = 10, 16, 56
 
@@ -36,17 +37,23 @@ def _is_labelled(network: Network) -> bool:
     return not network.recurrent and network.links <= _LABELLED_LINKS and len(network.columns) <= 2
 
 
+def _names(network: Network, room: Room, pitch: float) -> tuple[int, list[float]]:
+    """The lines that names take under the fullest column's nodes, and the widths of the inputs' and the outputs'."""
+    inputs, outputs = 0 if network.recurrent else room.names[0], room.names[1]
+    lines = min(sum(pitch >= least for least in _NAMED_PITCHES), math.ceil(max(inputs, outputs) / NAME_WIDTH))
+    widest = NAME_WIDTH if lines > 1 else 0.3 * room.width
+    return lines, [min(inputs, widest) if lines else 0, min(outputs, widest)]
+
+
 def _sizes(network: Network, room: Room) -> _Sizes:
     rails, columns = network.input_width * network.recurrent, len(network.columns) + 1
     rail_pitch = min(_RAIL_PITCH, 0.25 * room.height / max(1, rails))
-    top = _TOP + rails * rail_pitch
+    heights, top = [_TOP + (n + 0.5) * rail_pitch for n in range(rails)], _TOP + rails * rail_pitch
     span = room.height - top - _MARGIN
     pitch = span / max(network.inputs * (not rails), *(column.size for column in network.columns))
+    lines, names = _names(network, room, pitch)
 
-    wanted = (0 if rails else room.names[0], room.names[1])
-    lines = min(sum(pitch >= least for least in _NAMED_PITCHES), math.ceil(max(wanted) / NAME_UNDER))
-    widest_name = NAME_UNDER if lines > 1 else 0.3 * room.width
-    names = [min(wanted[0], widest_name) if lines else 0, min(wanted[1], widest_name)]
+    # The room between two nodes of a column, and that between two columns in a node's sides.
     if _is_labelled(network):
         between, gap = float(_BIAS_LINE), 1.4
     else:
@@ -58,8 +65,9 @@ def _sizes(network: Network, room: Room) -> _Sizes:
     left, right = (name - side if name > side + _NAME_OVERHANG else 0 for name in names)
     steps = columns - (1.7 if network.inputs_by_tick else 1)  # a sequence needs no column for its inputs
     step = min(_WIDEST_STEP, (room.width - 2 * _MARGIN - left - right - max(side, 36)) / steps)
+    if (left or right) and step < _CROWDED * side:
+        return _sizes(network, room._replace(names=(0, 0)))
     xs = [round((room.width + left - right) / 2 + (steps / 2 - n) * step, 1) for n in reversed(range(columns))]
-    heights = [_TOP + (n + 0.5) * rail_pitch for n in range(rails)]
     lift = 4 if rails else max(4, NAME_LINE * lines / 2)  # what is written under a node belongs to its row
     return _Sizes(side, xs, heights, top - lift, span, names)
 
