@@ -113,7 +113,8 @@ def test_a_store_from_a_newer_version_is_refused_and_left_untouched(home):
 
 def test_a_full_store_says_so_and_keeps_what_it_had(home, monkeypatch):
     monkeypatch.setattr(limits, "STORED_BYTES", 200_000)
-    small = Run(Timeline(set_up(EXAMPLES["or"]["spec"])), About(name="kept"), kept=True)
+    small = Run(Timeline(set_up(EXAMPLES["or"]["spec"])), About(name="kept"))
+    small.kept = True
     large = Run(
         Timeline(
             set_up({"network": {"inputs": 64, "layers": [{"size": 99}, {"size": 10}]}, "data": {"set": "digits"}})

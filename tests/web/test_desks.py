@@ -274,3 +274,15 @@ def test_only_what_was_merely_looked_at_is_ever_forgotten(quick_server, monkeypa
     quick_server.restart()
     assert looker.get().status_code == 404
     assert [worker.do("undo")["run"]["training"]["rate"] for _ in range(2)] == [0.3, 0.8]
+
+
+def test_a_branch_with_the_same_activations_in_other_layers_is_not_called_a_copy(server):
+    def network(*activations):
+        return {"inputs": 2, "layers": [{"size": 1, "activation": name} for name in activations]}
+
+    desk = server.desk(lesson="or")
+    desk.do("change", network=network("tanh", "sigmoid", "sigmoid"))
+    desk.do("train", updates=1)
+    desk.do("seek", updates=0)
+    desk.do("change", network=network("tanh", "tanh", "sigmoid"))
+    assert desk.listed()[0]["differences"] == [{"what": "activation", "value": "tanh sigmoid", "updates": 0}]

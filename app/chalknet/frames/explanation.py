@@ -1,4 +1,4 @@
-"""The update that comes next, explained: its beats, a page of them at a time, and the detail of what is selected."""
+"""The update that comes next, explained: its beats a page at a time, what is selected, and a derivation."""
 
 import math
 from dataclasses import dataclass
@@ -8,6 +8,7 @@ from chalknet.frames.view import Screen
 from chalknet.teach import beats, scores
 from chalknet.teach.detail import Detail, detail_of, is_place
 from chalknet.teach.outline import Phase
+from chalknet.teach.why.ways import Derivation, derive
 
 # A whole update of up to this many beats is sent ahead, so that moving among them needs no round trip.
 _SENT_AHEAD = 400
@@ -60,7 +61,7 @@ class Selection(NamedTuple):
 
 def selection(screen: Screen) -> Selection | None:
     shown = screen.shown
-    place = screen.topic.place if screen.topic else screen.view.selected or shown.about.selected
+    place = screen.topic.place if screen.topic else screen.selected
     if not place or not is_place(screen.network, place):
         return None
     spot = shown.outline.spot(shown.beat)
@@ -73,3 +74,12 @@ def detail(screen: Screen) -> Detail | None:
         return None
     sample = screen.shown.moment.update(screen.notation).sample(selected.slot, selected.after)
     return detail_of(sample, selected.place, screen.view.digits)
+
+
+def derivation(screen: Screen) -> Derivation | None:
+    """All its steps are sent at once, so that unfolding needs no round trip."""
+    shown, topic = screen.shown, screen.topic
+    if topic is None:
+        return None
+    sample = shown.moment.update(screen.notation).sample(shown.outline.spot(shown.beat).slot)
+    return derive(sample, topic, screen.view.digits) if sample.update.trace.finite else None

@@ -112,9 +112,9 @@ def _classes(screen: Screen, passed: Passed) -> list[ClassOutput]:
 
 
 def _lines(screen: Screen, passed: Passed) -> list[Printed]:
-    network, place = screen.network, screen.view.selected or screen.shown.about.selected or "p"
+    network, place = screen.network, screen.selected
     unit = network.answer_units[int(np.argmax(passed.outputs)) if screen.shown.setup.data.classes else -1]
-    if place[0] == "y" and network.columns[0].first <= int(place[1:]) < network.units:
+    if place and place[0] == "y":
         unit = int(place[1:])
     if not screen.is_drawn or len(list(network.incoming(unit))) > _PRINTED_TERMS:
         return []

@@ -13,7 +13,6 @@ from pydantic import BaseModel
 from chalknet.frames import (
     comparison,
     course,
-    derivation,
     explanation,
     figures,
     numbers,
@@ -46,7 +45,7 @@ MAKERS: dict[str, Callable[[Screen], object]] = {
     "epochs": course.epochs,
     "borders": course.borders,
     "forecast": course.forecast,
-    "derivation": derivation.derivation,
+    "derivation": explanation.derivation,
     "surface": surface.error_surface,
     "descent": surface.descent,
     "input_form": own_input.input_form,
@@ -134,7 +133,7 @@ def needed(screen: Screen) -> Iterator[Part]:
         yield part("forecast", now, interval=0.1, slow=True)
     slot = screen.topic and shown.outline.spot(shown.beat).slot
     yield part("derivation", screen.topic and (now, notation, view.digits, screen.topic, slot))
-    pointed = view.selected or shown.about.selected
+    pointed = screen.selected
     if "surface" in view.plots and has_surface(network):
         way = (now, shown.head.updates, screen.compared, racing, view.surface, screen.probes.surface)
         yield part("surface", (way, notation, pointed), interval=0.4, slow=True)

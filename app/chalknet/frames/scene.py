@@ -186,7 +186,11 @@ def _listed(data: Dataset) -> ListedRows:
 
 def _class_count(data: Dataset) -> int:
     outputs = data.targets.shape[1]
-    return 0 if data.levels is None else 2 if outputs == 1 else outputs * scores.is_one_hot(data)
+    if data.levels is None:
+        return 0
+    if outputs == 1:
+        return 2
+    return outputs if scores.is_one_hot(data) else 0
 
 
 def has_examples(data: Dataset) -> bool:

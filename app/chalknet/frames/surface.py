@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from chalknet.classroom.desks.probes import surface_for
-from chalknet.core.network import Floats, Network
+from chalknet.core.network import Floats
 from chalknet.frames.numbers import packed
 from chalknet.frames.view import Screen
 from chalknet.runs import surface as surfaces
@@ -96,8 +96,8 @@ def _relief(screen: Screen, pair: Pair, bounds: surfaces.Bounds, rows: int, is_c
 
 
 def _offered(screen: Screen, pair: Pair) -> list[Offered]:
-    network, place = screen.network, screen.view.selected or screen.shown.about.selected or "y"
-    selected = [int(place[1:])] if place[0] == "p" and int(place[1:]) < network.parameters else []
+    network, place = screen.network, screen.selected
+    selected = [int(place[1:])] if place and place[0] == "p" else []
     parameters = range(network.parameters) if screen.is_drawn else sorted({*pair, *selected})
     symbols = Symbols(network, screen.notation)
     return [
@@ -105,13 +105,11 @@ def _offered(screen: Screen, pair: Pair) -> list[Offered]:
     ]
 
 
-def _others_learn(network: Network, pair: Pair) -> bool:
-    return any(network.moves(p) and p not in pair for p in range(network.parameters))
-
-
 def error_surface(screen: Screen) -> ErrorSurface:
-    (choice, pair), rows = _chosen(screen), surfaces.pictured_rows(screen.shown.moment.problem)
-    bounds, others_learn = finish(surfaces.bounds_of(_runs(screen), pair, choice)), _others_learn(screen.network, pair)
+    choice, pair = _chosen(screen)
+    rows = surfaces.pictured_rows(screen.shown.moment.problem)
+    bounds = finish(surfaces.bounds_of(_runs(screen), pair, choice))
+    others_learn = any(screen.network.moves(p) and p not in pair for p in range(screen.network.parameters))
     return ErrorSurface(
         relief=_relief(screen, pair, bounds, rows, screen.racing and others_learn),
         zoom=choice.zoom,
@@ -132,8 +130,9 @@ def _packed(path: Floats, racing: bool) -> bytes:
 
 
 def descent(screen: Screen) -> Descent:
-    shown, (_, pair) = screen.shown, _chosen(screen)
-    path, now = finish(path_of_descent(shown, pair)), shown.cursor.updates
+    shown, now = screen.shown, screen.shown.cursor.updates
+    _, pair = _chosen(screen)
+    path = finish(path_of_descent(shown, pair))
     first, second = shown.moment.state.weights[list(pair)].tolist()
     return Descent(
         pair=pair,

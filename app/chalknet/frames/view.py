@@ -10,6 +10,7 @@ from chalknet.core.network import Network
 from chalknet.model import Model
 from chalknet.runs.commands import Place
 from chalknet.runs.snapshot import Snapshot
+from chalknet.teach.detail import is_place
 from chalknet.teach.figures.layout import is_drawn
 from chalknet.teach.formulas.notation import Notation
 from chalknet.teach.plots import PlotName
@@ -53,6 +54,12 @@ class Screen:
         topic = self.view.topic or self.unfolded
         is_there = topic and not self.racing and topic.way in ways_of(self.network, topic.place)
         return Topic(place=topic.place, way=topic.way) if topic and is_there else None
+
+    @property
+    def selected(self) -> str | None:
+        """The follower's own selection, or else the owner's, if the network has such a neuron or link."""
+        place = self.view.selected or self.shown.about.selected
+        return place if place and is_place(self.network, place) else None
 
     @property
     def network(self) -> Network:

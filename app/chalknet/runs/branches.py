@@ -50,9 +50,12 @@ def traits(spec: Spec) -> Traits:
     """A spec's choices by name, the weightiest first. `rows` and `options` are digests of the rest."""
     network = spec.network
     layers = network.layers if isinstance(network, Layered) else [network]
+    activations = [layer.activation for layer in layers]
+    if len(set(activations[:-1])) <= 1:  # hidden layers that are all alike are named once
+        activations = list(dict.fromkeys(activations))
     found: Traits = {
         "shape": shape_of(network.shape()),
-        "activation": " ".join(dict.fromkeys(layer.activation for layer in layers)),
+        "activation": " ".join(activations),
     }
     if isinstance(spec.data, BuiltinData):
         found["set"] = spec.data.set
@@ -63,7 +66,7 @@ def traits(spec: Spec) -> Traits:
     options = network.model_dump(include={"bias", "init", "decay", "fed"})
     if not isinstance(network, Layered) and network.fed == network.neurons:
         options["fed"] = None  # the same, whether it is left out or written out
-    found["options"] = _digest(repr([options, {layer.slope for layer in layers}]))
+    found["options"] = _digest(repr([options, sorted({layer.slope for layer in layers})]))
     return found
 
 

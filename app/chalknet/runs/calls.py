@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -23,7 +22,7 @@ from chalknet.spec import weights
 from chalknet.spec.learning import check_learns
 from chalknet.spec.model import Spec, Stop, Training
 from chalknet.spec.network import Layered, NetworkSpec, Recurrent
-from chalknet.spec.setup import Setup
+from chalknet.spec.setup import Setup, input_ticks
 from chalknet.teach.scores import baseline, r_squared, score
 
 
@@ -73,22 +72,21 @@ class TraceAnswer(HasNetwork):
 
 
 def sample_trace(found: Trace, slot: int) -> SampleTrace:
-    def by_column(values: Floats) -> list[list[float]]:
-        flat = values[slot].tolist()
-        return [flat[column.units] for column in found.problem.network.columns]
-
     network = found.problem.network
-    walked = partial(SampleTrace, index=found.samples.item(slot), sums=by_column(found.s), outputs=by_column(found.y))
-    if not network.learns:
-        return walked()
-    by_input = by_tick(found.input_gradient[slot].tolist(), len(network.columns) * network.inputs_by_tick)
-    return walked(
-        deltas=by_column(found.delta),
-        error=found.errors.item(slot),
-        input_gradient=by_input if network.backpropagates else None,
-        outputs_after=by_column(found.y_after),
-        error_after=found.errors_after.item(slot),
-    )
+
+    def by_column(values: Floats) -> list[list[float]]:
+        units = values[slot].tolist()
+        return [units[column.units] for column in network.columns]
+
+    sample = SampleTrace(index=found.samples.item(slot), sums=by_column(found.s), outputs=by_column(found.y))
+    if network.learns:
+        sample.deltas = by_column(found.delta)
+        sample.error = found.errors.item(slot)
+        sample.outputs_after = by_column(found.y_after)
+        sample.error_after = found.errors_after.item(slot)
+    if network.backpropagates:
+        sample.input_gradient = by_tick(found.input_gradient[slot].tolist(), input_ticks(network))
+    return sample
 
 
 def finite(found: Trace) -> Trace:
@@ -211,6 +209,7 @@ def outputs_for(setup: Setup, w: Floats, rows: Floats | Sequence[Sequence[Any]])
     if len(rows) * network.links > limits.EPOCH_WORK:
         raise TooLarge("inputs", "epoch_too_long", count=len(rows) * network.links, limit=limits.EPOCH_WORK)
     outputs = predict(network, w, setup.data.encode(rows))
-    for row in np.flatnonzero(~np.isfinite(outputs).all(axis=1))[:1]:
-        raise Refusal(f"inputs.{row}", "overflow")
+    is_finite = np.isfinite(outputs).all(axis=1)
+    if not is_finite.all():
+        raise Refusal(f"inputs.{is_finite.argmin()}", "overflow")
     return outputs

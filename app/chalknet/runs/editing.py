@@ -40,7 +40,8 @@ def _with_edits(run: Run, updates: int, edits: list[Edit], halt: Halt) -> Work[R
     result.timeline.rewrite(edits)
     if result.timeline.schedule.effect_at(updates).weights_set:
         result.describe(handmade=True)
-    if not run.timeline.setup.problem.network.learns:
+    if not run.timeline.setup.problem.network.learns:  # it goes back to the sample that was on screen
+        yield from result.go(run.timeline.head.updates, halt=halt)
         yield from result.walk_to(run.updates, run.beat, halt)
     return _settle(run, result, branches=updates < run.timeline.trained)
 

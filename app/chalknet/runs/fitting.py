@@ -141,7 +141,9 @@ def _from_recipe(
         "order": "shuffled",
         "l2": float(f"{recipe.penalty / rows:.1g}"),
     }
-    setup = _setup(source, data, hidden or hidden_for(data) * recipe.hidden, training | dict(given))
+    if recipe.hidden and not hidden:
+        hidden = hidden_for(data)
+    setup = _setup(source, data, hidden, training | dict(given))
     epochs = max(_EPOCHS, _UPDATES / setup.problem.per_epoch) * recipe.length
     return Fitted(setup, Stop(epochs=int(float(f"{epochs:.2g}"))))
 

@@ -21,15 +21,13 @@ class Identity:
     started_from: int = 0  # if a change started it again: the parent's update whose weights it took
 
     @staticmethod
-    def new(owner: Owner | None = None) -> "Identity":
+    def new() -> "Identity":
         run_id = keys.new_id()
-        return Identity(run_id, keys.new_key(), owner or Owner(), family=run_id)
+        return Identity(run_id, keys.new_key(), Owner(), family=run_id)
 
-    def branch(self, owner: Owner | None = None, started_from: int | None = None) -> "Identity":
+    def branch(self, started_from: int) -> "Identity":
         """That of a new run of the same descent."""
-        if started_from is None:
-            started_from = self.started_from
-        return Identity(keys.new_id(), keys.new_key(), owner or self.owner, self.family, self.id, started_from)
+        return Identity(keys.new_id(), keys.new_key(), self.owner, self.family, self.id, started_from)
 
     def is_opened_by(self, key: str | None) -> bool:
         return keys.opens(key, self.key) or keys.opens(key, self.owner.key)

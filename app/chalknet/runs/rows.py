@@ -33,7 +33,9 @@ def resized(data: Dataset, shape: Network, wanted: ByTick | None) -> InlineData 
     if encoding.is_series and (shape.inputs, ticks, shape.outputs) == (1, len(encoding.inputs), 1) and not wanted:
         return None
     had = encoding.input_ticks, encoding.target_ticks
-    input_ticks, target_ticks = (ticks * bool(each) for each in ((wanted.inputs, wanted.targets) if wanted else had))
+    wanted = wanted or ByTick(inputs=encoding.input_ticks > 0, targets=encoding.target_ticks > 0)
+    input_ticks = ticks if wanted.inputs else 0
+    target_ticks = ticks if wanted.targets else 0
     inputs_fit = data.inputs.shape[1] == shape.inputs * (input_ticks or 1)
     targets_fit = data.targets.shape[1] == shape.outputs * (target_ticks or 1) or not encoding.has_targets
     if inputs_fit and targets_fit and (input_ticks, target_ticks) == had:

@@ -14,21 +14,22 @@ from chalknet.teach.outline import Outline, outline
 
 
 class Run:
-    def __init__(self, timeline: Timeline, about: About, identity: Identity | None = None, kept: bool = False) -> None:
+    def __init__(self, timeline: Timeline, about: About, identity: Identity | None = None) -> None:
         self.identity = identity or Identity.new()
         self.timeline = timeline
         self.about = about
-        self.kept = kept  # listed among its owner's runs; one that was only looked at is not
+        self.kept = False  # listed among its owner's runs; one that was only looked at is not
         self.beat = 0
         self.status: RunStatus = "ready"
-        self.goal: float | None = None
+        self.goal: float | None = None  # the error that training was last asked to get below
         self.before_changes: tuple[Snapshot, ...] = ()  # for the run's own `undo`; not stored
-        self._latest: Snapshot | None = None  # whose moment may still serve
+        self._latest: Snapshot | None = None  # its moment is used again for as long as it holds
 
     @staticmethod
     def of(snapshot: Snapshot, identity: Identity | None = None) -> "Run":
         """A run of its own, with the snapshot's past and future. Unless told otherwise, it is a branch."""
-        run = Run(snapshot.timeline, snapshot.about, identity or snapshot.identity.branch())
+        identity = identity or snapshot.identity.branch(snapshot.identity.started_from)
+        run = Run(snapshot.timeline, snapshot.about, identity)
         run.take_content(snapshot)
         return run
 

@@ -58,7 +58,7 @@ class Setup:
         if not any(ticks_in([row]) for row in rows):
             return rows
         network = self.problem.network
-        return flat(rows, len(network.columns) * network.inputs_by_tick, network.input_width, "inputs")
+        return flat(rows, input_ticks(network), network.input_width, "inputs")
 
     def test_error(self, parameters: Floats) -> float | None:
         data = self.data
@@ -66,6 +66,11 @@ class Setup:
 
     def errors(self, parameters: Floats) -> Errors:
         return self.problem.error(parameters), self.test_error(parameters)
+
+
+def input_ticks(network: Network) -> int:
+    """How many ticks have an input of their own; 0 if a sample's input is one plain row."""
+    return len(network.columns) if network.inputs_by_tick else 0
 
 
 def _rule(training: Training, samples: int) -> Rule:
@@ -137,10 +142,14 @@ def _check_loss(network: Network, loss: str, data: Dataset) -> None:
     if network.columns[-1].activation != needs:
         raise Refusal("training.loss", "loss_needs", loss=loss, needs=needs, got=network.columns[-1].activation)
     for field, d in (("targets", data.targets), ("test_targets", data.test_targets)):
-        for row in np.flatnonzero(((d < 0) | (d > 1)).any(axis=1))[:1]:
-            raise Refusal(f"data.{field}.{row}", "not_probability", loss=loss, row=int(row) + 1)
-        for row in np.flatnonzero(abs(d.sum(axis=1) - 1) > 1e-9)[: needs == "softmax"]:
-            raise Refusal(f"data.{field}.{row}", "not_distribution", row=int(row) + 1, total=float(d[row].sum()))
+        out_of_range = ((d < 0) | (d > 1)).any(axis=1)
+        if out_of_range.any():
+            row = int(out_of_range.argmax())
+            raise Refusal(f"data.{field}.{row}", "not_probability", loss=loss, row=row + 1)
+        not_summing = abs(d.sum(axis=1) - 1) > 1e-9
+        if needs == "softmax" and not_summing.any():
+            row = int(not_summing.argmax())
+            raise Refusal(f"data.{field}.{row}", "not_distribution", row=row + 1, total=float(d[row].sum()))
 
 
 def _drawn(spec: Layered | Recurrent, network: Network, seed: int) -> Floats:

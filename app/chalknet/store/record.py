@@ -99,6 +99,6 @@ def revive(spec: Spec, data: Dataset, progress: Progress, states: Mapping[int, b
     timeline.restore(known, {mark.updates for mark in progress.about.bookmarks}, progress.updates, progress.head)
     if not all(setup.problem.is_finite(state) for state in (*known.values(), timeline.current)):
         raise Refusal("checkpoints", "run_damaged")
-    run = Run(timeline, progress.about, kept=True)
+    run = Run(timeline, progress.about)
     run.beat = min(progress.beat, run.outline.beats - 1)
     return run

@@ -64,8 +64,7 @@ def _carried(shown: Snapshot, about: About) -> _Carried:
 def to_text(shown: Snapshot, about: About) -> str:
     """`about` is what the run is to say of itself where it is opened."""
     too_large = TooLarge("", "link_too_long", limit=limits.LINK_LENGTH)
-    data = shown.setup.data
-    table_values = data.inputs.size * isinstance(shown.setup.spec.data, TableData)
+    table_values = shown.setup.data.inputs.size if isinstance(shown.setup.spec.data, TableData) else 0
     if shown.setup.problem.network.parameters + table_values > _MOST_PARAMETERS:
         raise too_large
     written = _carried(shown, about).model_dump_json().encode()
@@ -87,6 +86,4 @@ def from_text(text: str) -> Run:
     except (binascii.Error, zlib.error, UnicodeError):
         raise Refusal("setup", "link_damaged") from None
     data = Dataset.from_stored(carried.dataset) if carried.dataset else resolve(carried.spec.data, no_tables)
-    run = record.revive(carried.spec, data, carried.progress, states, carried.history)
-    run.kept = False
-    return run
+    return record.revive(carried.spec, data, carried.progress, states, carried.history)

@@ -64,7 +64,10 @@ export function select(place: string | null, go = false) {
 
 const order = (a: Place, b: Place) => a.updates - b.updates || a.beat - b.beat;
 
-export const placeInWords = ({ updates, beat }: Place) => t("bookmarks.at", { update: updates + 1, beat: beat + 1 });
+export function placeInWords({ updates, beat }: Place) {
+  const learns = shown.parts.scene.value!.learning !== "none";
+  return t(learns ? "bookmarks.at" : "bookmarks.at_pass", { update: updates + 1, beat: beat + 1 });
+}
 
 const bookmarks = () => shown.parts.settings.value!.about.bookmarks;
 

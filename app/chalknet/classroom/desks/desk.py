@@ -38,6 +38,9 @@ class Visit(Model):
     replaced_in: Extent | None = None
     step: int | None = 0
 
+    def names(self, run: str) -> bool:
+        return run == self.run or (self.replaced_in is not None and run == self.replaced_in.run)
+
     def renamed(self, old: str, new: str) -> "Visit":
         if self.replaced_in and self.replaced_in.run == old:
             return self.model_copy(update={"replaced_in": self.replaced_in.model_copy(update={"run": new})})
@@ -137,7 +140,7 @@ class Desk(Model):
         """With no more mention of a run that is gone, except as the one on the desk."""
 
         def cleared(trail: tuple[Visit, ...]) -> tuple[Visit, ...]:
-            return tuple(visit for visit in trail if visit.renamed(run, "") == visit)
+            return tuple(visit for visit in trail if not visit.names(run))
 
         compared = tuple(other for other in self.compared if other != run)
         return self.but(undos=cleared(self.undos), redos=cleared(self.redos), compared=compared)

@@ -128,9 +128,9 @@ class Plan:
         for n, step in enumerate(self.steps):
             before = stations[-1]
             try:
-                setup = (
-                    _changed(self.start.setup, step.change) if step.change and step.change != change else before.setup
-                )
+                setup = before.setup
+                if step.change and step.change != change:
+                    setup = _changed(self.start.setup, step.change)
                 stations.append(self._station(step, setup, before))
             except Refusal as refusal:
                 if refusal.is_for_lack_of_room:

@@ -1,9 +1,9 @@
 """The weights of a desk's error surface and the input that is tried there. Each lapses when it no longer applies."""
 
 import hashlib
-from weakref import WeakKeyDictionary
 
 from chalknet.classroom.desks.lesson_plan import place_of, plan_of
+from chalknet.core.remembering import while_alive
 from chalknet.data.dataset import Dataset
 from chalknet.model import Model
 from chalknet.refusals import Refusal
@@ -13,15 +13,11 @@ from chalknet.runs.snapshot import Snapshot
 from chalknet.runs.surface import pair_of
 from chalknet.teach.probes import OwnInput, SurfaceChoice
 
-_digests: WeakKeyDictionary[Dataset, str] = WeakKeyDictionary()
 
-
-def _columns_of(run: Snapshot) -> str:
+@while_alive
+def _columns_of(data: Dataset) -> str:
     """The same for data whose raw rows mean the same."""
-    data = run.setup.data
-    if data not in _digests:
-        _digests[data] = hashlib.sha256(repr((data.encoding.inputs, data.image)).encode()).hexdigest()[:16]
-    return _digests[data]
+    return hashlib.sha256(repr((data.encoding.inputs, data.image)).encode()).hexdigest()[:16]
 
 
 def _lessons_surface(run: Snapshot) -> SurfaceChoice | None:
@@ -62,10 +58,10 @@ class Probes(Model):
     def with_input(self, run: Snapshot, given: OwnInput | None) -> "Probes":
         if given:
             passed_forward(run.moment, given)
-        return self.model_copy(update={"tried": given, "input_columns": _columns_of(run)})
+        return self.model_copy(update={"tried": given, "input_columns": _columns_of(run.setup.data)})
 
     def surface_of(self, run: Snapshot) -> SurfaceChoice | None:
         return self.surface if self.surface_family == run.identity.family else None
 
     def input_to(self, run: Snapshot) -> OwnInput | None:
-        return self.tried if self.tried and self.input_columns == _columns_of(run) else None
+        return self.tried if self.tried and self.input_columns == _columns_of(run.setup.data) else None

@@ -50,9 +50,8 @@ def shared_showing(database: Database, run_id: str) -> list[Desk]:
 
 
 def with_code(database: Database, code: str) -> str | None:
-    for (desk_id,) in database.read("SELECT id FROM desks WHERE code = ?", code):
-        return str(desk_id)
-    return None
+    rows = database.read("SELECT id FROM desks WHERE code = ?", code)
+    return str(rows[0][0]) if rows else None
 
 
 def free_code(database: Database) -> str:
