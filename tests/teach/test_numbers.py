@@ -30,6 +30,12 @@ def test_a_number_is_printed_as_a_reader_would_write_it(value, digits, printed):
     assert show(value, digits) == printed
 
 
+def test_a_difference_in_the_last_binary_digit_is_true_on_paper():
+    almost = 1 - 2**-52
+    printed = print_line(Line(Leaf(almost - 1, "e"), Leaf(almost, "y") - Leaf(1.0, "d")), 3)
+    assert printed.text() == "e = y − d = 0.99999999999999977796 − 1 = −2.2e−16"
+
+
 def test_a_difference_of_near_numbers_comes_out_in_decimals():
     draw = random.Random(0).uniform
     for _ in range(2000):

@@ -1,5 +1,6 @@
 """A line of arithmetic: symbol = formula = numbers = result, printed so that it comes out on a calculator."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -8,10 +9,10 @@ from typing import NamedTuple
 from chalknet.teach.formulas import markup
 from chalknet.teach.formulas.expression import Expression, Leaf, evaluate, leaves, typeset
 from chalknet.teach.formulas.markup import Markup
-from chalknet.teach.formulas.numbers import MINUS, in_full, last_place, read, rounds_to, show
+from chalknet.teach.formulas.numbers import MINUS, in_binary, in_full, last_place, read, rounds_to, show
 
 SYMBOLIC_TERMS = 6
-_TYPED_CHARACTERS = 17  # a longer operand is past any calculator, and stands for its binary value
+_BINARY = 20  # as extra digits, this asks for those of the binary number
 
 
 class Line(NamedTuple):
@@ -37,16 +38,22 @@ class Printed:
 
 def operand(leaf: Leaf, digits: int, extra: int | None) -> str:
     """A number as it stands in a formula. A setting keeps all its digits, and so does any if `extra` is None."""
-    whole = extra is None or (leaf.given and round(leaf.value, 8) == leaf.value)
-    return in_full(leaf.value) if whole and abs(leaf.value) < 1e308 else show(leaf.value, digits, extra or 0)
+    value = leaf.value
+    if not abs(value) < 1e308:
+        return show(value, digits)
+    if extra is None or (leaf.given and round(value, 8) == value):
+        return in_full(value)
+    return in_binary(value) if extra == _BINARY else show(value, digits, extra)
 
 
-def _comes_out(formula: Expression, typed: Mapping[Leaf, str], result: str, digits: int) -> bool:
-    """Whether a calculator gives `result` from the operands as they are printed."""
+def _comes_out(formula: Expression, typed: Mapping[Leaf, str], result: str, digits: int, is_whole: bool) -> bool:
+    """Whether a calculator gives `result` from the operands as they are printed.
+
+    It works in decimals. That tells where the result is near a half, or needs every digit of the operands.
+    """
     got = evaluate(formula, lambda leaf: read(typed[leaf]))
     is_near_half = abs(abs(got - read(result)) / last_place(result, digits) - 0.5) < 0.01
-    if is_near_half and all(len(text) <= _TYPED_CHARACTERS for text in typed.values()):
-        # A calculator works in decimals. In binary, a difference that ends in 5 could round either way.
+    if (is_near_half or is_whole) and all(math.isfinite(number) for number in (got, *map(read, typed.values()))):
         got = float(evaluate(formula, lambda leaf: Fraction(typed[leaf].replace(MINUS, "-"))))  # type: ignore[arg-type,return-value]
     return rounds_to(got, result, digits)
 
@@ -60,9 +67,9 @@ class Fit(NamedTuple):
 def fit(wanted: Sequence[tuple[Expression, str]], digits: int) -> Fit:
     """The operands with as few extra digits as make each formula give its printed result, if any number does."""
     operands = [leaf for formula, _ in wanted for leaf in leaves(formula)]
-    for extra in (*range(12 - digits), None):
+    for extra in (*range(12 - digits), None, _BINARY):
         typed = {leaf: operand(leaf, digits, extra) for leaf in operands}
-        if all(_comes_out(formula, typed, result, digits) for formula, result in wanted):
+        if all(_comes_out(formula, typed, result, digits, extra in (None, _BINARY)) for formula, result in wanted):
             return Fit(extra, typed, True)
     return Fit(0, {leaf: operand(leaf, digits, 0) for leaf in operands}, False)
 

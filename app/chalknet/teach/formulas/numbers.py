@@ -17,6 +17,11 @@ def in_full(value: float) -> str:
     return _typeset(repr(value + 0.0).removesuffix(".0"))
 
 
+def in_binary(value: float) -> str:
+    """20 digits of what the computer holds: 1 − 0.9999999999999998 is 2.2e−16 there, and 2e−16 on paper."""
+    return _typeset(f"{value + 0.0:.20g}")
+
+
 def show(value: float, digits: int, extra: int = 0) -> str:
     """`digits` + `extra` decimals; a value that is exact with fewer loses its trailing zeros.
 
