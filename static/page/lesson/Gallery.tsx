@@ -61,7 +61,8 @@ export function Gallery() {
     if (connected.value) loadLessons(() => {}); // the list on hand will do
     document.querySelector<HTMLElement>("#gallery-dialog [aria-current=true]")?.focus();
   }, []);
-  const groups = [...new Set(lessons.value.map(headingOf))];
+  // One's own come last, so that every other lesson has the same number for everyone.
+  const groups = [...new Set(lessons.value.map(headingOf))].sort((a, b) => Number(a === "own") - Number(b === "own"));
   const damaged = ownLessons.value?.filter(({ problem }) => problem).length ?? 0;
   return (
     <Dialog name="gallery">
