@@ -10,6 +10,7 @@ import asyncio
 import contextlib
 import itertools
 import json
+import random
 import resource
 import sys
 import tempfile
@@ -34,8 +35,8 @@ from chalknet import limits
 from servers import Server
 
 SECONDS = 2
-SOAK_ROUNDS = 4
-SOAK_STORAGE = 100_000_000  # a fifth of the guests' own, so that a short soak fills it
+SOAK_ROUNDS = 6
+SOAK_STORAGE = 50_000_000  # a tenth of the guests' own, so that a short soak fills it
 CLASS = 150
 MEMORY_CAP = 3 * 10**9
 
@@ -44,7 +45,8 @@ class Crowd:
     """Guests. Their HTTP is as bare as can be, since they share the server's cores."""
 
     def __init__(self, server):
-        self.server, self.answers, self.slowest, self.sockets = server, Counter(), 0.0, []
+        self.server, self.sockets = server, []
+        self.answers, self.causes, self.slowest = Counter(), set(), 0.0
 
     async def call(self, method, path, body=b"", key=None, visitor="", counted=True):
         body = body if isinstance(body, bytes) else json.dumps(body).encode()
@@ -56,6 +58,8 @@ class Crowd:
         content, status = await reader.readexactly(length), int(lines[0].split()[1])
         writer.transport.abort()
         self.answers[status] += counted
+        if status >= 400:
+            self.causes.add(json.loads(content)["detail"][0]["type"])
         return status, content
 
     async def made(self, path, body=b"", **options):
@@ -86,6 +90,7 @@ class Crowd:
         first = json.loads(await socket.recv())
         if first["type"] == "error":
             self.answers[first["status"]] += 1
+            self.causes.add(first["detail"][0]["type"])
             return None
         return socket
 
@@ -123,9 +128,13 @@ async def traces(crowd, rows=100_000):
 
 async def large(crowd):
     """A loop makes runs of 2-700-700-1"""
-    seeds = itertools.count(time.time_ns() % 10**6)
-    spec = {"network": layered(700, 700, 1), "data": {"set": "or"}}
-    await crowd.loop(lambda: crowd.call("POST", "/api/runs", {**spec, "training": {"seed": next(seeds)}}))
+
+    def spec():
+        """No two are quite alike, so that they share nothing."""
+        sizes = random.randint(690, 700), random.randint(690, 700), 1
+        return {"network": layered(*sizes), "data": {"set": "or"}, "training": {"seed": random.randrange(10**6)}}
+
+    await crowd.loop(lambda: crowd.call("POST", "/api/runs", spec()))
 
 
 async def sockets(crowd):
@@ -232,6 +241,12 @@ async def students(crowd):
     await crowd.whole_class(work)
 
 
+async def visitors(crowd):
+    """As many students open a lesson as there may be guests' runs in memory, so the idle ones must give way."""
+    for _ in range(limits.GUEST_RUNS // CLASS):
+        await crowd.whole_class(lambda student: crowd.call("POST", "/api/desks", visitor=student))
+
+
 async def edits(crowd):
     """2,000 edits of one run"""
     began = time.monotonic()
@@ -252,7 +267,7 @@ async def bodies(crowd):
 
 ROWS = [forks, predictions, traces, large, sockets, playing, places, tables, worksheets, spirals, students]
 ROWS += [edits, bodies]
-SOAK_ROWS = [spirals, tables, large, forks, partial(traces, rows=10_000), sockets, bodies]
+SOAK_ROWS = [spirals, tables, large, forks, partial(traces, rows=10_000), visitors, sockets, bodies]
 
 
 async def _lecture_until(over, http, server):
@@ -343,17 +358,17 @@ async def measure(rows):
 
 
 async def soak(rounds):
-    """Nothing is cleared. Each round reaches the guests' caps on memory and sockets."""
-    print("| Round | Server, at most | At its end | Guests' storage | Refusals | Host's step, p99 |")
-    print("|--:|--:|--:|--:|--:|--:|")
+    """Nothing is cleared. Guests' runs are at their cap from the first round on, and the table names the others."""
+    print("| Round | Server, at most | At its end | Guests' storage | Caps that refused | Host's step, p99 |")
+    print("|--:|--:|--:|--:|---|--:|")
     async with open_server(SOAK_STORAGE) as (server, host):
         for number in range(1, rounds + 1):
             results = [await under(row, server, host) for row in SOAK_ROWS]
             memory, steps = ([each for _, seen, _ in results for each in seen[name]] for name in ("memory", "steps"))
-            refusals = sum(count for crowd, _, _ in results for status, count in crowd.answers.items() if status >= 400)
+            caps = ", ".join(sorted({cause.split("_")[0] for crowd, _, _ in results for cause in crowd.causes}))
             stored = server.http.get("/api/host/guests", headers=server.as_host).json()["stored_bytes"]
             sizes = " | ".join(f"{size / 1e6:.0f} MB" for size in (max(memory), memory[-1], stored))
-            print(f"| {number} | {sizes} | {refusals:,} | {1000 * np.percentile(steps, 99):.0f} ms |", flush=True)
+            print(f"| {number} | {sizes} | {caps} | {1000 * np.percentile(steps, 99):.0f} ms |", flush=True)
 
 
 if __name__ == "__main__":
