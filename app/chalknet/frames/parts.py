@@ -106,6 +106,7 @@ def needed(screen: Screen) -> Iterator[Part]:
     wide = view.digits > numbers.SINGLE_DIGITS
     seconds_to_send = 4 * network.parameters / _WEIGHT_BYTES_A_SECOND if network.parameters > 200 else 0.0
     looks = (view.size, view.side, view.digits, view.folded, view.sketch)
+    shows_neuron_maps = view.sketch and screen.has_plane and screen.is_drawn
 
     yield part("scene", (setup, notation), slow=True)
     yield part("figures", (setup, notation, looks), slow=True)
@@ -116,14 +117,15 @@ def needed(screen: Screen) -> Iterator[Part]:
     yield part("comparison", others and (others, shown.id, setup, edits), interval=0.5, slow=bool(others))
     yield part("insight", (now, shown.status == "diverged", shown.goal), interval=1.0)
     if racing:
-        yield part("signals", (now, notation, wide), interval=min(max(seconds_to_send, 0.05), 0.25))
+        are_hidden = shows_neuron_maps and not network.recurrent  # but for a tooltip
+        yield part("signals", (now, notation, wide), 0.25 if are_hidden else min(max(seconds_to_send, 0.05), 0.25))
     else:
         yield _beats(screen, explanation.cursor_page(screen))
     if scene.is_listed(setup.data):
         yield part("answers", now, interval=0.1)
     if screen.has_plane and view.plots & {"map", "fit"}:
         yield part("output_map", (now, racing), interval=0.06)
-    if screen.has_plane and view.sketch and screen.is_drawn:
+    if shows_neuron_maps:
         yield part("neuron_maps", (now, racing), interval=0.25)
     if "map" in view.plots and has_borders(network, setup.data):
         yield part("borders", now, interval=0.06)

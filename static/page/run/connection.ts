@@ -96,14 +96,15 @@ export class Connection {
   }
 
   private isStuck() {
-    const allowed = SILENT_TICKS * 2 ** Math.max(0, Math.min(this.attempts - 1, 3));
-    return !this.closed && (!this.socket || this.quiet >= allowed);
+    const patience = 2 ** Math.max(0, Math.min(this.attempts - 1, 3));
+    return !this.closed && this.quiet >= patience * (this.socket ? SILENT_TICKS : 1);
   }
 
   private tick() {
     if (++this.quiet >= SILENT_TICKS) this.setUp(false);
-    if (!this.isStuck() || this.quiet % 2) return;
+    if (!this.isStuck()) return;
     // After failed sockets, Firefox delays the next by up to a minute. So none is tried until the server answers.
+    // It is asked at every tick, since each of the browser's idle connections may be dead too, and swallow one try.
     fetch(urlOf("/alive"), { cache: "no-store", signal: AbortSignal.timeout(PROBE_MS) })
       .then((answer) => answer.ok && this.isStuck() && this.connect(), () => {});
   }

@@ -15,5 +15,5 @@ COLOURS: dict[str, str] = dict(
 
 def link_widths(weights: ArrayLike) -> Floats:
     """In a figure's pens: 1 for a weight of 0, and never more than 4.5, so that no one weight thins the others."""
-    widths: Floats = 1 + 3.5 * np.tanh(np.abs(np.nan_to_num(weights)) / 1.5)
+    widths: Floats = 1 + 3.5 * np.tanh(np.fmax(np.abs(weights), 0) / 1.5)  # fmax takes NaN for 0
     return widths
