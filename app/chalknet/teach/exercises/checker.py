@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from typing import Literal, NamedTuple
 
 from chalknet.core.activations import ACTIVATIONS
@@ -22,17 +22,18 @@ class Judgement(NamedTuple):
     slips: tuple[str, ...] = ()
 
 
+def _possible_slips(exercise: Exercise, formulas: Formulas, name: str) -> list[tuple[str, Expression]]:
+    """With no step to make, no weight can have been updated."""
+    impossible = "" if exercise.asks == "step" else "updated_weights"
+    return [(slip, tree) for slip, tree in slipped_trees(formulas, name) if slip != impossible]
+
+
 class Trees:
     """An exercise's formulas, right and slipped, by the name of their result. Built on one variant, they serve all."""
 
     def __init__(self, exercise: Exercise, variant: Variant) -> None:
-        self.exercise, self.formulas = exercise, Formulas(exercise.update(variant))
-        self.right, self.slipped = cache(self.formulas.tree), cache(self._slipped)
-
-    def _slipped(self, name: str) -> list[tuple[str, Expression]]:
-        """With no step to make, no weight can have been updated."""
-        impossible = "" if self.exercise.asks == "step" else "updated_weights"
-        return [(slip, tree) for slip, tree in slipped_trees(self.formulas, name) if slip != impossible]
+        self.exercise, formulas = exercise, Formulas(exercise.update(variant))
+        self.right, self.slipped = cache(formulas.tree), cache(partial(_possible_slips, exercise, formulas))
 
 
 class Reading:
