@@ -20,9 +20,9 @@ from chalknet.teach.formulas.expression import evaluate
 from chalknet.teach.formulas.markup import plain
 from chalknet.teach.formulas.numbers import read, rounds_to
 from chalknet.teach.lessons import lessons
-from chalknet.teach.why.chain import chain_lines, path_counts
+from chalknet.teach.why.chain import WorkedChain, path_counts
 from chalknet.teach.why.derivation import Topic
-from chalknet.teach.why.gates import gate_lines
+from chalknet.teach.why.gates import OpenedNeuron
 from chalknet.teach.why.ways import derive, ways_of
 from reading import NOTATIONS, as_python, assert_comes_out, update_of
 
@@ -50,7 +50,7 @@ def assert_table_multiplies_out(chain, digits):
 
 
 def assert_gates_meet_the_kernel(sample, unit):
-    stages, network = gate_lines(sample, unit), sample.update.network
+    stages, network = OpenedNeuron(sample, unit).lines, sample.update.network
     for line in (line for lines in stages.values() for line in lines):
         assert evaluate(line.formula) == close(line.result.value)
     for line in stages.get("weights", ()) if not network.recurrent else ():
@@ -67,7 +67,7 @@ def assert_right(update, digits=3, every=1):
                 for printed in step.lines:
                     assert_exact(printed) if way == "nudge" else assert_comes_out(printed, digits)
             if way == "chain":
-                for line in filter(lambda line: line.formula, chain_lines(sample, place)):
+                for line in filter(lambda line: line.formula, WorkedChain(sample, place).lines):
                     assert evaluate(line.formula) == close(line.result.value)
                 assert_table_multiplies_out(found.chain, digits)
             elif way == "gates":

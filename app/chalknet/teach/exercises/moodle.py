@@ -21,8 +21,7 @@ from chalknet.teach.handouts.svg import svg
 
 _ENDS_FEEDBACK = str.maketrans({"}": "&#125;", "~": "&#126;"})
 _TITLE_LETTERS = 200  # a category's name holds 255
-# In the last digit: what earns the mark, what is taken for a slip's value, and what is told that it is close.
-_RIGHT, _SLIPPED, _CLOSE = 1, 1, 5
+_CLOSE = 5  # in the last digit
 
 
 def _box(reading: Reading, leaf: Leaf, language: Language) -> str:
@@ -37,12 +36,12 @@ def _box(reading: Reading, leaf: Leaf, language: Language) -> str:
         return f"%0%{within(value, units)}#{escape(feedback).translate(_ENDS_FEEDBACK)}"
 
     right = rounded(leaf.value, digits)
-    alternatives = [f"={within(right, _RIGHT)}"]
+    alternatives = [f"={within(right, 1)}"]
     slips = [(slip, rounded(reading.value(tree), digits)) for slip, tree in reading.slipped(leaf.name)]
-    for value in dict.fromkeys(value for _, value in slips if abs(value - right) > (_RIGHT + 0.5) * unit):
-        alike = dict.fromkeys(slip for slip, other in slips if abs(other - value) < (_SLIPPED + 0.5) * unit)
+    for value in dict.fromkeys(value for _, value in slips if abs(value - right) > 1.5 * unit):
+        alike = dict.fromkeys(slip for slip, other in slips if abs(other - value) < 1.5 * unit)
         words = say(language, "practice.or").join(say(language, f"slip.{slip}") for slip in alike)
-        alternatives.append(no_mark(value, _SLIPPED, say(language, "practice.verdict.slip", slips=words)))
+        alternatives.append(no_mark(value, 1, say(language, "practice.verdict.slip", slips=words)))
     alternatives.append(no_mark(right, _CLOSE, say(language, "practice.moodle.close")))
     return markupsafe.Markup("{1:NUMERICAL:" + "~".join(alternatives) + "}")
 

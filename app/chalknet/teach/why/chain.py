@@ -140,12 +140,9 @@ def _ends(factors: Factors, place: str) -> tuple[str, Leaf, list[Line]]:
     return kind, factors.by_sum(number), [backward.delta_line(sample, number)]
 
 
-def chain_lines(sample: Sample, place: str) -> list[Line]:
-    """Each factor once, and last the line that puts them together."""
-    return _Worked(sample, place).lines
+class WorkedChain:
+    """`lines` has each factor once, and last the line that puts them together."""
 
-
-class _Worked:
     def __init__(self, sample: Sample, place: str) -> None:
         factors = Factors(sample)
         self.found = _Paths(factors, place)
@@ -170,7 +167,7 @@ class _Worked:
 
 
 def chain(sample: Sample, place: str, digits: int) -> tuple[Chain, list[DerivationStep]]:
-    worked = _Worked(sample, place)
+    worked = WorkedChain(sample, place)
     *lines, whole = worked.lines
     printed = print_steps(lines, whole, digits)
     steps_by_name = {line.result.name: n for n, line in enumerate(lines)}

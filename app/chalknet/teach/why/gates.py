@@ -1,6 +1,6 @@
 """A neuron opened into its gates, ×, + and f, with values going forward and gradients coming back."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
 
 from chalknet.core.network import Link
@@ -63,30 +63,16 @@ class _Wire:
     gradient: tuple[Leaf, Stage] | None = None
 
 
-@dataclass
-class _Worked:
-    """The lines of each stage, in order, and the wires that hold their results."""
-
-    lines: dict[Stage, list[Line]] = field(default_factory=dict)
-    wires: list[_Wire] = field(default_factory=list)
-    rows: int = 0
-
-    def add(self, stage: Stage, line: Line) -> Leaf:
-        self.lines.setdefault(stage, []).append(line)
-        return line.result
-
-    def wire(self, value: Leaf, found: Stage, start: Position, end: Position, opens: str | None = None) -> _Wire:
-        self.wires.append(_Wire(value, found, start, end, opens))
-        return self.wires[-1]
-
-
 def _term(sample: Sample, link: Link) -> Expression:
     return sample.weight(link.parameter) * sample.link_input(link)
 
 
-class _Neuron(_Worked):
+class OpenedNeuron:
+    """The lines of each stage, in order, and the wires that hold their results."""
+
     def __init__(self, sample: Sample, unit: int) -> None:
-        super().__init__({"given": []})
+        self.lines: dict[Stage, list[Line]] = {"given": []}
+        self.wires: list[_Wire] = []
         self.sample, self.unit, self.factors = sample, unit, Factors(sample, stacked=False)
         links = list(sample.update.network.incoming(unit))
         self.bias = next((link for link in links if link.source is None), None)
@@ -100,6 +86,14 @@ class _Neuron(_Worked):
         self._forward()
         if sample.update.network.backpropagates:
             self._backward()
+
+    def add(self, stage: Stage, line: Line) -> Leaf:
+        self.lines.setdefault(stage, []).append(line)
+        return line.result
+
+    def wire(self, value: Leaf, found: Stage, start: Position, end: Position) -> _Wire:
+        self.wires.append(_Wire(value, found, start, end))
+        return self.wires[-1]
 
     def _forward(self) -> None:
         sample, network, plus = self.sample, self.sample.update.network, (_PLUS, self.middle)
@@ -174,12 +168,8 @@ class _Neuron(_Worked):
         return f"why.gates.{special.get(stage) or stage}"
 
 
-def gate_lines(sample: Sample, unit: int) -> dict[Stage, list[Line]]:
-    return _Neuron(sample, unit).lines
-
-
 def gates(sample: Sample, unit: int, digits: int) -> tuple[Circuit, list[DerivationStep]]:
-    neuron, update = _Neuron(sample, unit), sample.update
+    neuron, update = OpenedNeuron(sample, unit), sample.update
     stages = list(neuron.lines)
 
     def decimals(stage: Stage) -> int:
