@@ -32,7 +32,7 @@ export function SaveLesson() {
       onSubmit={(event) => (event.preventDefault(), once(`save lesson ${title}`, save).catch(complain))}
     >
       <h3>{t("export.as_lesson")}</h3>
-      {updates.value > 0 && (
+      {updates.value > 0 && parts.scene.value!.learning !== "none" && (
         <Check label={t("own.current", { updates: updates.value })} on={current} onToggle={setCurrent} />
       )}
       <div class="row">

@@ -29,7 +29,8 @@ export const isGathering = computed(() => Boolean(state.value?.playing?.doubling
 export const train = () =>
   whenCaughtUp(() => {
     const stop = until(), { epochs, error } = goal.value, now = state.value!;
-    if (error && !stop.error) return say("notice.already", { error });
+    const learns = parts.scene.value!.learning !== "none"; // if not, the server says why
+    if (learns && error && !stop.error) return say("notice.already", { error });
     if (epochs && !stop.epochs) { // past the goal's epoch, it goes on for as many again
       stop.epochs = now.epochs + epochs;
       setGoal({ epochs: stop.epochs });
