@@ -32,7 +32,7 @@ from chalknet.teach.handouts import worksheet
 from chalknet.web import admission, app
 from chalknet.web.api import bodies, calls, practice
 from chalknet.web.live import state
-from chalknet.web.live.live_run import Live
+from chalknet.web.live.live_run import LiveRun
 from chalknet.web.live.run_memory import RunMemory
 from chalknet.web.site import Site
 from servers import Server, ServerInThread
@@ -165,6 +165,18 @@ def test_runs_are_admitted_by_their_size_and_what_they_share_counts_once(room, m
     assert all(room.careless.run(spec(120, 120, 1)) for _ in range(8))
     assert first.id not in room.app.state.hub.lives
     assert (first.do("step")["beat"], digits.id in room.app.state.hub.lives) == (1, True)
+
+
+def test_guests_who_play_on_a_full_store_leave_memory_for_the_next(room, monkeypatch):
+    hub = room.app.state.hub
+    monkeypatch.setattr(hub.store.database.for_guests, "for_guests", 0)
+    monkeypatch.setattr(hub._memory._runs, "for_guests", 4)
+    monkeypatch.setattr("chalknet.web.live.hub._IN_USE_SECONDS", 0)
+    for _ in range(6):
+        desk = room.student.desk()
+        desk.do("play", by="update")
+        wait_until(lambda desk=desk: not desk.run["playing"])
+        assert desk.run["updates"] > 0
 
 
 def test_sockets_and_plays_are_shared_out(room):
@@ -410,7 +422,7 @@ def test_a_class_at_one_address_has_room_for_a_well_trained_network_of_digits_ea
         while len(run.timeline.states) < run.timeline.checkpoints.most:
             finish(run.go(run.updates + 1))
         with acting_for(Caller("192.0.2.1", str(student))):
-            live = Live(run, store=None)
+            live = LiveRun(run, store=None)
         assert memory.refusal(live, live.shown) is None
         memory.count(live, live.shown)
 

@@ -15,6 +15,7 @@ from functools import partial
 from typing import Literal, ParamSpec, TypeVar
 from weakref import WeakValueDictionary
 
+from chalknet import limits
 from chalknet.budgets import Caller, current_caller
 
 T = TypeVar("T")
@@ -33,6 +34,12 @@ _A_ROUND: dict[Queue, int] = {"frame": 1, "shared frame": 16, "page": 1, "call":
 
 def never() -> bool:
     return False
+
+
+def deadline(halt: Halt = never) -> Halt:
+    """Halts when `halt` does, or when a call's time is up."""
+    end = time.monotonic() + limits.CALL_SECONDS
+    return lambda: halt() or time.monotonic() > end
 
 
 def finish(work: Work[T]) -> T:

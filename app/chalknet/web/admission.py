@@ -3,13 +3,20 @@
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from chalknet import budgets
-from chalknet.refusals import Refusal
+from chalknet import budgets, limits
+from chalknet.refusals import Refusal, TooLarge
 from chalknet.web.errors import answer
 from chalknet.web.host import caller_of
 from chalknet.web.live.hub import Hub
 
 _REQUEST_BYTES = 200_000  # its buffers, and a small answer
+
+
+def _admit_body(path: str, size: int) -> None:
+    limit = limits.RUN_FILE_BYTES if path == "/api/runs/open" else limits.BODY_BYTES
+    if size > limit:
+        raise TooLarge("", "body_too_large", limit=limit // 10**6)
+    budgets.need("request", _REQUEST_BYTES + size)
 
 
 class Admission:
@@ -21,24 +28,23 @@ class Admission:
             return await self._app(scope, receive, send)
         connection = HTTPConnection(scope)
         hub: Hub = connection.app.state.hub
+        path = scope["path"].removeprefix(scope["root_path"])
         with budgets.acting_for(caller_of(connection)):
-            if scope["type"] == "websocket":
-                await hub.pool.take_turn("call")
-                return await self._app(scope, receive, send)
-            if not scope["path"].startswith(f"{scope['root_path']}/api/"):  # pages and their files need no budget
-                await hub.pool.take_turn("page")
-                return await self._app(scope, receive, send)
-            with budgets.one_call(hub.call_memory):
-                return await self._call(hub, connection, receive, send)
+            if scope["type"] == "http" and path.startswith("/api/"):
+                with budgets.one_call(hub.call_memory):
+                    return await self._call(hub, connection, path, receive, send)
+            # Pages and their files read no body, and a socket's messages are admitted one by one.
+            await hub.pool.take_turn("call" if scope["type"] == "websocket" else "page")
+            return await self._app(scope, receive, send)
 
-    async def _call(self, hub: Hub, connection: HTTPConnection, receive: Receive, send: Send) -> None:
-        scope, received = connection.scope, 0
+    async def _call(self, hub: Hub, connection: HTTPConnection, path: str, receive: Receive, send: Send) -> None:
+        received = 0
 
         async def counted() -> Message:
             nonlocal received
             message = await receive()
             received += len(message.get("body", b""))  # it need not have said its length
-            budgets.need("request", _REQUEST_BYTES + received)
+            _admit_body(path, received)
             if message.get("more_body"):
                 await hub.pool.take_turn("call")
             return message
@@ -49,8 +55,8 @@ class Admission:
             await send(message)
 
         try:
-            budgets.need("request", _REQUEST_BYTES + int(connection.headers.get("content-length", 0)))
+            _admit_body(path, int(connection.headers.get("content-length", 0)))
         except Refusal as refusal:
-            return await answer(refusal)(scope, receive, in_turn)
+            return await answer(refusal)(connection.scope, receive, in_turn)
         await hub.pool.take_turn("call")
-        return await self._app(scope, counted, in_turn)
+        return await self._app(connection.scope, counted, in_turn)

@@ -35,6 +35,7 @@ from chalknet.web.guards import Guards
 from chalknet.web.live import socket
 from chalknet.web.live.desks import Desks
 from chalknet.web.live.hub import Hub
+from chalknet.web.live.sweeps import Sweeps
 from chalknet.web.site import Site
 
 # Windows takes these from its registry, where other programs change them, and a browser then refuses the page.
@@ -50,13 +51,13 @@ def create_app(home: Path, site: Site | None = None) -> FastAPI:
         hub = app.state.hub = Hub(Store(Database(home)))
         app.state.desks = Desks(hub)
         app.state.codes = codes.Codes(hub.store.database)
+        app.state.sweeps = Sweeps(hub.pool)
         tidying = asyncio.create_task(app.state.desks.keep_tidy())
         yield
         tidying.cancel()
         await hub.finish()
         await app.state.desks.tidy()
-        await hub.tidy()
-        hub.close()
+        hub.store.database.close()
 
     app = FastAPI(
         title="Chalknet",

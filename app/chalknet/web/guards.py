@@ -1,4 +1,4 @@
-"""What every request passes first: the sub-path, the Host and Origin checks, the size limit, the security headers."""
+"""What every request passes first: the sub-path, the Host and Origin checks, and the security headers."""
 
 import ipaddress
 from urllib.parse import urlsplit
@@ -6,8 +6,7 @@ from urllib.parse import urlsplit
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from chalknet import limits
-from chalknet.refusals import Forbidden, Refusal, TooLarge
+from chalknet.refusals import Forbidden, Refusal
 from chalknet.web.errors import answer
 from chalknet.web.site import Site
 
@@ -29,6 +28,15 @@ def _is_address(name: str) -> bool:
     return True
 
 
+async def _send_in_pieces(send: Send, message: Message) -> None:
+    """So that an answer which is not being read still counts as its caller's memory."""
+    body, start = message.get("body", b""), 0
+    while len(body) - start > _PIECE_BYTES:
+        await send({**message, "body": body[start : start + _PIECE_BYTES], "more_body": True})
+        start += _PIECE_BYTES
+    await send({**message, "body": body[start:]} if start else message)
+
+
 class Guards:
     """A bare address is always a fair Host. A name must be listed, or another site could point its own name here."""
 
@@ -40,14 +48,13 @@ class Guards:
         host = headers["host"].lower()
         return [f"http://{host}", f"https://{host}", *filter(None, [self._site.base.origin])]
 
-    def _put_under_base(self, scope: Scope) -> str:
-        """A proxy may pass the sub-path on, or strip it. Returns the path without it."""
+    def _put_under_base(self, scope: Scope) -> None:
+        """A proxy may pass the sub-path on, or strip it."""
         root, path = self._site.base.path or scope.get("root_path", ""), str(scope["path"])
         own = (path.removeprefix(root) or "/") if f"{path}/".startswith(f"{root}/") else path
         scope["root_path"], scope["path"] = root, root + own
-        return own
 
-    def _check(self, headers: Headers, limit: int) -> None:
+    def _check(self, headers: Headers) -> None:
         host = headers.get("host", "")
         try:
             parts = urlsplit(f"//{host}")
@@ -58,30 +65,20 @@ class Guards:
             raise Forbidden("Host", "wrong_host", host=host[:100])
         if "origin" in headers and headers["origin"].lower() not in self._origins(headers):
             raise Forbidden("Origin", "wrong_origin")
-        if int(headers.get("content-length", 0)) > limit:
-            raise TooLarge("", "body_too_large", limit=limit // 10**6)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             return await self._app(scope, receive, send)
-        headers, received = Headers(scope=scope), 0
-        limit = limits.RUN_FILE_BYTES if self._put_under_base(scope) == "/api/runs/open" else limits.BODY_BYTES
+        headers = Headers(scope=scope)
+        self._put_under_base(scope)
         try:
-            self._check(headers, limit)
+            self._check(headers)
         except Refusal as refusal:
             if scope["type"] == "websocket":
                 return await send({"type": "websocket.close", "code": 1008})
             return await answer(refusal)(scope, receive, send)
         if scope["type"] == "websocket":
             return await self._app(scope, receive, send)
-
-        async def counted() -> Message:
-            nonlocal received
-            message = await receive()
-            received += len(message.get("body", b""))
-            if received > limit:
-                raise TooLarge("", "body_too_large", limit=limit // 10**6)
-            return message
 
         async def secured(message: Message) -> None:
             if message["type"] == "http.response.start":
@@ -91,12 +88,6 @@ class Guards:
                 reply["content-security-policy"] = _POLICY.format(sockets=sockets, framing=framing)
                 reply["x-content-type-options"], reply["referrer-policy"] = "nosniff", "same-origin"
                 reply.setdefault("cache-control", "no-cache")
-            body = message.get("body", b"")
-            # In pieces, so that an answer which is not being read still counts as its caller's memory.
-            for end in range(_PIECE_BYTES, len(body), _PIECE_BYTES):
-                await send({**message, "body": body[end - _PIECE_BYTES : end], "more_body": True})
-            if len(body) > _PIECE_BYTES:
-                message = {**message, "body": body[(len(body) - 1) // _PIECE_BYTES * _PIECE_BYTES :]}
-            await send(message)
+            await _send_in_pieces(send, message)
 
-        return await self._app(scope, counted, secured)
+        return await self._app(scope, receive, secured)

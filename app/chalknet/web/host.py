@@ -39,28 +39,23 @@ def keep_key(home: Path, key: str) -> None:
             (home / KEY_FILE).write_text(f"{key}\n", "ascii")
 
 
-def presented(caller: HTTPConnection, name: str) -> str:
+def _presented(connection: HTTPConnection, name: str) -> str:
     """The header X-NAME. A browser's socket can send no headers, and offers the subprotocol NAME.VALUE instead."""
-    for offered in caller.scope.get("subprotocols", ()):
+    for offered in connection.scope.get("subprotocols", ()):
         if offered.startswith(f"{name}."):
             return unquote(offered.removeprefix(f"{name}."))
-    return caller.headers.get(f"x-{name}", "")
+    return connection.headers.get(f"x-{name}", "")
 
 
-def _came_through_a_proxy(caller: HTTPConnection) -> bool:
-    is_local = re.fullmatch(r"(localhost|127\.0\.0\.1|\[::1\])(:\d+)?", caller.headers.get("host", "").lower())
-    return not is_local or any(name in caller.headers for name in _PROXY_HEADERS)
+def _came_through_a_proxy(connection: HTTPConnection) -> bool:
+    is_local = re.fullmatch(r"(localhost|127\.0\.0\.1|\[::1\])(:\d+)?", connection.headers.get("host", "").lower())
+    return not is_local or any(name in connection.headers for name in _PROXY_HEADERS)
 
 
-def is_host(caller: HTTPConnection) -> bool:
-    """Takes a request or a websocket. Nothing else decides this, and the caller's address has no part in it."""
-    site: Site = caller.app.state.site
-    if keys.opens(presented(caller, "host-key"), site.host_key):
-        return True
-    return not site.is_open and not _came_through_a_proxy(caller)
-
-
-def caller_of(caller: HTTPConnection) -> Caller:
-    if is_host(caller):
+def caller_of(connection: HTTPConnection) -> Caller:
+    """Of a request or a websocket. Nothing else decides who the host is, and the address has no part in that."""
+    site: Site = connection.app.state.site
+    has_key = keys.opens(_presented(connection, "host-key"), site.host_key)
+    if has_key or not (site.is_open or _came_through_a_proxy(connection)):
         return HOST
-    return Caller(caller.client.host if caller.client else "", presented(caller, "visitor")[:64])
+    return Caller(connection.client.host if connection.client else "", _presented(connection, "visitor")[:64])

@@ -1,4 +1,4 @@
-"""The HTML pages, the message catalogues that they load, and the ways to a shared desk."""
+"""The HTML pages, and what they load beside their own files: words, addresses and QR codes."""
 
 import io
 from functools import cache
@@ -11,11 +11,11 @@ from fastapi.templating import Jinja2Templates
 from pydantic import BaseModel
 
 from chalknet import folders
+from chalknet.budgets import current_caller
 from chalknet.messages import LANGUAGES, Language, own_messages, say
 from chalknet.web.api.routing import TheHub, in_lane
 from chalknet.web.compressed import compressed_once
 from chalknet.web.errors import RESPONSES
-from chalknet.web.host import is_host
 from chalknet.web.site import Site
 
 router = APIRouter(include_in_schema=False, responses=RESPONSES)
@@ -47,16 +47,14 @@ def root_of(request: Request) -> str:
 
 def shell_values(entry: str, problem: str = "") -> dict[str, object]:
     """For a page whose script and style are static/entries/<entry>. `problem` is a message to show at once."""
-    needs_script = [say(language, "language.needs_script") for language in LANGUAGES]
-    values: dict[str, object] = {
+    return {
         "entry": entry,
         "problem": problem,
         "languages": LANGUAGES,
-        "needs_script": needs_script,
+        "whole": _whole_languages(),
+        "needs_script": [say(language, "language.needs_script") for language in LANGUAGES],
+        "too_old": [say(language, "language.too_old") for language in LANGUAGES],
     }
-    values["whole"] = _whole_languages()
-    values["too_old"] = [say(language, "language.too_old") for language in LANGUAGES]
-    return values
 
 
 def shell(request: Request, entry: str, status: int = 200, problem: str = "") -> HTMLResponse:
@@ -93,7 +91,7 @@ class Reach(BaseModel):
 async def reach(request: Request) -> Reach:
     """Where other devices can find this server, if they can; and whether the asker is the host."""
     site: Site = request.app.state.site
-    local = is_host(request)
+    local = current_caller.get().is_host
     return Reach(addresses=site.addresses() if local or site.base.origin else [], local=local)
 
 

@@ -18,13 +18,13 @@ from chalknet.data.sets.builtin import SETS, SetDescription
 from chalknet.data.sources import TableData
 from chalknet.runs import calls, gradient_check, setups
 from chalknet.runs.fitting import Task, fit, with_end
-from chalknet.runs.work import QUICK, SLOW, Halt
+from chalknet.runs.work import QUICK, SLOW, Halt, deadline
 from chalknet.spec.model import Spec, Stop
 from chalknet.spec.setup import Setup
 from chalknet.teach.lessons import lessons
 from chalknet.web.api.bodies import LARGE_BYTES, WRITTEN_NUMBER_BYTES, json_answer, pieces, write_json
 from chalknet.web.api.routing import CallerLeft, TheHub, api_router
-from chalknet.web.live.hub import Hub, deadline
+from chalknet.web.live.hub import Hub
 
 router = api_router("calls")
 _OR = lessons.lesson(lessons.FIRST).spec.model_dump(exclude_none=True, exclude_defaults=True)
@@ -136,11 +136,7 @@ _FILE = {"schema": {"type": "string", "format": "binary"}, "example": "x1;x2;y\n
 _TAKES_FILE = {"requestBody": {"required": True, "content": {"application/octet-stream": _FILE}}}
 
 
-@router.post(
-    "/tables",
-    response_model=ImportedTable,
-    openapi_extra={"requestBody": {"required": True, "content": {"application/octet-stream": _FILE}}},
-)
+@router.post("/tables", response_model=ImportedTable, openapi_extra=_TAKES_FILE)
 async def import_table(request: Request, options: Annotated[ReadOptions, Query()], hub: TheHub) -> Response:
     """Reads the bytes of a text table, ARFF file or workbook. A spec then names it as `"data": {"table": id}`."""
     content = await request.body()

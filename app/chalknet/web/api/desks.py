@@ -2,9 +2,10 @@
 
 from typing import Annotated
 
-from fastapi import Body, Depends, Request
+from fastapi import Body, Depends
 from pydantic import Field
 
+from chalknet.budgets import current_caller
 from chalknet.classroom import questions
 from chalknet.classroom.desks import commands
 from chalknet.classroom.desks.lesson_plan import LessonPlace
@@ -15,7 +16,6 @@ from chalknet.runs import keys
 from chalknet.runs.commands import Name
 from chalknet.runs.identity import Owner
 from chalknet.web.api.routing import CallerLeft, GivenKey, TheDesks, api_router
-from chalknet.web.host import is_host
 from chalknet.web.live.desk_commands import command_desk, desk_for
 from chalknet.web.live.live_desk import LiveDesk
 from chalknet.web.live.state import desk_state, lesson_place, run_state
@@ -52,8 +52,8 @@ async def _own_desk(at: AnyDesk, key: GivenKey) -> LiveDesk:
 OwnDesk = Annotated[LiveDesk, Depends(_own_desk)]
 
 
-async def _caller(request: Request, key: GivenKey) -> Owner:
-    return Owner(key or keys.new_key(), is_host(request))
+async def _caller(key: GivenKey) -> Owner:
+    return Owner(key or keys.new_key(), current_caller.get().is_host)
 
 
 Caller = Annotated[Owner, Depends(_caller)]

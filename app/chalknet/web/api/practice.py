@@ -14,7 +14,7 @@ from chalknet.data.importing.cells import typed_number
 from chalknet.messages import LANGUAGES, Language
 from chalknet.model import Model
 from chalknet.refusals import NotFound, Refusal
-from chalknet.runs.work import STORING
+from chalknet.runs.work import STORING, deadline
 from chalknet.spec.network import Number
 from chalknet.store.database import Database
 from chalknet.teach.exercises import moodle, sheets, task
@@ -28,7 +28,6 @@ from chalknet.teach.handouts.document import Text
 from chalknet.web import pages
 from chalknet.web.api.downloads import download
 from chalknet.web.api.routing import CallerLeft, GivenKey, OwnRun, TheHub, api_router, in_lane, slow
-from chalknet.web.live.hub import deadline
 
 _api = api_router("practice")
 _PRINTED_VARIANT_BYTES = 400_000  # its figure and text: in pieces, in the whole, and encoded

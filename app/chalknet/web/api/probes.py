@@ -15,7 +15,7 @@ from chalknet.runs import surface as surfaces
 from chalknet.runs.commands import Name
 from chalknet.runs.own_input import passed_forward
 from chalknet.runs.snapshot import Snapshot
-from chalknet.runs.work import SLOW
+from chalknet.runs.work import SLOW, deadline
 from chalknet.spec import weights
 from chalknet.spec.faults import parse
 from chalknet.spec.setup import working_bytes
@@ -28,7 +28,6 @@ from chalknet.web.api.downloads import download
 from chalknet.web.api.exports import Handout, Once, file_of, title_of
 from chalknet.web.api.readings import At
 from chalknet.web.api.routing import CallerLeft, TheHub, api_router
-from chalknet.web.live.hub import deadline
 
 router = api_router("reading a run")
 _CHOICE = TypeAdapter(SurfaceChoice)

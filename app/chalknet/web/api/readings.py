@@ -15,7 +15,7 @@ from chalknet.runs import calls, gradient_check
 from chalknet.runs.epochs import epochs_of
 from chalknet.runs.run import Run
 from chalknet.runs.snapshot import Snapshot
-from chalknet.runs.work import SLOW
+from chalknet.runs.work import SLOW, deadline
 from chalknet.spec.setup import working_bytes
 from chalknet.teach import beats
 from chalknet.teach.epochs import EpochLine
@@ -25,7 +25,6 @@ from chalknet.teach.formulas.quantities import Update
 from chalknet.web.api.bodies import WRITTEN_NUMBER_BYTES, json_answer, pieces, write_json
 from chalknet.web.api.calls import trace_json
 from chalknet.web.api.routing import AnyRun, CallerLeft, TheHub, api_router, slow
-from chalknet.web.live.hub import deadline
 
 router = api_router("reading a run")
 Digits = Annotated[int, Query(ge=1, le=9)]

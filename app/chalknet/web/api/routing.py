@@ -12,14 +12,14 @@ from fastapi.routing import APIRoute
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from starlette.datastructures import MutableHeaders
 
+from chalknet.budgets import current_caller
 from chalknet.refusals import Forbidden
 from chalknet.runs.work import QUICK, SLOW, Halt, Lane
 from chalknet.web.api.bodies import LARGE_BYTES, read_json
 from chalknet.web.errors import RESPONSES
-from chalknet.web.host import is_host
 from chalknet.web.live.desks import Desks
 from chalknet.web.live.hub import Hub
-from chalknet.web.live.live_run import Live
+from chalknet.web.live.live_run import LiveRun
 
 T = TypeVar("T")
 P = ParamSpec("P")
@@ -108,19 +108,19 @@ async def _key(credentials: Annotated[HTTPAuthorizationCredentials | None, Depen
 GivenKey = Annotated[str | None, Depends(_key)]
 
 
-async def _live(id: str, hub: TheHub) -> Live:
+async def _live(id: str, hub: TheHub) -> LiveRun:
     return await hub.open(id)
 
 
-AnyRun = Annotated[Live, Depends(_live)]
+AnyRun = Annotated[LiveRun, Depends(_live)]
 
 
-async def _owned(live: AnyRun, key: GivenKey) -> Live:
+async def _owned(live: AnyRun, key: GivenKey) -> LiveRun:
     live.check_key(key)
     return live
 
 
-OwnRun = Annotated[Live, Depends(_owned)]
+OwnRun = Annotated[LiveRun, Depends(_owned)]
 
 
 async def _caller_left(request: Request) -> AsyncIterator[Halt]:
@@ -138,6 +138,6 @@ async def _caller_left(request: Request) -> AsyncIterator[Halt]:
 CallerLeft = Annotated[Halt, Depends(_caller_left)]
 
 
-async def only_host(request: Request) -> None:
-    if not is_host(request):
+async def only_host() -> None:
+    if not current_caller.get().is_host:
         raise Forbidden("", "only_here")

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Annotated
 
-from fastapi import Body, Query, Request, Response
+from fastapi import Body, Query, Response
 
 from chalknet import budgets
 from chalknet.frames.state import RunState
@@ -19,9 +19,9 @@ from chalknet.store.run_file import RunFile, from_file
 from chalknet.web.api.bodies import WRITTEN_NUMBER_BYTES, json_answer
 from chalknet.web.api.calls import SpecBody, prepare
 from chalknet.web.api.routing import AnyRun, CallerLeft, GivenKey, OwnRun, TheDesks, TheHub, api_router, only_host
-from chalknet.web.host import is_host
+from chalknet.web.live import run_commands
 from chalknet.web.live.hub import Hub
-from chalknet.web.live.live_run import Live
+from chalknet.web.live.live_run import LiveRun
 from chalknet.web.live.state import run_state
 
 router = api_router("runs")
@@ -35,13 +35,13 @@ _COMMANDS = {
 }
 
 
-async def _answer(live: Live, with_key: bool = False) -> Response:
+async def _answer(live: LiveRun, with_key: bool = False) -> Response:
     make = run_state(live, with_key)
     return json_answer(await live.compute(lambda: make().model_dump_json()))
 
 
-async def _add(run: Run, hub: Hub, request: Request) -> Response:
-    run.identity = replace(run.identity, owner=Owner(is_host=is_host(request)))
+async def _add(run: Run, hub: Hub) -> Response:
+    run.identity = replace(run.identity, owner=Owner(is_host=budgets.current_caller.get().is_host))
     run.kept = True
     if run.identity.parent is None:  # a copy shares its bulk, and anything else writes out its weights
         hub.store.database.check_room(20 * run.timeline.setup.problem.network.parameters)
@@ -49,22 +49,22 @@ async def _add(run: Run, hub: Hub, request: Request) -> Response:
 
 
 @router.post("/runs", response_model=RunState)
-async def create_run(spec: SpecBody, hub: TheHub, request: Request) -> Response:
+async def create_run(spec: SpecBody, hub: TheHub) -> Response:
     """Makes a run. Anyone with its `id` can watch it at /r/{id}; only the holder of its `key` can change it."""
     timeline = await SLOW.run(Timeline, await prepare(hub, spec))
-    return await _add(Run(timeline, About()), hub, request)
+    return await _add(Run(timeline, About()), hub)
 
 
 @router.post("/lessons/{name}/runs", response_model=RunState)
-async def start_lesson(name: str, hub: TheHub, request: Request) -> Response:
+async def start_lesson(name: str, hub: TheHub) -> Response:
     """Makes a run of a lesson, in the lesson's notation."""
-    return await _add(await QUICK.run(run_of_lesson, name, hub.store.table), hub, request)
+    return await _add(await QUICK.run(run_of_lesson, name, hub.store.table), hub)
 
 
 @router.post("/runs/open", response_model=RunState)
-async def open_run_file(file: RunFile, hub: TheHub, request: Request) -> Response:
+async def open_run_file(file: RunFile, hub: TheHub) -> Response:
     """Makes a run from a file that GET /api/runs/{id}/file gave."""
-    return await _add(await SLOW.run(from_file, file), hub, request)
+    return await _add(await SLOW.run(from_file, file), hub)
 
 
 @router.post("/runs/mine")
@@ -72,7 +72,6 @@ async def list_own_runs(
     held: Annotated[dict[commands.Name, commands.Name], Body(max_length=10_000)],
     hub: TheHub,
     key: GivenKey,
-    request: Request,
     host: Annotated[bool, Query(description="Only for the host: also every run that the host has made.")] = False,
 ) -> list[Listed]:
     """Takes keys by run id, and lists the runs that they open, the last changed first.
@@ -80,7 +79,7 @@ async def list_own_runs(
     With a desk's key as the Bearer, it also lists the runs that were made at that desk.
     """
     if host:
-        await only_host(request)
+        await only_host()
     return await QUICK.run(runs_of, hub.store, held, key, host)
 
 
@@ -110,7 +109,7 @@ async def command_run(
     left: CallerLeft,
 ) -> Response:
     """Answers once the command is done and stored. If it forked the run, the answer is the fork, with its own key."""
-    ended = await hub.command(live, command, left)
+    ended = await run_commands.command_run(hub, live, command, left)
     await hub.save(live)
     return await _answer(ended, with_key=ended is not live)
 
@@ -121,10 +120,9 @@ async def fork_run(
     hub: TheHub,
     key: GivenKey,
     left: CallerLeft,
-    request: Request,
     updates: Annotated[int | None, Query(ge=0)] = None,
     beat: Annotated[int, Query(ge=0)] = 0,
 ) -> Response:
     """A copy of the whole timeline with a key of its own; its cursor is the original's, or `updates` and `beat`."""
     at = None if updates is None else (updates, beat)
-    return await _add(await hub.copy(live, key, at, left), hub, request)
+    return await _add(await hub.copy(live, key, at, left), hub)

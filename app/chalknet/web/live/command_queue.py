@@ -20,6 +20,7 @@ from chalknet.web.live.commit import Holder
 from chalknet.web.live.desk_commands import command_desk
 from chalknet.web.live.desks import Desks
 from chalknet.web.live.live_desk import LiveDesk
+from chalknet.web.live.run_commands import command_run
 from chalknet.web.live.sender import Sender
 from chalknet.web.live.state import Source
 
@@ -98,7 +99,7 @@ class CommandQueue:
         if isinstance(source, LiveDesk):
             caller = Owner(self.key, budgets.current_caller.get().is_host)
             await command_desk(self._desks, source, command, caller, halted, shown)
-        elif (ended := await self._desks.hub.command(source, command, halted, shown)) is not source:
+        elif (ended := await command_run(self._desks.hub, source, command, halted, shown)) is not source:
             return Done(seq=queued.seq, id=ended.run.id, key=ended.run.identity.key)
         return Done(seq=queued.seq)
 

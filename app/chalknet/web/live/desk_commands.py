@@ -9,16 +9,16 @@ from typing import Any
 from chalknet.classroom.desks import commands, handlers, lesson_moves, stored
 from chalknet.classroom.desks.desk import Desk, Extent, Left, Visit
 from chalknet.refusals import Conflict, Damaged, NotFound, Refusal
-from chalknet.runs import commands as run_commands
+from chalknet.runs.commands import Change, Undo
 from chalknet.runs.identity import Owner
 from chalknet.runs.run import Run
 from chalknet.runs.snapshot import Snapshot
-from chalknet.runs.work import QUICK, Halt, never
+from chalknet.runs.work import QUICK, Halt, deadline, never
 from chalknet.web.live.commit import commit
 from chalknet.web.live.desks import Desks
-from chalknet.web.live.hub import LOOKING, deadline
 from chalknet.web.live.live_desk import LiveDesk
-from chalknet.web.live.live_run import Live
+from chalknet.web.live.live_run import LiveRun
+from chalknet.web.live.run_commands import LOOKING, drive, halt_for, set_playing
 
 _SHOWING = (commands.Show, commands.ChooseSurface, commands.Try)
 _LOOKING = (*LOOKING, commands.Open, commands.GoToStep, commands.Unfold, *_SHOWING)
@@ -35,7 +35,7 @@ async def command_desk(
     on_show: Callable[[], object] = never,
 ) -> None:
     """Await `Hub.save` of the desk and its run before answering."""
-    halt = desks.hub.halt_for(at.live, command, halt)
+    halt = halt_for(desks.hub, at.live, command, halt)
     async with at.lock:
         if at.closed:
             raise Conflict("id", "changed_elsewhere")
@@ -76,7 +76,7 @@ class _Turn:
         match self.command:
             case commands.Open():
                 await self._open(self.command)
-            case run_commands.Undo():
+            case Undo():
                 await self._retrace(redo=False)
             case commands.Redo():
                 await self._retrace(redo=True)
@@ -93,9 +93,9 @@ class _Turn:
         run.identity = replace(run.identity, owner=self.caller)
         return run
 
-    def _set_aside(self, snapshot: Snapshot) -> Live:
+    def _set_aside(self, snapshot: Snapshot) -> LiveRun:
         """An unlisted copy, for the trail."""
-        return Live(self._own(Run.of(snapshot)), self.desks.hub.store)
+        return LiveRun(self._own(Run.of(snapshot)), self.desks.hub.store)
 
     async def _on_run(self, desk: Desk) -> None:
         hub, live, command = self.desks.hub, self.at.live, self.command
@@ -103,7 +103,7 @@ class _Turn:
             if not isinstance(command, LOOKING):
                 desk = await live.compute(partial(lesson_moves.caught_up, desk, before))
             work = handlers.carry_out(desk, live.run, command, self.halt, hub.store.table)
-            changed, run = await hub.drive(live, command, work)
+            changed, run = await drive(hub, live, command, work)
             if run is not live.run:
                 branch = hub.new_live(self._own(run))
                 await self._commit(changed.changed(desk.visit(before), run.id), branch, [live, branch])
@@ -128,7 +128,7 @@ class _Turn:
         async with target.changing():
             await self._commit(desk, target, [target])
 
-    async def _last_visit(self, redo: bool) -> tuple[Desk, Visit, Live]:
+    async def _last_visit(self, redo: bool) -> tuple[Desk, Visit, LiveRun]:
         """The trail's last entry whose run is still there, and the desk without those that came after it."""
         desk = self.at.desk
         while trail := desk.trail(redo):
@@ -154,13 +154,13 @@ class _Turn:
                 target.run.kept = True
             await self._commit(desk.retraced(redo, desk.visit(before), target.run.id), target, [target])
 
-    async def _commit(self, desk: Desk, ended: Live, touched: list[Live]) -> None:
+    async def _commit(self, desk: Desk, ended: LiveRun, touched: list[LiveRun]) -> None:
         hub, at, command = self.desks.hub, self.at, self.command
         left = at.live
         if ended is left and desk.compared == at.desk.compared:
-            laid = at.shown._replace(desk=desk)
+            shown = at.shown._replace(desk=desk)
         else:
-            laid = await self.desks.laid(desk, ended)
+            shown = await self.desks.with_runs(desk, ended)
 
         play = lesson_moves.play_for(ended.shown, command) if isinstance(command, commands.GoToStep) else None
 
@@ -168,14 +168,14 @@ class _Turn:
             hub.enter(ended)
             playing = left.playing
             if not isinstance(command, _BESIDE_THE_RUN):
-                hub.set_playing(left, ended, command, self.halt)
+                set_playing(hub, left, ended, command, self.halt)
             if play:
                 hub.play(ended, play)
-            if playing and isinstance(command, run_commands.Change):
+            if playing and isinstance(command, Change):
                 hub.play(ended, playing.model_copy())
             if not at.unsaved:
                 at.trouble = None
             self.on_show()
 
         changes: dict[Any, Any] = {live: live.run.snapshot() for live in touched}
-        await commit(hub.store.database, changes | {at: laid}, not isinstance(command, _LOOKING), showing)
+        await commit(hub.store.database, changes | {at: shown}, not isinstance(command, _LOOKING), showing)

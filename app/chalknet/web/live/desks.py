@@ -12,14 +12,14 @@ from chalknet.refusals import Damaged, NotFound, Refusal
 from chalknet.runs import keys
 from chalknet.runs.identity import Owner
 from chalknet.runs.lesson_runs import run_of_lesson
-from chalknet.runs.work import QUICK, SLOW, STORING, Halt, never
+from chalknet.runs.work import QUICK, SLOW, STORING, Halt, deadline, never
 from chalknet.spec.faults import Fault, fault
 from chalknet.store import guests, run_link
 from chalknet.teach.lessons import lessons
 from chalknet.web.live.commit import commit, save_again
-from chalknet.web.live.hub import Hub, deadline
-from chalknet.web.live.live_desk import Answers, Laid, LiveDesk
-from chalknet.web.live.live_run import Live
+from chalknet.web.live.hub import Hub
+from chalknet.web.live.live_desk import Answers, DeskWithRuns, LiveDesk
+from chalknet.web.live.live_run import LiveRun
 from chalknet.web.once import Loads
 
 _CROWDED_IDLE_SECONDS = 5
@@ -32,7 +32,7 @@ class Desks:
         self._desks: dict[str, LiveDesk] = {}
         self._loads: Loads[LiveDesk] = Loads()
 
-    async def run_for(self, opening: commands.Opening, caller: Owner, halt: Halt = never) -> Live:
+    async def run_for(self, opening: commands.Opening, caller: Owner, halt: Halt = never) -> LiveRun:
         """The caller's own run, or else a new one, which is not yet stored."""
         hub = self.hub
         if opening.run:
@@ -51,24 +51,24 @@ class Desks:
         run.identity = replace(run.identity, owner=caller)
         return hub.new_live(run)
 
-    async def laid(self, desk: Desk, live: Live) -> Laid:
+    async def with_runs(self, desk: Desk, live: LiveRun) -> DeskWithRuns:
         """A compared run that is gone or damaged drops out."""
-        compared: list[Live] = []
+        compared: list[LiveRun] = []
         for run_id in desk.compared:
             with contextlib.suppress(NotFound, Damaged):
                 compared.append(await self.hub.open(run_id))
         desk = desk.but(run=live.run.id, compared=tuple(each.run.id for each in compared))
-        return Laid(desk, live, tuple(each for each in compared if each.run.id != desk.run))
+        return DeskWithRuns(desk, live, tuple(each for each in compared if each.run.id != desk.run))
 
-    async def _put(self, at: LiveDesk, laid: Laid) -> None:
+    async def _put(self, at: LiveDesk, shown: DeskWithRuns) -> None:
         """Stores the desk, with its run if that is new, and makes both reachable."""
 
         def enter() -> None:
-            self.hub.enter(laid.live)
-            self._desks[laid.desk.id] = at
+            self.hub.enter(shown.live)
+            self._desks[shown.desk.id] = at
 
-        is_new = self.hub.lives.get(laid.desk.run) is not laid.live
-        await commit(self._database, {laid.live: laid.live.shown, at: laid} if is_new else {at: laid}, False, enter)
+        is_new = self.hub.lives.get(shown.desk.run) is not shown.live
+        await commit(self._database, {shown.live: shown.live.shown, at: shown} if is_new else {at: shown}, False, enter)
         await self.hub.save(at)
 
     async def create(self, new: commands.NewDesk, caller: Owner, halt: Halt) -> LiveDesk:
@@ -80,7 +80,7 @@ class Desks:
             left = Left(desk=new.left_desk, recalls=followed.recalls)
             step = followed.step if new.copy_of else 0
         desk = Desk(id=keys.new_id(), key=caller.key, by_host=caller.is_host, run=live.run.id, left=left, step=step)
-        at = LiveDesk(Laid(desk, live), None)
+        at = LiveDesk(DeskWithRuns(desk, live), None)
         await self._put(at, at.shown)
         return at
 
@@ -111,26 +111,26 @@ class Desks:
 
     async def _load(self, desk_id: str) -> LiveDesk:
         saved = await QUICK.run(stored.load, self._database, desk_id)
-        laid, damage = await self._mended(saved.desk)
-        at = LiveDesk(laid, saved)
-        at.answers = Answers(await QUICK.run(stored.answers, self._database, laid.desk))
-        await self._put(at, laid)
+        shown, damage = await self._mended(saved.desk)
+        at = LiveDesk(shown, saved)
+        at.answers = Answers(await QUICK.run(stored.answers, self._database, shown.desk))
+        await self._put(at, shown)
         at.trouble = at.trouble or damage
         return at
 
-    async def _mended(self, desk: Desk) -> tuple[Laid, Fault | None]:
+    async def _mended(self, desk: Desk) -> tuple[DeskWithRuns, Fault | None]:
         """A desk outlives its run. It then shows the first lesson, and its class stays with it."""
         try:
-            return await self.laid(desk, await self.hub.open(desk.run)), None
+            return await self.with_runs(desk, await self.hub.open(desk.run)), None
         except (NotFound, Damaged) as refusal:
             live = await self.run_for(commands.Opening(), Owner(desk.key, desk.by_host))
-            laid = await self.laid(desk.without(desk.run).but(compared=(), asked=None), live)
-            return laid, fault(refusal) if isinstance(refusal, Damaged) else None
+            shown = await self.with_runs(desk.without(desk.run).but(compared=(), asked=None), live)
+            return shown, fault(refusal) if isinstance(refusal, Damaged) else None
 
     async def mend(self, at: LiveDesk, deleted: str = "") -> None:
         """Brings a desk up to date with the runs that it names. Call it with the desk's lock held."""
-        laid, _ = await self._mended(at.desk.without(deleted))
-        await self._put(at, laid)
+        shown, _ = await self._mended(at.desk.without(deleted))
+        await self._put(at, shown)
 
     async def delete_run(self, run_id: str) -> None:
         await self.hub.delete(run_id)
@@ -165,7 +165,7 @@ class Desks:
             at.wake_owner()
 
     async def tidy(self) -> None:
-        """Tries again for any desk whose last save failed, and lets idle desks go."""
+        """Tries again for any desk or run whose last save failed, and lets idle ones go."""
         await save_again(self._database, list(self._desks.values()))
         for desk_id, at in list(self._desks.items()):
             patience = limits.IDLE_SECONDS if len(self._desks) <= limits.LIVE_RUNS else _CROWDED_IDLE_SECONDS
@@ -173,9 +173,9 @@ class Desks:
             if (is_idle or at.closed) and not at.is_busy:
                 del self._desks[desk_id]
                 at.close()
+        await self.hub.tidy()
 
     async def keep_tidy(self) -> None:
         while True:
             await asyncio.sleep(min(5, limits.IDLE_SECONDS))
             await self.tidy()
-            await self.hub.tidy()

@@ -11,16 +11,16 @@ from chalknet.classroom.desks import stored
 from chalknet.classroom.desks.desk import Asked, Desk, Subject
 from chalknet.classroom.desks.stored import SavedDesk
 from chalknet.refusals import TooOften
-from chalknet.web.live.live_run import Live
+from chalknet.web.live.live_run import LiveRun
 from chalknet.web.live.watched import Watched
 
 
-class Laid(NamedTuple):
+class DeskWithRuns(NamedTuple):
     """A desk with the runs that it names."""
 
     desk: Desk
-    live: Live
-    compared: tuple[Live, ...] = ()
+    live: LiveRun
+    compared: tuple[LiveRun, ...] = ()
 
 
 class Answers:
@@ -44,9 +44,9 @@ class Answers:
         self.by_token[token] = value
 
 
-class LiveDesk(Watched[Laid, SavedDesk]):
-    def __init__(self, laid: Laid, saved: SavedDesk | None) -> None:
-        super().__init__(laid, saved, laid.desk.by_host)
+class LiveDesk(Watched[DeskWithRuns, SavedDesk]):
+    def __init__(self, shown: DeskWithRuns, saved: SavedDesk | None) -> None:
+        super().__init__(shown, saved, shown.desk.by_host)
         self.answers = Answers({})
         self._question: tuple[object, questions.Question] | None = None  # with all that it depends on
 
@@ -55,7 +55,7 @@ class LiveDesk(Watched[Laid, SavedDesk]):
         return self.shown.desk
 
     @property
-    def live(self) -> Live:
+    def live(self) -> LiveRun:
         return self.shown.live
 
     @property
@@ -65,13 +65,13 @@ class LiveDesk(Watched[Laid, SavedDesk]):
     def check_key(self, key: str | None) -> None:
         self.desk.check_key(key)
 
-    def is_stored(self, value: Laid) -> bool:
+    def is_stored(self, value: DeskWithRuns) -> bool:
         return self.saved is not None and self.saved.desk == value.desk
 
-    def writer(self, value: Laid) -> Callable[[sqlite3.Connection], SavedDesk]:
+    def writer(self, value: DeskWithRuns) -> Callable[[sqlite3.Connection], SavedDesk]:
         return lambda db: stored.write(db, value.desk, self.saved)
 
-    def show(self, value: Laid) -> None:
+    def show(self, value: DeskWithRuns) -> None:
         before, after = self.desk.asked, value.desk.asked
         if not (before and after and before.id == after.id):
             self.answers = Answers({})

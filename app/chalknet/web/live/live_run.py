@@ -22,7 +22,7 @@ T = TypeVar("T")
 _INLINE_COST = 0.001
 
 
-class Live(Watched[Snapshot, Saved]):
+class LiveRun(Watched[Snapshot, Saved]):
     def __init__(self, run: Run, store: Store, saved: Saved | None = None) -> None:
         super().__init__(saved.snapshot if saved else run.snapshot(), saved, run.identity.owner.is_host)
         self.run = run
@@ -34,7 +34,7 @@ class Live(Watched[Snapshot, Saved]):
         self._store = store
 
     @property
-    def live(self) -> "Live":
+    def live(self) -> "LiveRun":
         """The run that its sockets are shown, as for a desk."""
         return self
 
@@ -54,6 +54,17 @@ class Live(Watched[Snapshot, Saved]):
     @property
     def is_watched(self) -> bool:
         return bool(self.watchers) or any(desk.watchers for desk in self.desks)
+
+    @property
+    def is_needed(self) -> bool:
+        """Whether it must stay in memory. All that can be unsaved is its cursor, and the last moment of play.
+
+        A guest's does not stay for that, or a full store would soon leave no memory for a class to look at a lesson.
+        """
+        is_on_a_chart = any(desk.watchers for desk in self.compared_at)
+        is_in_use = self.playing is not None or any(each.is_busy for each in (self, *self.all_desks))
+        has_unsaved_work = self.payer.is_host and self.unsaved and self.shown.kept
+        return self.is_watched or is_on_a_chart or is_in_use or has_unsaved_work
 
     def wake(self, pages_only: bool = False) -> None:
         super().wake(pages_only)

@@ -4,21 +4,24 @@ import asyncio
 import contextlib
 import math
 import time
+from collections.abc import Coroutine
+from typing import Any
 
 from chalknet import limits
+from chalknet.budgets import Budget
 from chalknet.refusals import Conflict
 from chalknet.runs import commands, convoys
 from chalknet.runs.work import Pool
 from chalknet.store.database import Database
 from chalknet.web.live.commit import save
-from chalknet.web.live.live_run import Live
+from chalknet.web.live.live_run import LiveRun
 
 SAVE_SECONDS = 0.5  # between two saves of a run that is moving
-_FRAMES_EACH = 30
-_FEW = 4
+_FRAMES_EACH = 30  # a second
 _FRAMES_IN_ALL = 1_650
+_FEW_RUNS = 4
 # A thread must win the GIL back after each kernel call, which on a busy server costs more than this much training.
-_INLINE = 0.0015
+_INLINE_SECONDS = 0.0015
 _BEAT = commands.Step(do="step")
 
 
@@ -32,88 +35,103 @@ class Player:
     def __init__(self, pool: Pool, database: Database) -> None:
         self._pool = pool
         self._database = database
-        self._playing = 0
+        self._plays = Budget("plays", math.inf, limits.GUEST_PLAYS)
 
-    @property
-    def crowding(self) -> float:
-        """How many times rarer than a lone run's the frames now are."""
-        return max(1.0, self._playing * _FRAMES_EACH / _FRAMES_IN_ALL)
+    def _playing_with(self, live: LiveRun) -> int:
+        """The host's runs and the guests' are counted apart, so that a crowd does not slow hers."""
+        of_guests = self._plays.used_by_guests
+        return self._plays.used - of_guests if live.payer.is_host else of_guests
 
-    @property
-    def _interval(self) -> float:
-        return self.crowding / _FRAMES_EACH
+    def crowding(self, live: LiveRun) -> float:
+        """How many times rarer its frames are than a lone run's."""
+        return max(1.0, self._playing_with(live) * _FRAMES_EACH / _FRAMES_IN_ALL)
 
-    @property
-    def _allowance(self) -> float:
-        """The seconds of training that one run may have in a frame. A crowd leaves most of the time to its frames."""
-        cores = max(0.4, self._pool.workers - 0.6) if self._playing <= _FEW else 0.2
-        return self._interval * min(0.9, cores / self._playing)
+    def _interval(self, live: LiveRun) -> float:
+        return self.crowding(live) / _FRAMES_EACH
 
-    async def play(self, live: Live, play: commands.Play) -> None:
-        self._playing += 1
+    def check_room(self, live: LiveRun) -> None:
+        if refusal := self._plays.refusal(live.payer, 1):
+            raise refusal
+
+    def start(self, live: LiveRun, play: commands.Play) -> Coroutine[Any, Any, None]:
+        """The run counts as playing from now on. It moves while the result is awaited."""
+        live.playing = play
+        self._plays.add(live.payer, 1)
+        return self._play(live, play)
+
+    async def _play(self, live: LiveRun, play: commands.Play) -> None:
         try:
             with contextlib.suppress(Conflict):  # the run is closed, and its sockets connect anew
                 await self._loop(live, play)
         finally:
-            self._playing -= 1
+            self._plays.add(live.payer, -1)
             if live.playing is play:
                 live.playing = None
                 live.wake()
 
-    async def _loop(self, live: Live, play: commands.Play) -> None:
-        per_epoch = live.shown.setup.problem.per_epoch
-        size = per_epoch if play.by == "epoch" else 1
+    async def _loop(self, live: LiveRun, play: commands.Play) -> None:
+        updates_a_step = live.shown.setup.problem.per_epoch if play.by == "epoch" else 1
         due = watched = last = began = time.monotonic()
         owed = 1.0  # steps that are due, so the first comes at once
         while True:
             async with live.lock:
                 now = time.monotonic()
-                watched = now if live.is_watched else watched
+                if live.is_watched:
+                    watched = now
                 if live.playing is not play or now - watched > limits.CALL_SECONDS:  # nobody is looking
                     return
                 pace = _pace(play, now - began)
-                owed, last, period = owed + (now - last) * pace, now, 1 / pace
-                steps, owed = divmod(max(1.0, owed), 1)
-                over = await self._frame(live, play, int(min(steps * size, limits.UPDATES)))
-                if over and live.playing is play:
+                steps, owed = divmod(max(1.0, owed + (now - last) * pace), 1)
+                last = now
+                is_over = await self._frame(live, play, int(min(steps * updates_a_step, limits.UPDATES)))
+                if is_over and live.playing is play:
                     live.playing = None
                 live.show(live.run.snapshot())
-            is_save_due = period > 0.4 or now - live.save_tried > SAVE_SECONDS * self.crowding
-            if ((over or is_save_due) and not await save(self._database, live)) or over:
+            due = max(due + max(1 / pace, self._interval(live)), time.monotonic())
+            is_save_due = is_over or due - live.save_tried > SAVE_SECONDS * self.crowding(live)
+            if is_save_due and not await save(self._database, live):
                 return
-            due = max(due + max(period, self._interval), time.monotonic())
             while live.playing is play and (wait := due - time.monotonic()) > 0:
                 await asyncio.sleep(min(wait, 0.2))
             await self._pool.take_turn()
 
-    async def _frame(self, live: Live, play: commands.Play, updates: int) -> bool:
+    async def _frame(self, live: LiveRun, play: commands.Play, updates: int) -> bool:
         """Moves the run on by one frame's worth, and says whether play is over."""
-        run, until = live.run, play.until
-        problem = run.timeline.setup.problem
-        end, allowance, began = until.last_update(problem.per_epoch), self._allowance, 0.0
-
-        def spent() -> bool:
-            nonlocal began
-            began = began or time.monotonic()
-            return live.playing is not play or time.monotonic() - began > allowance
-
+        run, goal = live.run, play.until.error or 0.0
+        per_epoch = run.timeline.setup.problem.per_epoch
+        end = play.until.last_update(per_epoch)
         if run.updates >= end:
             run.status = "limit"
             return True
         if play.by == "beat":
             await self._pool.drive(run.step(_BEAT))
-            if run.beat == 0 and run.updates % problem.per_epoch == 0 and until.error:
-                errors = await live.compute(lambda: run.moment.errors)
-                run.status = "converged" if errors[0] < until.error else "ready"
+            if goal and run.beat == 0 and run.updates % per_epoch == 0:
+                error, _ = await live.compute(lambda: run.moment.errors)
+                run.status = "converged" if error < goal else "ready"
+        elif not play.per_second and convoys.catch_up(run, end, goal):
+            return True
         else:
-            if not play.per_second and convoys.catch_up(run, end, until.error or 0.0):
-                return True
-            # The pace varies: a lone run goes on until its time is up, and a crowd keeps to the estimate.
-            most = problem.updates_in(allowance * (1 if self._playing > _FEW else 4))
-            count = min(updates, most - most % problem.per_epoch if most > problem.per_epoch else most)
-            work = convoys.go(run, min(end, run.updates + count), until.error or 0.0, spent)
-            await self._pool.drive(work, inline=_INLINE)
-        stuck = run.timeline.diverged and run.updates == run.timeline.head.updates
+            await self._train(live, play, min(updates, end - run.updates), goal)
         if run.status != "converged":
             run.status = "limit" if run.updates >= end else "ready"
-        return stuck or run.status != "ready"
+        is_stuck = run.timeline.diverged and run.updates == run.timeline.head.updates
+        return is_stuck or run.status != "ready"
+
+    async def _train(self, live: LiveRun, play: commands.Play, updates: int, goal: float) -> None:
+        """As many of the updates as the run's share of a frame allows. A crowd leaves most of the time to frames."""
+        problem, playing = live.run.timeline.setup.problem, self._playing_with(live)
+        cores = max(0.4, self._pool.workers - 0.6) if playing <= _FEW_RUNS else 0.2
+        seconds = self._interval(live) * min(0.9, cores / playing)
+        # The pace varies: a lone run goes on until its time is up, and a crowd keeps to the estimate.
+        most = problem.updates_in(4 * seconds if playing <= _FEW_RUNS else seconds)
+        if most > problem.per_epoch:
+            most -= most % problem.per_epoch
+        began = 0.0
+
+        def is_spent() -> bool:
+            nonlocal began
+            began = began or time.monotonic()
+            return live.playing is not play or time.monotonic() - began > seconds
+
+        work = convoys.go(live.run, live.run.updates + min(updates, most), goal, is_spent)
+        await self._pool.drive(work, inline=_INLINE_SECONDS)

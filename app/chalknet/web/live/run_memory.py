@@ -6,7 +6,7 @@ from chalknet import limits
 from chalknet.budgets import Budget, Caller
 from chalknet.refusals import Refusal
 from chalknet.runs.snapshot import Snapshot
-from chalknet.web.live.live_run import Live
+from chalknet.web.live.live_run import LiveRun
 
 _RUN_BYTES = 150_000  # its history, its frames, and a desk
 _BYTES_A_PARAMETER = 80  # in a trace and in frames
@@ -49,10 +49,10 @@ class RunMemory:
     def __init__(self) -> None:
         self._runs = Budget("runs", limits.LIVE_RUNS, limits.GUEST_RUNS)
         self._bytes = Budget("memory", limits.RUN_BYTES, limits.GUEST_RUN_BYTES)
-        self._entries: dict[Live, _Entry] = {}
+        self._entries: dict[LiveRun, _Entry] = {}
         self._shared: dict[int, _Shared] = {}
 
-    def refusal(self, live: Live, run: Snapshot) -> Refusal | None:
+    def refusal(self, live: LiveRun, run: Snapshot) -> Refusal | None:
         """Why `live` cannot come into memory as `run`, or grow into that, if so. What could never fit is raised."""
         entry, parts = self._entries.get(live), _parts(run)
         growth = _own_bytes(run) + sum(size for part_id, (_, size) in parts.items() if part_id not in self._shared)
@@ -63,10 +63,10 @@ class RunMemory:
         growth -= entry.own_bytes + sum(shared.size for shared in left if shared.runs == 1)
         return self._bytes.refusal(live.payer, growth) if growth > 0 else None
 
-    def is_up_to_date(self, live: Live) -> bool:
+    def is_up_to_date(self, live: LiveRun) -> bool:
         return live in self._entries and self._entries[live].counted is live.shown
 
-    def count(self, live: Live, run: Snapshot) -> None:
+    def count(self, live: LiveRun, run: Snapshot) -> None:
         parts = _parts(run)
         for part_id, (part, size) in parts.items():
             if part_id not in self._shared:
@@ -78,7 +78,7 @@ class RunMemory:
         self._runs.add(live.payer, 1)
         self._bytes.add(live.payer, _own_bytes(run))
 
-    def drop(self, live: Live) -> None:
+    def drop(self, live: LiveRun) -> None:
         if entry := self._entries.pop(live, None):
             self._runs.add(live.payer, -1)
             self._bytes.add(live.payer, -entry.own_bytes)

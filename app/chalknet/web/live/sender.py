@@ -173,7 +173,7 @@ class Sender:
         if not plan.racing:
             return list(filter(self._lacks, plan.needed))
         soon = time.monotonic() + _EARLY_SECONDS
-        crowding = self._hub.player_of(self._source.live).crowding
+        crowding = self._hub.player.crowding(self._source.live)
         return [
             part
             for part in plan.needed

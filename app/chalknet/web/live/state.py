@@ -14,9 +14,9 @@ from chalknet.frames.view import Screen, View
 from chalknet.runs.calls import sample_trace
 from chalknet.runs.snapshot import Snapshot
 from chalknet.web.live.live_desk import LiveDesk
-from chalknet.web.live.live_run import Live
+from chalknet.web.live.live_run import LiveRun
 
-Source = Live | LiveDesk
+Source = LiveRun | LiveDesk
 
 
 def _position(source: Source) -> dict[str, Any]:
@@ -119,6 +119,6 @@ def page_state(source: Source) -> Callable[[], PageState]:
     shown, position, on_socket = source.live.shown, _position(source), _on_socket(source)
     lesson = lesson_place(source)
     shown_at = None
-    if isinstance(source, Live) and source.desks:
+    if isinstance(source, LiveRun) and source.desks:
         shown_at = min(source.desks, key=lambda at: (not at.desk.code, not at.watchers)).desk.id
     return lambda: PageState(**position, **_errors(shown), **on_socket, lesson=lesson(), shown_at=shown_at)
