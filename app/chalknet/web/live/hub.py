@@ -187,5 +187,5 @@ class Hub:
         for live in self.lives.values():
             live.playing = None
         await asyncio.wait([self.ready])
-        while self._tasks:  # one may start another
-            await asyncio.wait(self._tasks)
+        if self._tasks:
+            await asyncio.wait(self._tasks, timeout=10)  # an answer may be waiting for a reader who has stalled

@@ -62,7 +62,7 @@ class LiveRun(Watched[Snapshot, Saved]):
         A guest's does not stay for that, or a full store would soon leave no memory for a class to look at a lesson.
         """
         is_on_a_chart = any(desk.watchers for desk in self.compared_at)
-        is_in_use = self.playing is not None or any(each.is_busy for each in (self, *self.all_desks))
+        is_in_use = self.playing is not None or self.is_busy or any(desk.is_busy for desk in self.all_desks)
         has_unsaved_work = self.payer.is_host and self.unsaved and self.shown.kept
         return self.is_watched or is_on_a_chart or is_in_use or has_unsaved_work
 
