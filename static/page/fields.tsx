@@ -1,10 +1,11 @@
-// Form controls. A number is committed on Enter or on leaving the field; what is refused stays there, with the reason.
+// Form controls. A number is committed on Enter or on leaving the field; what is refused stays as long as the reason.
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { refusal } from "./api.ts";
 import { inFull, readNumber } from "./format.ts";
 import { language, t } from "./messages.ts";
 import { complain } from "./run/feedback.ts";
+import { notice } from "./run/view.ts";
 import { marks } from "./wording.ts";
 
 interface NumberProps {
@@ -40,6 +41,11 @@ export function NumberInput(
   const [bad, setBad] = useState(false);
   const pending = useRef<string | null>(null);
   useLayoutEffect(() => void (focused && input.current!.focus()), []);
+  // Left to stand, a refused number would pass for the one in force.
+  useEffect(() => {
+    const isLeft = () => document.activeElement !== input.current && pending.current === null;
+    if (bad) return notice.subscribe((reason) => !reason && isLeft() && finish());
+  }, [bad]);
 
   /** Selects the text now. A render could come after the next key, and select that too. */
   function begin(escaped = false) {
@@ -96,7 +102,7 @@ export function NumberInput(
       autocomplete="off"
       spellcheck={false}
       value={draft?.text ?? brief ?? full}
-      onFocus={() => draft && (bad || pending.current !== null) ? input.current!.select() : begin()}
+      onFocus={() => draft ? input.current!.select() : begin()}
       onInput={(event) => setDraft({ began: draft?.began ?? full, text: event.currentTarget.value })}
       onBlur={commit}
       onPaste={(event) => {
@@ -106,8 +112,11 @@ export function NumberInput(
         attempt(() => onPasteMany(text));
       }}
       onKeyDown={(event) => {
-        // Once a value is taken the field is left, so that the arrow keys step again.
-        if (event.key === "Enter") commit().then((done) => done && input.current?.blur());
+        // The field is left at once, so that the next key steps or trains. A refusal brings the focus back.
+        if (event.key === "Enter") {
+          commit().then((done) => done || input.current?.focus());
+          input.current!.blur();
+        }
         if (event.key !== "Escape") return;
         // The first Esc takes the typing back. A second leaves the field, and closes its dialog if it is in one.
         if (draft?.escaped) return input.current!.blur();

@@ -53,7 +53,12 @@ def test_the_arrow_steps_after_a_choice_by_keyboard_and_a_question_is_not_given_
     you("#hide-steps").click()
     expect(you("#lesson-strip")).to_have_count(0)
     you.menu("show_steps")
-    in_step(you, 1, "ready")
+    in_step(you, 1, "ready").press("s").group("data")
+    you("#set").select_option("xor")
+    expect(you("#lesson-strip")).to_have_count(0)
+    you("#open-menu").click()
+    expect(you("#menu-runs")).to_be_visible()
+    expect(you("#menu-show_steps")).to_have_count(0)  # they could not be shown on other data
 
 
 def test_the_steps_of_an_own_lesson_are_recorded_from_the_screen(visit, quick_server):

@@ -58,16 +58,22 @@ def test_keys_and_changes_build_on_those_that_are_still_on_their_way(visit):
         cells.nth(0).fill("0.25")
         cells.nth(1).fill("0.75")
         cells.nth(1).press("Enter")
-    expect(cells.nth(1)).not_to_be_focused()
-    expect(cells.nth(0)).to_have_value("0.25")
+        you.press("m")
+    expect(you(".track .mark")).to_have_count(1)
     expect(you("#figure .node.neuron")).to_have_count(7)
+    assert [cells.nth(n).input_value() for n in (0, 1)] == ["0.25", "0.75"]
+
+    you.type("#knob-rate", "-1")
+    expect(you("#notice")).to_contain_text("0 or more")
+    expect(you("#knob-rate")).to_be_focused()
+    expect(you.choose("or")("#knob-rate")).to_have_value("0.8")
 
 
 def test_back_and_forward_go_through_lessons_and_changes(visit):
     you = visit().choose("mazur")
-    for rate in ("0.1", "0.2"):
+    for undos, rate in ((2, "0.1"), (3, "0.2")):
         you.type("#knob-rate", rate)
-        expect(you("#knob-rate")).not_to_be_focused()
+        you.page.wait_for_function("(undos) => history.state.undos === undos", arg=undos)
     you.page.go_back()
     expect(you("#knob-rate")).to_have_value("0.1")
     you.page.go_back()
@@ -81,6 +87,11 @@ def test_back_and_forward_go_through_lessons_and_changes(visit):
     expect(you.at(0, 0)("#knob-rate")).to_have_value("0.5")
     you.page.go_forward()
     expect(you.at(1, 0)("#knob-rate")).to_have_value("0.1")
+
+
+def test_train_says_why_a_network_with_no_targets_cannot_learn(visit, server):
+    run = server.run({"network": {"inputs": 2, "layers": [{"size": 1}]}, "data": {"inputs": [[0, 1]]}})
+    expect(visit(f"/r/{run.id}#key={run.key}").press("t")("#notice")).to_contain_text("no targets")
 
 
 def test_a_phone_that_is_asked_a_question_offers_no_moves(visit):

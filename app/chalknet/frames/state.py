@@ -106,6 +106,7 @@ class DeskState(BaseModel):
     compared: list[str]
     recalls: int
     left: Left | None
+    steps_away: bool = Field(description="Whether the lesson's steps have been put away.")
     view: ViewName | None = Field(description="Null until a command has decided it.")
     large: PlotName | None
     unfolded: Unfolding | None

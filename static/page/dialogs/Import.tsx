@@ -84,8 +84,7 @@ function Columns({ table }: { table: ImportedTable }) {
   const inputs = roles.flatMap((role, n) => role === "input" ? [n] : []), { targets, kinds } = choice.guess;
   const { test, standardize, window } = chosen.value, isCurrent = allGuessed || answer?.asked === asked;
   const start = () =>
-    withProgress("wait.starting", () => setData({ table: table.id, inputs, targets, kinds, test, standardize, window }))
-      .then(closeDialog, setProblem);
+    setData({ table: table.id, inputs, targets, kinds, test, standardize, window }).then(closeDialog, setProblem);
   return (
     <>
       <Target {...{ table, choice }} />

@@ -5,7 +5,7 @@ import { ownLessons } from "../lessons.ts";
 import { Digits, Theme } from "../Look.tsx";
 import { t } from "../messages.ts";
 import { hasWorksheet } from "../run/offer.ts";
-import { isOwner, lesson, lessonPlace, resultHidden, state } from "../run/shown.ts";
+import { desk, isOwner, lesson, resultHidden, state } from "../run/shown.ts";
 import { dialog, type DialogName, settingUp, showsNotes } from "../run/view.ts";
 import { ask } from "../run/moves.ts";
 import { closeDialog, Dialog } from "./Dialog.tsx";
@@ -17,7 +17,7 @@ export function Menu() {
     </button>
   );
   const opener = (name: DialogName, disabled?: boolean) => action(name, () => dialog.value = name, disabled);
-  const stepsAreAway = isOwner.value && lesson.value && !lessonPlace.value;
+  const stepsAreAway = isOwner.value && lesson.value && desk.value?.steps_away;
   return (
     <Dialog name="menu">
       <div class="stack tight">

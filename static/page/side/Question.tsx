@@ -52,19 +52,17 @@ function Asker({ question }: { question: Question }) {
     load();
     return () => clearInterval(timer);
   }, [peeking]);
+  const { answers } = question, followers = Math.max(answers, state.value!.followers);
   return (
     <>
-      <p id="answer-count">
-        {t("question.answered", {
-          answers: question.answers,
-          followers: Math.max(question.answers, state.value!.followers),
-        })}
-      </p>
+      {followers > 0 && <p id="answer-count">{t("question.answered", { answers, followers })}</p>}
       <div class="row">
         <button type="button" class="primary" id="reveal" onClick={reveal}>{t("question.reveal")}</button>
-        <button type="button" id="peek" aria-pressed={peeking} onClick={() => setPeeking(!peeking)}>
-          {t("question.spread")}
-        </button>
+        {followers > 0 && (
+          <button type="button" id="peek" aria-pressed={peeking} onClick={() => setPeeking(!peeking)}>
+            {t("question.spread")}
+          </button>
+        )}
       </div>
       {peeking && tally && <Spread tally={tally} digits={question.digits} marked={false} />}
       {peeking && tally?.groups.map(({ slip, count, value }) =>
@@ -120,6 +118,7 @@ function Answerer({ question }: { question: Question }) {
         </button>
         <input
           id="answer"
+          required
           inputMode={long ? "text" : "decimal"}
           autocomplete="off"
           aria-label={t("question.your")}

@@ -64,6 +64,7 @@ def desk_state(at: LiveDesk) -> DeskState:
         compared=list(desk.compared),
         recalls=desk.recalls,
         left=desk.left,
+        steps_away=desk.step is None,
         view=desk.view,
         large=desk.large,
         unfolded=desk.unfolded,
