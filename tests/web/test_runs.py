@@ -270,3 +270,18 @@ def test_forks_share_one_stored_copy_of_their_data(own_server):
 def test_one_mistake_in_a_command_is_one_fault_at_its_own_place(server, command, field, cause):
     faults = server.run().send(**command).json()["detail"]
     assert [(fault["field"], fault["type"]) for fault in faults] == [(field, cause)]
+
+
+def test_a_copy_goes_to_a_beat_of_the_cursor_s_update(server):
+    run = server.run()
+    run.do("train", updates=4)
+    run.do("step")
+    forks = [server.http.post(f"{run.path}/forks{query}").json() for query in ("", "?beat=3", "?beat=0", "?updates=2")]
+    copies = [*forks, server.desk(copy_of=run.id).run, server.desk(copy_of=run.id, beat=3).run]
+    assert [(each["updates"], each["beat"]) for each in copies] == [(4, 1), (4, 3), (4, 0), (2, 0), (4, 1), (4, 3)]
+
+
+def test_a_desk_s_runs_are_listed_with_no_body(server):
+    desk = server.desk()
+    run = desk.do("train", updates=1)["run"]
+    assert [each["id"] for each in server.http.post("/api/runs/mine", headers=desk.auth).json()] == [run["id"]]

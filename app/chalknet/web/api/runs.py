@@ -69,9 +69,9 @@ async def open_run_file(file: RunFile, hub: TheHub) -> Response:
 
 @router.post("/runs/mine")
 async def list_own_runs(
-    held: Annotated[dict[commands.Name, commands.Name], Body(max_length=10_000)],
     hub: TheHub,
     key: GivenKey,
+    held: Annotated[dict[commands.Name, commands.Name], Body(max_length=10_000, default_factory=dict)],
     host: Annotated[bool, Query(description="Only for the host: also every run that the host has made.")] = False,
 ) -> list[Listed]:
     """Takes keys by run id, and lists the runs that they open, the last changed first.
@@ -121,8 +121,7 @@ async def fork_run(
     key: GivenKey,
     left: CallerLeft,
     updates: Annotated[int | None, Query(ge=0)] = None,
-    beat: Annotated[int, Query(ge=0)] = 0,
+    beat: Annotated[int | None, Query(ge=0)] = None,
 ) -> Response:
     """A copy of the whole timeline with a key of its own; its cursor is the original's, or `updates` and `beat`."""
-    at = None if updates is None else (updates, beat)
-    return await _add(await hub.copy(live, key, at, left), hub)
+    return await _add(await hub.copy(live, key, updates, beat, left), hub)

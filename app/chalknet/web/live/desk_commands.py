@@ -55,7 +55,7 @@ async def desk_for(desks: Desks, new: commands.NewDesk, caller: Owner, halt: Hal
         return shared
     if own is None:
         return await desks.create(new, caller, halt)
-    opening = new.model_dump(include=set(commands.Opening.model_fields))
+    opening = new.model_dump(include=set(commands.Opening.model_fields), exclude_unset=True)
     await command_desk(desks, own, commands.Open(do="open", **opening), caller, halt)
     await desks.hub.save(own.live, own)
     return own

@@ -41,8 +41,8 @@ class Desks:
                 live.shown.identity.check_key(opening.key, missing="open_needs_key")
             return live
         if opening.copy_of:
-            at = None if opening.updates is None else (opening.updates, opening.beat)
-            run = await hub.copy(await hub.open(opening.copy_of), caller.key, at, halt)
+            beat = opening.beat if "beat" in opening.model_fields_set else None
+            run = await hub.copy(await hub.open(opening.copy_of), caller.key, opening.updates, beat, halt)
         elif opening.setup is not None:
             run = await SLOW.run(run_link.from_text, opening.setup)
         else:

@@ -94,12 +94,13 @@ class Hub:
         await commit(self.store.database, {live: live.shown}, True, lambda: self.enter(live))
         return live
 
-    async def copy(self, live: LiveRun, key: str | None, at: tuple[int, int] | None, halt: Halt) -> Run:
+    async def copy(self, live: LiveRun, key: str | None, updates: int | None, beat: int | None, halt: Halt) -> Run:
+        """With its cursor where the original's is, unless another update or beat is given."""
         if any(desk.is_asking for desk in live.desks) and not live.shown.identity.is_opened_by(key):
             raise Forbidden("id", "forking_paused")
         copy = Run.of(live.shown)
-        if at:
-            await self.pool.drive(copy.seek(*at, deadline(halt)))
+        if updates is not None or beat is not None:
+            await self.pool.drive(copy.seek(copy.updates if updates is None else updates, beat or 0, deadline(halt)))
         return copy
 
     async def delete(self, run_id: str) -> None:

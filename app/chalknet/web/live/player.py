@@ -114,8 +114,7 @@ class Player:
             await self._train(live, play, min(updates, end - run.updates), goal)
         if run.status != "converged":
             run.status = "limit" if run.updates >= end else "ready"
-        is_stuck = run.timeline.diverged and run.updates == run.timeline.head.updates
-        return is_stuck or run.status != "ready"
+        return run.timeline.is_stuck or run.status != "ready"
 
     async def _train(self, live: LiveRun, play: commands.Play, updates: int, goal: float) -> None:
         """As many of the updates as the run's share of a frame allows. A crowd leaves most of the time to frames."""

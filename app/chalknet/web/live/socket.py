@@ -131,7 +131,7 @@ class Connection:
             raise TooOften("", "too_many_messages", limit=limits.SOCKET_MESSAGES_PER_SECOND)
 
     def _checked(self, message: dict[str, Any]) -> Ack | Key | Look | DeskCommand:
-        if "do" not in message:
+        if "type" in message and "do" not in message:
             return parse(_NOTICE, message)
         if not self.is_owner:
             raise NoKey("key", "no_socket_key")
