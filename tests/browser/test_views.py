@@ -128,3 +128,11 @@ def test_the_first_load_is_within_its_budget(visit):
     you = visit(language="ru").press("ArrowRight", 7).at(0, 7).settle()
     sizes = you.page.evaluate("performance.getEntries().map((entry) => entry.transferSize ?? 0)")
     assert 100_000 < sum(sizes) <= 250_000
+
+
+def test_a_layers_gradient_waits_for_its_deltas(visit):
+    you = visit("/?lesson=vanishing")
+    sizes = you("#gradients .of-delta")
+    expect(sizes).to_have_text(["?"] * 6)
+    you('[data-phase="backward"]').click()
+    expect(sizes).to_have_text([*["?"] * 5, "0.038"])

@@ -3,7 +3,7 @@ import { useLayoutEffect } from "preact/hooks";
 import { t } from "../messages.ts";
 import { beat, parts } from "../run/shown.ts";
 import { diagramRoom, settingUp } from "../run/view.ts";
-import { classes } from "../figure/contents.ts";
+import { classes, type Fitted } from "../figure/contents.ts";
 import { fitted } from "../figure/lens.ts";
 import type { Figure, Point } from "../generated.ts";
 import { watching } from "../run/watching.ts";
@@ -36,6 +36,23 @@ function focusOf({ nodes, edges, headings }: Figure): number {
   return Math.min(last, node.column + Number(backward));
 }
 
+function network(figure: Fitted | null) {
+  if (!figure) return isSketched.value && parts.scene.value!.data.image ? <ImageNetwork /> : <Matrices />;
+  return (
+    <div
+      class="sheet"
+      data-room={parts.figures.value!.room.join()}
+      data-stale={figure.sketch !== isSketched.value || undefined}
+      style={`width:${rem(figure.width)}`}
+    >
+      <NeuronMaps figure={figure} />
+      <RunFigure figure={figure} id="figure" />
+      <Tooltip figure={figure} />
+      <Typing figure={figure} />
+    </div>
+  );
+}
+
 export function Diagram() {
   const room = useSize<HTMLDivElement>(report, `${watching.value} ${isSketched.value}`), figures = parts.figures.value;
   const figure = figures && fitted(figures.main, figures.room[0], focusOf(figures.main));
@@ -56,23 +73,7 @@ export function Diagram() {
       aria-label={t("diagram.label")}
     >
       <div class="room" ref={room}>
-        {figure
-          ? (
-            <div
-              class="sheet"
-              data-room={figures!.room.join()}
-              data-stale={figure.sketch !== isSketched.value || undefined}
-              style={`width:${rem(figure.width)}`}
-            >
-              <NeuronMaps figure={figure} />
-              <RunFigure figure={figure} id="figure" />
-              <Tooltip figure={figure} />
-              <Typing figure={figure} />
-            </div>
-          )
-          : isSketched.value && parts.scene.value!.data.image
-          ? <ImageNetwork />
-          : parts.scene.value && <Matrices />}
+        {network(figure)}
       </div>
       {figures?.other && <PictureSwitch />}
       {building && <Builder figure={figure} />}

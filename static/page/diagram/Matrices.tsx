@@ -1,6 +1,6 @@
 // A large network as pictures of its weight matrices, a row for each neuron, beside those neurons' values.
 import { show } from "../format.ts";
-import type { Scene } from "../generated.ts";
+import type { Markup, Scene } from "../generated.ts";
 import { Formula } from "../Math.tsx";
 import { t } from "../messages.ts";
 import { locate } from "../run/edits.ts";
@@ -10,26 +10,31 @@ import { reading } from "./reading.ts";
 
 const MOST_ANSWERS = 12;
 
+/** A place's letter and indices. */
+function symbolOf(place: string): Markup {
+  const { letters, columns, output_numbers } = parts.scene.value!, n = Number(place.slice(1));
+  const symbol = (letter: string, [row, ...others]: number[], isOutput: boolean): Markup => {
+    const indices = [(isOutput ? output_numbers[row] : null) ?? row + 1, ...others.map((index) => index + 1)];
+    if (parts.settings.value!.about.notation.indices === "from_to") indices.reverse();
+    return ["row", ["i", letter], ["sub", indices.join(",")]];
+  };
+  if (place[0] === "p") {
+    const { tensor, at } = locate(n), letter = { weights: "w", lateral: "v", biases: letters.bias }[tensor.name];
+    return symbol(letter, at, tensor.layer === columns.length - 1);
+  }
+  const column = columns[reading.value.columnOf(n)];
+  if (!column) return symbol("x", [n], false);
+  return symbol(place[0] === "d" ? "δ" : letters.output, [n - column.first], column === columns.at(-1));
+}
+
 function Readout() {
-  const place = pointed.value, { letters, columns, output_numbers } = parts.scene.value!;
+  const place = pointed.value;
   if (!place) return <p class="hint readout">{t(opacities.value ? "wiring.hatched" : "matrices.hint")}</p>;
-  const n = Number(place.slice(1)), value = valueAt(place), column = columns[reading.value.columnOf(n)];
-  const { tensor, at } = place[0] === "p" ? locate(n) : { tensor: null, at: [n - (column?.first ?? 0)] };
-  const letter = tensor
-    ? { weights: "w", lateral: "v", biases: letters.bias }[tensor.name]
-    : !column
-    ? "x"
-    : place[0] === "d"
-    ? "δ"
-    : letters.output;
-  const isOutput = tensor ? tensor.layer === columns.length - 1 : column === columns.at(-1);
-  const numbers = at.map((index, n) => (isOutput && !n ? output_numbers[index] : null) ?? index + 1);
-  const order = parts.settings.value!.about.notation.indices === "from_to" ? numbers.reverse() : numbers;
-  const opacity = tensor && opacities.value?.[n];
+  const value = valueAt(place), opacity = place[0] === "p" && opacities.value?.[Number(place.slice(1))];
+  const text = opacity === OPACITY.absent ? "—" : value === null ? "?" : show(value, digits.value);
   return (
     <p class="readout">
-      <Formula of={["row", ["i", letter], ["sub", order.join(",")], " = "]} />
-      <span class="math">{opacity === OPACITY.absent ? "—" : value === null ? "?" : show(value, digits.value)}</span>
+      <Formula of={["row", symbolOf(place), " = ", text]} />
       {opacity === OPACITY.absent && ` · ${t("wiring.absent")}`}
       {opacity === OPACITY.frozen && ` · ${t("wiring.frozen")}`}
     </p>

@@ -1,18 +1,17 @@
 // An input of the reader's own, typed or drawn, and what the network makes of it.
 import { reasonOf, Refused } from "../api.ts";
 import { NumberInput } from "../fields.tsx";
-import { inFull, inUnitsOf, show } from "../format.ts";
+import { inFull } from "../format.ts";
 import { Lines } from "../Lines.tsx";
 import { Formula } from "../Math.tsx";
 import { has, localise, t } from "../messages.ts";
-import { Dot, type Project } from "../plots/Plot.tsx";
 import { tidy } from "../plots/points.ts";
-import { digits, isUntrained, parts } from "../run/shown.ts";
+import { isUntrained, parts } from "../run/shown.ts";
 import { ownInput } from "../run/view.ts";
-import type { InputField, InputForm, OwnAnswer, Point, Tried } from "../generated.ts";
+import type { InputField, InputForm, OwnAnswer, Tried } from "../generated.ts";
 import { Pad } from "./Pad.tsx";
 import { Pixels } from "./Pixels.tsx";
-import { isBlank, putAway, tried, triedOutput, triedRow, tryInput } from "./probes.ts";
+import { isBlank, putAway, tried, triedRow, tryInput, worded } from "./probes.ts";
 
 const MOST_STARTERS = 8;
 
@@ -93,11 +92,6 @@ function Drawn({ form }: { form: InputForm }) {
   );
 }
 
-function worded({ value }: OwnAnswer) {
-  if (typeof value === "string") return value;
-  return parts.scene.value!.data.scaled ? inUnitsOf([value], value) : show(value, digits.value);
-}
-
 /** An answer in the data's own units is not the output y, and so does not go by its symbol. */
 function Named({ answer: { name, symbol, value } }: { answer: OwnAnswer }) {
   if (typeof value === "string") return name ? <>{name}:</> : null;
@@ -158,46 +152,5 @@ export function Try() {
         {ownInput.value && <button type="button" class="chip" onClick={putAway}>{t("try.lecturers")}</button>}
       </p>
     </div>
-  );
-}
-
-/** The point that was clicked on a map or a curve, if there is one. */
-export const triedPoint = () => tried.value?.chosen ? tried.value.row as Point : null;
-
-function triedText() {
-  const point = triedPoint()!.map((value) => inUnitsOf([value], value)).join("; ");
-  return `${triedPoint()!.length > 1 ? `(${point})` : point} → ${tried.value!.answers.map(worded).join("; ")}`;
-}
-
-/** On the curve of a network with one input. */
-export function TriedDot({ project, middle }: { project: Project; middle: number }) {
-  const x = triedPoint()?.[0], y = tried.value?.answers[0].value;
-  if (x === undefined) return null;
-  const at = project([x, typeof y === "number" ? y : triedOutput()]), side = x > middle ? -1 : 1;
-  return (
-    <>
-      <Dot at={at} r={6} />
-      <text class="tried-text" x={at[0] + 10 * side} y={at[1] - 10} text-anchor={side > 0 ? "start" : "end"}>
-        {triedText()}
-      </text>
-    </>
-  );
-}
-
-/** On a map, at hundredths of its side. A press puts it away. */
-export function TriedPin({ at: [left, top] }: { at: number[] }) {
-  if (Math.min(left, top) < 0 || Math.max(left, top) > 100) return null;
-  const sides = `${left > 55 ? "leftward" : ""} ${top < 20 ? "downward" : ""}`;
-  return (
-    <span class={`tried-pin ${sides}`} style={`left:${left}%;top:${top}%`}>
-      <button
-        type="button"
-        class="math"
-        title={t("try.put_away")}
-        onClick={(event) => (event.stopPropagation(), putAway())}
-      >
-        {triedText()}
-      </button>
-    </span>
   );
 }

@@ -1,10 +1,11 @@
 // The surface's weights and the input that is tried. The owner's choice is everyone's; a follower's is private.
 import { computed, effect, signal } from "@preact/signals";
+import { inUnitsOf, show } from "../format.ts";
 import { floats } from "../run/floats.ts";
 import { act } from "../run/session.ts";
-import { desk, isOwner, parts } from "../run/shown.ts";
+import { desk, digits, isOwner, parts } from "../run/shown.ts";
 import { ownInput, ownSurface, plotsInView } from "../run/view.ts";
-import type { OwnInput, SurfaceChoice } from "../generated.ts";
+import type { OwnAnswer, OwnInput, SurfaceChoice } from "../generated.ts";
 
 const GAP_MS = 50;
 
@@ -55,3 +56,8 @@ export const triedValues = computed(() => {
   const values = floats(tried.value.values, true), units = values.length / 2;
   return { sums: values.subarray(0, units), outputs: values.subarray(units) };
 });
+
+export function worded({ value }: OwnAnswer) {
+  if (typeof value === "string") return value;
+  return parts.scene.value!.data.scaled ? inUnitsOf([value], value) : show(value, digits.value);
+}

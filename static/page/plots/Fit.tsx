@@ -1,6 +1,6 @@
 // What the network answers along its one input, among the data.
 import { tryInput } from "../explore/probes.ts";
-import { TriedDot } from "../explore/Try.tsx";
+import { TriedDot } from "../explore/pins.tsx";
 import { t } from "../messages.ts";
 import { parts } from "../run/shown.ts";
 import type { Point } from "../generated.ts";

@@ -5,7 +5,7 @@ import { useMemo, useState } from "preact/hooks";
 import { ticks } from "d3-array";
 import { colour } from "../colours.ts";
 import { tryInput } from "../explore/probes.ts";
-import { TriedPin, triedPoint } from "../explore/Try.tsx";
+import { TriedPin, triedPoint } from "../explore/pins.tsx";
 import { Select } from "../fields.tsx";
 import { inUnitsOf, show } from "../format.ts";
 import { Formula } from "../Math.tsx";

@@ -11,12 +11,11 @@ import { unfolded } from "./unfolding.ts";
 
 const WIDEST = 1100, TALLEST_ROW = 84;
 
-const look = (reading: Reading | null) =>
-  !reading || reading.step > unfolded.value
-    ? "unknown"
-    : reading.step && reading.step === unfolded.value
-    ? "current"
-    : "";
+/** What is given at the start is never the current step's. */
+function look(reading: Reading | null) {
+  if (!reading || reading.step > unfolded.value) return "unknown";
+  return reading.step > 0 && reading.step === unfolded.value ? "current" : "";
+}
 
 export function Gates({ circuit: { rows, wires, gates } }: { circuit: Circuit }) {
   const [[room, height], setSize] = useState([900, 380]);
