@@ -1,20 +1,20 @@
 // The three settings that every lecture turns: the rate, the activation and the loss. The rest are in the set-up.
-import type { ComponentChildren } from "preact";
 import { NumberInput, Select } from "../fields.tsx";
 import { inFull } from "../format.ts";
 import { t } from "../messages.ts";
 import { setNetwork, setTraining } from "../run/edits.ts";
+import { setLayers } from "../run/layers.ts";
 import { parts } from "../run/shown.ts";
 import type { Recurrent } from "../generated.ts";
 
 type Elementwise = Recurrent["activation"];
 
-/** A list is as wide as the words that it shows just now, and its own control lies unseen over them. */
-const Knob = ({ label, words, children }: { label: string; words?: string; children: ComponentChildren }) => (
-  <div class={words ? "knob chooser" : "knob"}>
-    <small aria-hidden="true">{label}</small>
-    {words && <span aria-hidden="true">{words}</span>}
-    {children}
+/** It is as wide as the words that it shows just now, and its own control lies unseen over them. */
+const Chooser = <Option extends string>(props: Parameters<typeof Select<Option>>[0]) => (
+  <div class="knob chooser">
+    <small aria-hidden="true">{props.label}</small>
+    <span aria-hidden="true">{t(`${props.words}.${props.value}`)}</span>
+    <Select id={`knob-${props.words}`} {...props} />
   </div>
 );
 
@@ -27,28 +27,44 @@ function Activation() {
   const label = t(isShared(layers) ? "knob.activation" : "knob.hidden_activation");
   function choose(activation: Elementwise) {
     if (network.kind !== "layered") return setNetwork({ activation });
-    return setNetwork({
-      layers: network.layers.map((layer, n) => n < turned.length ? { ...layer, activation } : layer),
-    });
+    return setLayers((all) =>
+      all.map((layer, n) => n < Math.max(1, all.length - 1) ? { ...layer, activation } : layer)
+    );
+  }
+  const options = [...new Set([...choices.activations, value])];
+  return <Chooser words="activation" {...{ label, value, options }} onChoose={(to) => choose(to as Elementwise)} />;
+}
+
+function LossOrRule() {
+  const { loss, rule } = parts.settings.value!.training, { losses, rules } = parts.scene.value!.choices;
+  if (rule === "backprop") {
+    return (
+      <Chooser
+        words="loss"
+        label={t("knob.loss")}
+        options={losses}
+        value={loss}
+        onChoose={(loss) => setTraining({ loss })}
+      />
+    );
   }
   return (
-    <Knob label={label} words={t(`activation.${value}`)}>
-      <Select
-        id="knob-activation"
-        {...{ label, value }}
-        words="activation"
-        options={[...new Set([...choices.activations, value])]}
-        onChoose={(to) => choose(to as Elementwise)}
-      />
-    </Knob>
+    <Chooser
+      words="rule"
+      label={t("setup.rule")}
+      options={rules}
+      value={rule}
+      onChoose={(rule) => setTraining({ rule })}
+    />
   );
 }
 
 export function Knobs() {
-  const { rate, loss, rule } = parts.settings.value!.training, { choices } = parts.scene.value!;
+  const { rate } = parts.settings.value!.training;
   return (
     <div id="knobs">
-      <Knob label={t("knob.rate")}>
+      <div class="knob">
+        <small aria-hidden="true">{t("knob.rate")}</small>
         <NumberInput
           id="knob-rate"
           label={t("setup.rate")}
@@ -56,33 +72,9 @@ export function Knobs() {
           brief={inFull(+rate.toPrecision(4))}
           onCommit={(rate) => setTraining({ rate })}
         />
-      </Knob>
+      </div>
       <Activation />
-      {rule === "backprop"
-        ? (
-          <Knob label={t("knob.loss")} words={t(`loss.${loss}`)}>
-            <Select
-              id="knob-loss"
-              label={t("knob.loss")}
-              words="loss"
-              options={choices.losses}
-              value={loss}
-              onChoose={(loss) => setTraining({ loss })}
-            />
-          </Knob>
-        )
-        : (
-          <Knob label={t("setup.rule")} words={t(`rule.${rule}`)}>
-            <Select
-              id="knob-rule"
-              label={t("setup.rule")}
-              words="rule"
-              options={choices.rules}
-              value={rule}
-              onChoose={(rule) => setTraining({ rule })}
-            />
-          </Knob>
-        )}
+      <LossOrRule />
     </div>
   );
 }

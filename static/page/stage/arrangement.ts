@@ -23,8 +23,11 @@ export const isSketched = computed(() =>
   watching.value && large.value !== "network" && !isTryingNumbers.value && (parts.scene.value?.data.rows ?? 0) > 1
 );
 
-/** The projector gives a step the whole screen, unless the lesson points to a plot. */
-const isBare = computed(() => projector.value && !watching.value && !lessonsPlot.value);
+/** The projector gives a step the whole screen, unless the lesson points to a plot that can stand beside it. */
+const isBare = computed(() => {
+  const pointed = lessonsPlot.value && PLOTS[lessonsPlot.value];
+  return projector.value && !watching.value && !pointed?.whileWorking?.(parts.scene.value!);
+});
 
 const ROWS_UNDER_CAPTION = 10;
 
