@@ -21,7 +21,7 @@ import { StepEditor } from "./lesson/StepEditor.tsx";
 import { t } from "./messages.ts";
 import { Notices } from "./Notices.tsx";
 import { startLesson } from "./run/session.ts";
-import { isOwner, parts, question, state } from "./run/shown.ts";
+import { isOwner, parts, resultHidden, state } from "./run/shown.ts";
 import { dialog, notice, projector, settingUp } from "./run/view.ts";
 import { isWalked, watching } from "./run/watching.ts";
 import { Setup } from "./setup/Setup.tsx";
@@ -61,8 +61,8 @@ function Lost() {
 
 const view = computed(() => watching.value ? "learn" : isWalked.value ? "work under-way" : "work");
 
-/** A phone that has been asked a question has no use for the controls. */
-const idle = computed(() => question.value && !isOwner.value ? "idle" : "");
+/** A student cannot move the run until the answer is shown. */
+const idle = computed(() => resultHidden.value && !isOwner.value ? "idle" : "");
 
 function Run() {
   useScrolling();

@@ -111,8 +111,9 @@ def with_remedies(
         return [replace(each, mild=True) for each in besides_stall]  # the network will learn all the same
     first, *rest = found
     diverged, too_short = first.kind == "diverged", trials.updates < _TELLING_UPDATES
-    below = trials.at_start if diverged else _HELPS * (error if edited else min(error, trials.unchanged))
     trained = diverged or now.updates > 0  # until then, the settings have caused nothing
+    without_remedy = error if edited else min(error, trials.unchanged)
+    below = trials.at_start if diverged else _HELPS * without_remedy  # the error that a remedy has to beat
 
     # If training has made the error larger, it is enough that a smaller rate does not.
     rates = list(islice(_smaller_rates(trials), 3 if trained else 0))
