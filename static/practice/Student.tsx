@@ -8,7 +8,7 @@ import { Diagram } from "./Diagram.tsx";
 import { Top } from "./Frame.tsx";
 import { Keypad } from "./Keypad.tsx";
 import type { Task } from "../page/generated.ts";
-import { accepted, type Seat, SIGNS, stageOf, STAGES, subjectOf, verdictWords } from "./seat.ts";
+import { accepted, type Seat, SIGNS, stageOf, STAGES, subjectOf } from "./seat.ts";
 
 function Stages({ seat }: { seat: Seat }) {
   return (
@@ -81,7 +81,7 @@ function Verdict({ seat }: { seat: Seat }) {
   if (!answer) return <p>{t(`practice.student.prompt.${stageOf(name)}`)}</p>;
   return (
     <p class={answer.verdict}>
-      <Formula of={["row", seat.blank(name).symbol, ` = ${seat.text(name)}`]} /> {verdictWords(answer)}
+      <Formula of={["row", seat.blank(name).symbol, ` = ${seat.text(name)}`]} /> {seat.verdictWords(name, answer)}
     </p>
   );
 }

@@ -17,9 +17,6 @@ export const subjectOf = (name: string) => Number(name.split(":")[1]);
 export const accepted = (answer?: Marked) => answer?.verdict === "right" || answer?.verdict === "follows";
 export const SIGNS = { right: "✓", follows: "→", wrong: "✕", outdated: "?" };
 
-export const verdictWords = ({ verdict, slips }: Marked) =>
-  slips.length ? t("practice.verdict.slip", { slips: slipWords(slips) }) : t(`practice.verdict.${verdict}`);
-
 export class Seat {
   readonly names: string[];
   readonly answers = signal<Record<string, Marked>>({});
@@ -55,6 +52,13 @@ export class Seat {
   /** The verdict on what stands in the box. */
   answer(name: string): Marked | undefined {
     return name in this.drafts.value ? undefined : this.answers.value[name];
+  }
+
+  verdictWords(name: string, { verdict, slips }: Marked): string {
+    if (slips.length) return t("practice.verdict.slip", { slips: slipWords(slips) });
+    const earlier = this.names.slice(0, this.names.indexOf(name)).map((other) => this.answers.value[other]);
+    const waits = verdict === "outdated" && earlier.some((answer) => !answer || answer.verdict === "wrong");
+    return t(waits ? "practice.verdict.waits" : `practice.verdict.${verdict}`);
   }
 
   select(name: string) {

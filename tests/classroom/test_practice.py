@@ -7,7 +7,7 @@ from chalknet import limits
 from chalknet.classroom import practice, practice_progress, practice_seats
 from chalknet.refusals import NotFound, Unavailable
 from chalknet.store.database import Database
-from teach.exercises.samples import solved, textbook
+from teach.exercises.samples import RECURRENT, drawn, exercise_of, solved, textbook
 
 
 class Room:
@@ -94,6 +94,19 @@ def test_a_value_entered_before_the_wrong_one_that_it_follows_is_forgiven(room):
     assert room.answer(seat, {"new:8": answers["new:8"]})["new:8"].verdict == "wrong"
     room.answer(seat, answers)
     assert room.progress().students[0].mistakes == 1
+
+
+def test_a_value_that_cannot_be_judged_alone_waits_for_those_before_it_and_is_no_mistake(room):
+    exercise = exercise_of(RECURRENT)
+    content = practice.Content(title={"en": ""}, exercise=exercise, count=1, seed=0, blurred=[])
+    (variant,) = drawn(exercise, 1).variants
+    room.set = practice.open_set(room.database, practice.save(room.database, "run", content, [variant]).id)
+    seat, right = room.join("a"), solved(exercise, variant)
+    off = {name: value + 0.005 for name, value in right.items() if name.startswith("new")}
+    waiting = [each for each in room.answer(seat, off).values() if each.verdict == "outdated"]
+    assert waiting
+    assert all(each.tripped is None for each in waiting)
+    assert {each.verdict for each in room.answer(seat, right).values()} == {"right"}
 
 
 def test_progress_tells_which_step_trips_the_class_and_with_which_slip(room):

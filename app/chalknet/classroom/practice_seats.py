@@ -18,7 +18,7 @@ _JUDGING = threading.Lock()
 
 
 class Answer(NamedTuple):
-    """An `outdated` answer was accepted, and then a number that it rests on was changed."""
+    """An `outdated` answer is no mistake: a number that it rests on has changed since, or is needed to judge it."""
 
     value: float
     verdict: Verdict
@@ -99,12 +99,13 @@ def answers_of(database: Database, seat: Seat) -> dict[str, Answer]:
 
 
 def _marked(before: Answer | None, value: float, judgement: Judgement) -> Answer:
-    verdict, slips = judgement
+    verdict: Verdict = "outdated" if judgement.verdict == "unsure" else judgement.verdict
+    slips = judgement.slips
     if before is None:
         return Answer(value, verdict, slips, 1, slips if verdict == "wrong" else None)
     if value != before.value:
         return Answer(value, verdict, slips, before.tries + 1, before.tripped)
-    if verdict == "wrong":
+    if verdict in ("wrong", "outdated"):
         # A slip was made with the numbers of that moment, so it is not named anew from later ones.
         return before if before.verdict == "wrong" else before._replace(verdict="outdated", slips=())
     # A first try is forgiven if it turns out to follow from a number that was entered after it.

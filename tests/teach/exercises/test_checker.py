@@ -1,3 +1,5 @@
+from itertools import product
+
 import pytest
 
 from cases import EXAMPLES, OUTPUTS_AND_LOSSES, random_layered, random_recurrent
@@ -84,7 +86,20 @@ def test_skipping_the_values_before_one_does_not_let_a_wrong_one_in():
     for variant in drawn(exercise, 4).variants:
         for name, value in solved(exercise, variant, "answers").items():
             verdicts = [judge(exercise, variant, {name: value + off})[name].verdict for off in (-0.01, 0, 0.01)]
-            assert verdicts == ["wrong", "right", "wrong"], name
+            assert verdicts[1] == "right", name
+            assert {verdicts[0], verdicts[2]} <= {"wrong", "unsure"}, name
+            assert judge(exercise, variant, {name: value + 0.1})[name].verdict == "wrong", name
+
+
+def test_honest_work_is_never_called_wrong_whatever_is_skipped():
+    exercise, verdicts = exercise_of(RECURRENT, digits=2), set()
+    for variant in drawn(exercise, 12).variants:
+        for habit, skipped in product(["answers", "products", "products_reversed"], ["delta", ("output", "delta")]):
+            answers = solved(exercise, variant, habit)
+            judged = not_right(exercise, variant, {k: v for k, v in answers.items() if not k.startswith(skipped)})
+            assert not (judged and habit == "answers")
+            verdicts |= {each.verdict for each in judged.values()}
+    assert verdicts == {"unsure"}
 
 
 def test_the_stated_tolerance_is_accepted_and_three_times_it_is_not():

@@ -1,5 +1,6 @@
 """Judges each answer by the beats' own formulas, read with the student's earlier numbers."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache, partial
@@ -16,9 +17,12 @@ _WORKED_OUT = ("sum", "output", "delta")
 
 
 class Judgement(NamedTuple):
-    """`follows` is a correct step from an earlier wrong number. `slips` are those that would give a wrong value."""
+    """`follows` is a correct step from an earlier wrong number. `slips` are those that would give a wrong value.
 
-    verdict: Literal["right", "follows", "wrong"]
+    `unsure` is off by more than is usual, but rounding in earlier values that are missing or wrong could explain it.
+    """
+
+    verdict: Literal["right", "follows", "unsure", "wrong"]
     slips: tuple[str, ...] = ()
 
 
@@ -37,10 +41,14 @@ class Trees:
 
 
 class Reading:
-    """The trees with a variant's numbers and some answers put in. What is not answered is worked out from those."""
+    """The trees with a variant's numbers and some answers put in. What is not answered is worked out from those.
 
-    def __init__(self, trees: Trees, variant: Variant, answers: Mapping[str, float]) -> None:
+    `drift` is how far, in the last digit, rounding is taken to have moved a number that is not answered.
+    """
+
+    def __init__(self, trees: Trees, variant: Variant, answers: Mapping[str, float], drift: float = 1) -> None:
         self.trees, self.exercise, self._answers = trees, trees.exercise, answers
+        self._drift = drift * trees.exercise.unit
         self._known = trees.exercise.numbers(variant)
         self._values: dict[Expression, float] = {}
         self._spans: dict[str, Span] = {}
@@ -89,9 +97,8 @@ class Reading:
         if tree is None:
             return Span(value, value)
         if name not in self._spans:
-            # Worst cases multiply from tick to tick, far past any real rounding, and would let wrong answers in.
             low, high = span_of(tree, self._leaf_span, unit)
-            self._spans[name] = Span(max(value - unit, low), min(value + unit, high))
+            self._spans[name] = Span(max(value - self._drift, low), min(value + self._drift, high))
         return self._spans[name]
 
     def gives(self, tree: Expression, typed: float) -> bool:
@@ -127,16 +134,25 @@ def solution(trees: Trees, variant: Variant) -> list[Leaf]:
 
 def judge(exercise: Exercise, variant: Variant, answers: Mapping[str, float]) -> dict[str, Judgement]:
     """A verdict on every answer, by its leaf's name. They may have been given in any order."""
-    trees, judged = Trees(exercise, variant), {}
+    trees = Trees(exercise, variant)
+    judged: dict[str, Judgement] = {}
     # A formula reads only what is asked before it, so `right` is complete by the time that it is needed.
     right: dict[str, float] = {}
-    sound, own = Reading(trees, variant, right), Reading(trees, variant, answers)
+    exact, sound, own = (Reading(trees, variant, written) for written in ({}, right, answers))
+    # Worst cases multiply from tick to tick. They are too wide to earn a mark, but no honest answer is outside them.
+    sound_at_worst, own_at_worst = (Reading(trees, variant, written, math.inf) for written in (right, answers))
     for name in exercise.asked:
         if name in answers and (tree := trees.right(name)):
-            if sound.gives(tree, typed := answers[name]):
+            typed = answers[name]
+            if abs(typed - exact.value(tree)) <= exercise.unit or sound.gives(tree, typed):
                 right[name], judged[name] = typed, Judgement("right")
             elif own.gives(tree, typed):
-                judged[name] = Judgement("follows")
+                has_erred = any(earlier.verdict == "wrong" for earlier in judged.values())
+                judged[name] = Judgement("follows" if has_erred else "unsure")
+            elif own_at_worst.gives(tree, typed):
+                judged[name] = Judgement("unsure")
+            elif slips := own.slips_giving(name, typed):
+                judged[name] = Judgement("wrong", slips)
             else:
-                judged[name] = Judgement("wrong", own.slips_giving(name, typed))
+                judged[name] = Judgement("unsure" if sound_at_worst.gives(tree, typed) else "wrong")
     return judged
