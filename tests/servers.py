@@ -7,14 +7,23 @@ import sys
 import tempfile
 import threading
 import time
+import zlib
 
 import httpx
+import msgpack
 import uvicorn
 from websockets.sync.client import connect
 
 from chalknet.web.app import create_app
 from chalknet.web.host import find_key
 from chalknet.web.lan import listen
+
+
+def decoded(frame):
+    """The [name, content] of each part of a page's binary frame."""
+    unpacker = msgpack.Unpacker(ext_hook=lambda _, deflated: msgpack.unpackb(zlib.decompress(deflated, wbits=-15)))
+    unpacker.feed(frame)
+    return list(unpacker)
 
 
 class Server:

@@ -4,21 +4,15 @@ import json
 import time
 from typing import get_type_hints
 
-import msgpack
 import pytest
 from pydantic import TypeAdapter
 
 from chalknet.frames import parts
 from chalknet.frames.explanation import BeatPage
 from chalknet.frames.state import PageState, Receipt
+from servers import decoded
 
 TYPES = {name: get_type_hints(make)["return"] for name, make in parts.MAKERS.items()} | {"beats": BeatPage}
-
-
-def decoded(frame):
-    unpacker = msgpack.Unpacker()
-    unpacker.feed(frame)
-    return list(unpacker)
 
 
 def check_state(text):

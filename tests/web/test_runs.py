@@ -4,14 +4,13 @@ import time
 from contextlib import closing
 
 import httpx
-import msgpack
 import pytest
 from websockets.exceptions import ConnectionClosed
 
 from cases import EXAMPLES, assert_matches
 from chalknet import limits
 from chalknet.store.database import Database
-from servers import RemoteRun, Server
+from servers import RemoteRun, Server, decoded
 
 OR = EXAMPLES["or"]
 LONG = {"do": "train", "updates": 10**11}
@@ -68,9 +67,9 @@ def test_the_socket_takes_the_same_commands_as_rest(server):
 def test_a_page_gets_all_beats_of_an_update_unasked(server):
     with server.run().socket() as socket:
         socket.send(json.dumps({"type": "view"}))
-        unpacker = msgpack.Unpacker()
-        unpacker.feed(next(frame for frame in socket if isinstance(frame, bytes)))
-    assert len(dict(unpacker)["beats/0"]["beats"]) == 33
+        frame = next(frame for frame in socket if isinstance(frame, bytes))
+    assert len(dict(decoded(frame))["beats/0"]["beats"]) == 33
+    assert len(frame) < 10_000  # a whole class gets it over one Wi-Fi
 
 
 def test_a_reader_that_stalls_is_sent_two_frames_and_delays_nobody(server):

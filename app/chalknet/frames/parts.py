@@ -3,6 +3,7 @@
 To add one, write a function from a Screen to a typed value, list it in MAKERS, and yield it from `needed`.
 """
 
+import zlib
 from collections.abc import Callable, Hashable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
@@ -27,6 +28,8 @@ from chalknet.runs.surface import has_surface
 from chalknet.teach.figures.borders import has_borders
 
 _WEIGHT_BYTES_A_SECOND = 12_000
+_DEFLATED = 0
+_WORTH_DEFLATING = range(2_000, 300_000)  # what is larger is mostly floats, which take long and hardly shrink
 
 # The page's type of each part is its maker's return type. Pages of beats are sent besides, as "beats/<number>".
 MAKERS: dict[str, Callable[[Screen], object]] = {
@@ -78,10 +81,13 @@ def _fields(content: object) -> dict[str, Any]:
     return content.model_dump(exclude_none=True) if isinstance(content, BaseModel) else vars(content)
 
 
-def encode(name: str, content: object) -> bytes:
-    """MessagePack. A frame is several of these, one after another."""
-    encoded: bytes = msgpack.packb((name, content), default=_fields)
-    return encoded
+def encode(name: str, content: object, deflate: bool = False) -> bytes:
+    """MessagePack. A frame is several of these, one after another. Deflated content is an extension type."""
+    packed: bytes = msgpack.packb(content, default=_fields)
+    if deflate and len(packed) in _WORTH_DEFLATING:
+        packed = msgpack.packb(msgpack.ExtType(_DEFLATED, zlib.compress(packed, level=1, wbits=-15)))
+    packer = msgpack.Packer()
+    return b"".join([packer.pack_array_header(2), packer.pack(name), packed])
 
 
 def _beats(screen: Screen, page: int) -> Part:

@@ -1,5 +1,6 @@
 // The websocket of a desk or a run: it notices silence, reconnects, hands over whole frames, and answers commands.
-import { decodeMulti } from "@msgpack/msgpack";
+import { decode, decodeMulti, ExtensionCodec } from "@msgpack/msgpack";
+import { inflateSync } from "fflate";
 import { refusal, Refused } from "../api.ts";
 import { urlOf } from "../base.ts";
 import { ownProtocols } from "../host.ts";
@@ -27,6 +28,10 @@ const SILENT_TICKS = 5;
 const PROBE_MS = 1500;
 /** How long a command waits for a connection that is being mended. */
 const PATIENCE_MS = 3000;
+
+/** A large part comes deflated. The server does that once for all pages, where the socket would do it for each. */
+const extensionCodec = new ExtensionCodec();
+extensionCodec.register({ type: 0, encode: () => null, decode: (bytes) => decode(inflateSync(bytes)) });
 
 export class Connection {
   seq = 0;
@@ -113,7 +118,7 @@ export class Connection {
     this.quiet = 0;
     this.heardAt = Date.now();
     if (typeof data !== "string") {
-      const parts = [...decodeMulti(data)] as Part[];
+      const parts = [...decodeMulti(data, { extensionCodec })] as Part[];
       const [name, content] = parts.at(-1)!;
       if (name === "ahead") return this.listener.frame(parts.slice(0, -1), null);
       this.staged.push(...parts.slice(0, name === "state" ? -1 : undefined));

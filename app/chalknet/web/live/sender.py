@@ -161,7 +161,9 @@ class Sender:
             shelves, room = live.frames, _KEPT_BEAT_PAGES if page else _KEPT_VARIANTS
         made = shelves.find(kind, part.key)
         if made is None:
-            made = Made(lambda: parts.encode(part.name, part.make()), in_lane or part.slow or not live.is_light)
+            deflate = not live.racing  # play has no time for it, and its parts are small
+            in_lane = in_lane or part.slow or not live.is_light
+            made = Made(lambda: parts.encode(part.name, part.make(), deflate), in_lane)
             shelves.put(kind, part.key, made, room)
         encoded: bytes = await made.content()
         return encoded
