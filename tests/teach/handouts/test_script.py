@@ -90,6 +90,8 @@ def test_the_script_names_a_value_that_it_does_not_know(python):
     script = numpy_script(setup, setup.start.weights)
     assert "'blue' is not one of" in python(script, "network.py", "blue", "1", "1", "y").stderr
     assert "each of the 4 inputs" in python(script, "network.py", "red").stderr
+    (complaint,) = python(script, "network.py", "red", "5,1", "1", "y").stderr.splitlines()
+    assert "'5,1'" in complaint
 
 
 def test_the_textbooks_network_answers_from_the_command_line(python):
