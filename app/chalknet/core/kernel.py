@@ -5,6 +5,13 @@
     gradient    G = Σ gain·Δᵀ·Y_source
     descent     W ← W − η·G
 
+For one sample and one neuron i of a layer, these are the lines of the OR lesson. ⊙ multiplies entry by entry.
+
+    forward     s_i = b_i + Σ w_ij·y_j            y_i = f(s_i)
+    backward    δ_i = f′(s_i)·(y_i − d_i) at an output, and f′(s_i)·Σ δ_k·w_ki before it
+    gradient    ∂E/∂w_ij = δ_i·y_j
+    descent     w_ij ← w_ij − η·δ_i·y_j
+
 S, Y and Δ hold a column's sums, outputs and deltas as [sample, neuron], D the targets as [sample, output], and W a
 block's weights as [to, from]. A layer has one block, and its gain is 1. A tick has two, and its gains are the decay.
 In a sequence, each tick with targets adds the derivative of its own error to the ∂E/∂Y that comes back from the next.
@@ -12,6 +19,7 @@ Each neuron applies f to z = slope·s, and the slope is usually 1.
 
 Read `forward`, `backward`, `add_gradient` and `descend`, and then `update`, which puts them in that order. `w` holds
 all the parameters in one row, and `work` all the S, Y and Δ; buffers.py cuts a column's matrices out of them.
+f and f′ are in activations.py, and the error with its derivative in losses.py.
 
 This is plain NumPy, and runs as it stands. Where Numba is installed, compiled/ makes machine code of this same source.
 """
