@@ -9,7 +9,7 @@ from collections.abc import AsyncIterator, Callable, Iterable, Mapping
 from typing import Any
 
 from chalknet.budgets import acting_for
-from chalknet.refusals import CannotStore, Conflict
+from chalknet.refusals import CannotStore, Conflict, Refusal
 from chalknet.runs.work import STORING
 from chalknet.spec.faults import Fault, fault
 from chalknet.store.database import Database
@@ -91,5 +91,6 @@ async def save_again(database: Database, holders: Iterable[Holder]) -> None:
     failures = 0
     for holder in sorted((each for each in holders if each.unsaved), key=lambda each: each.save_tried):
         if holder.payer.is_host or failures < _FAILED_RETRIES:
-            with contextlib.suppress(Conflict), acting_for(holder.payer):
+            # After a refusal, another server has changed it, and it is closed now.
+            with contextlib.suppress(Refusal), acting_for(holder.payer):
                 failures += not await save(database, holder)

@@ -49,6 +49,13 @@ class Player:
     def _interval(self, live: LiveRun) -> float:
         return self.crowding(live) / _FRAMES_EACH
 
+    def _training_seconds(self, live: LiveRun, late_by: float) -> float:
+        """A run's share in one frame. A crowd leaves most of the time to frames, and nearly all once they are late."""
+        playing, interval = self._playing_with(live), self._interval(live)
+        for_a_crowd = 0.05 if late_by > interval / 2 else 0.2
+        cores = max(0.4, self._pool.workers - 0.6) if playing <= _FEW_RUNS else for_a_crowd
+        return interval * min(0.9, cores / playing)
+
     def check_room(self, live: LiveRun) -> None:
         if refusal := self._plays.refusal(live.payer, 1):
             raise refusal
@@ -83,7 +90,8 @@ class Player:
                 pace = _pace(play, now - began)
                 steps, owed = divmod(max(1.0, owed + (now - last) * pace), 1)
                 last = now
-                is_over = await self._frame(live, play, int(min(steps * updates_a_step, limits.UPDATES)))
+                updates = int(min(steps * updates_a_step, limits.UPDATES))
+                is_over = await self._frame(live, play, updates, self._training_seconds(live, late_by=now - due))
                 if is_over and live.playing is play:
                     live.playing = None
                 live.show(live.run.snapshot())
@@ -95,7 +103,7 @@ class Player:
                 await asyncio.sleep(min(wait, 0.2))
             await self._pool.take_turn()
 
-    async def _frame(self, live: LiveRun, play: commands.Play, updates: int) -> bool:
+    async def _frame(self, live: LiveRun, play: commands.Play, updates: int, seconds: float) -> bool:
         """Moves the run on by one frame's worth, and says whether play is over."""
         run, goal = live.run, play.until.error or 0.0
         per_epoch = run.timeline.setup.problem.per_epoch
@@ -111,18 +119,16 @@ class Player:
         elif not play.per_second and convoys.catch_up(run, end, goal):
             return True
         else:
-            await self._train(live, play, min(updates, end - run.updates), goal)
+            await self._train(live, play, min(updates, end - run.updates), goal, seconds)
         if run.status != "converged":
             run.status = "limit" if run.updates >= end else "ready"
         return run.timeline.is_stuck or run.status != "ready"
 
-    async def _train(self, live: LiveRun, play: commands.Play, updates: int, goal: float) -> None:
-        """As many of the updates as the run's share of a frame allows. A crowd leaves most of the time to frames."""
-        problem, playing = live.run.timeline.setup.problem, self._playing_with(live)
-        cores = max(0.4, self._pool.workers - 0.6) if playing <= _FEW_RUNS else 0.2
-        seconds = self._interval(live) * min(0.9, cores / playing)
+    async def _train(self, live: LiveRun, play: commands.Play, updates: int, goal: float, seconds: float) -> None:
+        """As many of the updates as there is time for."""
+        problem = live.run.timeline.setup.problem
         # The pace varies: a lone run goes on until its time is up, and a crowd keeps to the estimate.
-        most = problem.updates_in(4 * seconds if playing <= _FEW_RUNS else seconds)
+        most = problem.updates_in(4 * seconds if self._playing_with(live) <= _FEW_RUNS else seconds)
         if most > problem.per_epoch:
             most -= most % problem.per_epoch
         began = 0.0
