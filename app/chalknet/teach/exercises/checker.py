@@ -139,7 +139,7 @@ def judge(exercise: Exercise, variant: Variant, answers: Mapping[str, float]) ->
     # A formula reads only what is asked before it, so `right` is complete by the time that it is needed.
     right: dict[str, float] = {}
     exact, sound, own = (Reading(trees, variant, written) for written in ({}, right, answers))
-    # Worst cases multiply from tick to tick. They are too wide to earn a mark, but no honest answer is outside them.
+    # Worst cases multiply from tick to tick. They are too wide to earn a mark, but no rounding leads outside them.
     sound_at_worst, own_at_worst = (Reading(trees, variant, written, math.inf) for written in (right, answers))
     for name in exercise.asked:
         if name in answers and (tree := trees.right(name)):
