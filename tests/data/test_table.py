@@ -367,3 +367,36 @@ def test_a_table_past_a_limit_is_refused(row, rows, cause):
 def test_a_table_survives_storage():
     table = read_table(b"x,kind\n0.1,1\n,a\n1e-300,b")
     assert Table.from_json(table.to_json()) == table
+
+
+@pytest.mark.parametrize(
+    ("header", "expected"),
+    [
+        (",flat,flat,deal\n,area,floor,price", ["", "area", "floor", "price"]),
+        ("No,flat,,price\n,area,floor,", ["No", "area", "floor", "price"]),
+        (",area,area,price\n,min,max,max\nyear,,,", ["year", "min", "area max", "price max"]),
+        (",area,,price\n,min,max,max\nyear,,,", ["year", "min", "area max", "price"]),
+        ("No,area,floor,price\n,m2,level,$", ["No", "area", "floor", "price"]),
+    ],
+)
+def test_a_header_in_two_rows_gives_each_column_its_own_name(header, expected):
+    preview = read(f"{header}\n1,30.5,2,7\n2,41,9,8.5\n3,28,4,6")
+    assert (names(preview), preview.rows) == (expected, 3)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<html>\n<body>\n<table>\n<tr><td>1</td></tr>\n</table>",
+        '<table border="1" class="dataframe">\n<tr>\n<td>1</td>',
+        '<?xml version="1.0"?>\n<Workbook>\n</Workbook>',
+        '[\n {\n  "x": 1\n }\n]',
+        '{"x":1,"y":2}\n{"x":3,"y":4}',
+    ],
+)
+def test_markup_is_refused_as_what_it_is(text):
+    assert refusal(text).cause == "markup_file"
+
+
+def test_names_in_angle_brackets_are_no_markup():
+    assert names(read("<OPEN>,<CLOSE>\n1,2\n3,5")) == ["<OPEN>", "<CLOSE>"]

@@ -1,5 +1,6 @@
 """Telling a header, and a row of units or of column numbers under it, from data."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from chalknet.data.importing.cells import MISSING, is_word, typed_number
@@ -51,6 +52,38 @@ def is_units(cells: Cells, body: Sequence[Cells]) -> bool:
     """No number at all, and a word or a dash over most columns of numbers."""
     over_numbers = _over_numbers(cells, body)
     return not numbers_in(cells) and 2 * sum(cell not in MISSING for cell in over_numbers) > max(2, len(over_numbers))
+
+
+def fills_blanks(upper: Cells, lower: Cells, body: Sequence[Cells]) -> bool:
+    """No number at all, and a word over a column of numbers that a merged cell above has left with no name."""
+    under_blanks = ["" if up or not j else low for j, (up, low) in enumerate(zip(upper, lower, strict=False))]
+    return not numbers_in(lower) and any(map(is_word, _over_numbers(under_blanks, body)))
+
+
+def repeats_a_name(cells: Cells) -> bool:
+    named = [cell for cell in cells if cell]
+    return len(set(named)) < len(named)
+
+
+def names_groups(upper: Cells, lower: Cells) -> bool:
+    """Whether `upper` names groups of columns: pandas repeats a group's name, and a merged cell leaves blanks."""
+    return repeats_a_name(upper) or any(low and not up for up, low in zip(upper[1:], lower[1:], strict=False))
+
+
+def names_in_groups(upper: Cells, lower: Cells) -> list[str]:
+    """The lower names of a header in two rows. One that repeats gets its group's name before it."""
+    groups = [upper[0]]
+    for cell in upper[1:]:
+        groups.append(cell or groups[-1])
+    widths, counts, is_merged = Counter(groups), Counter(lower), not repeats_a_name(upper)
+    names = []
+    for group, up, low in zip(groups, upper, lower, strict=False):
+        is_unit = is_merged and up and widths[group] == 1
+        if is_unit or not low:
+            names.append(up)
+        else:
+            names.append(f"{group} {low}".strip() if counts[low] > 1 else low)
+    return names
 
 
 def numbers_columns(cells: Cells, body: Sequence[Cells]) -> bool:

@@ -6,7 +6,17 @@ from typing import NamedTuple
 
 from chalknet.data.dataset import check_size
 from chalknet.data.importing.cells import is_word, label, typed_number
-from chalknet.data.importing.header import is_header, is_units, lacks_corner, numbers_columns, numbers_in
+from chalknet.data.importing.header import (
+    fills_blanks,
+    is_header,
+    is_units,
+    lacks_corner,
+    names_groups,
+    names_in_groups,
+    numbers_columns,
+    numbers_in,
+    repeats_a_name,
+)
 from chalknet.data.importing.options import ReadOptions
 from chalknet.refusals import Refusal
 
@@ -55,9 +65,8 @@ def find_table(rows: list[Row], options: ReadOptions) -> Layout:
             raise Refusal("file", "ragged_row", row=line, found=len(cells), expected=width)
 
     header = is_header(first.cells[:width], sample) if options.header is None else options.header
-    for is_part_of_header in (is_units, numbers_columns):
-        if header and sample and is_part_of_header(sample[0], sample[1:]):
-            del body[0], sample[0]
+    headings, more_rows = _headings(first.cells[:width], sample) if header else ([""] * width, 0)
+    del body[:more_rows]
     if not header:
         body.insert(0, first)
     elif not numbers_in(first.cells):
@@ -68,16 +77,29 @@ def find_table(rows: list[Row], options: ReadOptions) -> Layout:
 
     flat = [cell for row in body for cell in row.cells[:width]]
     columns = [flat[j::width] for j in range(width)]
-    used = [j for j, column in enumerate(columns) if any(column) or (header and first.cells[j])]
+    used = [j for j, column in enumerate(columns) if any(column) or headings[j]]
     check_size("file", len(body), len(used))
     lines = [row.line for row in body]
     if UNCOMPUTED in flat:
         row, column = divmod(flat.index(UNCOMPUTED), width)
-        name = label(first.cells[column]) if header else ""
-        raise Refusal("file", "uncomputed_formula", row=lines[row], column=name or column + 1)
+        raise Refusal("file", "uncomputed_formula", row=lines[row], column=label(headings[column]) or column + 1)
     notes = sorted({row.line for row in rows}.difference(lines, [first.line]))
-    names = [label(re.sub("^'(.*)'$", r"\1", first.cells[j])) for j in used] if header else None
+    names = [label(re.sub("^'(.*)'$", r"\1", headings[j])) for j in used] if header else None
     return Layout(first.line, names, lines, [columns[j] for j in used], notes)
+
+
+def _headings(top: list[str], below: list[list[str]]) -> tuple[list[str], int]:
+    """The columns' names, and how many of the rows below belong to the header."""
+    names, rest = top, below
+    if rest and (is_units(rest[0], rest[1:]) or fills_blanks(top, rest[0], rest[1:])):
+        names = names_in_groups(top, rest[0]) if names_groups(top, rest[0]) else top
+        rest = rest[1:]
+    if rest and numbers_columns(rest[0], rest[1:]):
+        rest = rest[1:]
+    # pandas may give the index's name a row of its own.
+    if rest and not names[0] and is_word(rest[0][0]) and not any(rest[0][1:]):
+        names, rest = [rest[0][0], *names[1:]], rest[1:]
+    return names, len(below) - len(rest)
 
 
 def _width(rows: list[Row]) -> int:
@@ -126,7 +148,9 @@ def _start(rows: list[Row], width: int, spaced: bool) -> int:
         if _is_heading(cells, width) and any(numbers_in(row.cells) for row in rows[i + 1 : i + 4]):
             # Where spaces separate, a title may have as many words as the table has columns.
             if not (spaced and _is_heading(rows[i + 1].cells, width)):
-                return i
+                above = rows[i - 1].cells if i else []
+                needs_groups = repeats_a_name(cells) and _fits(above, width) and len(_filled(above)) > 1
+                return i - 1 if needs_groups and is_units(cells, [row.cells for row in rows[i + 1 :]]) else i
         elif not is_word(_filled(cells)[0]) or (whole and not spaced):
             break
     return next((i for i, row in enumerate(rows) if not _is_title(row.cells, width, spaced)), 0)

@@ -1,5 +1,7 @@
 """An imported table: reading it from a file's bytes, and describing it for a preview."""
 
+import re
+
 from chalknet import limits
 from chalknet.data.importing import declared
 from chalknet.data.importing.columns import Column, read_columns
@@ -18,6 +20,10 @@ __all__ = ["ReadOptions", "Table", "TablePreview", "describe", "read_table"]
 _LAST_ROWS = 3
 PREVIEW_ROWS = 20
 _ALL_GUESSED = ReadOptions()
+# How HTML, MHTML, XML and JSON begin. Many programs give these the name of a workbook.
+_MARKUP = re.compile(
+    r'\s*(<(\?xml|!doctype|!--|html|head|meta|style|body|div|table)|mime-version:|(\[\s*)?\{\s*")', re.I
+)
 
 
 class Table(Model):
@@ -76,6 +82,8 @@ def read_table(content: bytes, options: ReadOptions = _ALL_GUESSED) -> Table:
     if book := _workbook(content):
         return _from_workbook(book, options)
     text, encoding = decode(content, options.encoding)
+    if _MARKUP.match(text) and options.skip is None:
+        raise Refusal("file", "markup_file")
     options = options.model_copy(update={"encoding": encoding, "sheet": None})
     if declared.is_arff(text):
         rows, marks = declared.read_arff(text)
