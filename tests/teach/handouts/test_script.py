@@ -100,3 +100,13 @@ def test_the_textbooks_network_answers_from_the_command_line(python):
     assert float(done.stdout) == pytest.approx(0.612, abs=5e-4)
     with pytest.raises(Refusal, match="15 parameters"):
         numpy_script(setup, np.zeros(3))
+
+
+def test_the_script_fills_gaps_as_training_did_and_refuses_any_other(python):
+    table = read_table(b"size,colour,age,sold\n1,red,3,y\n,blue,4,n\n4,,9,y\n7,red,1,n\n9,blue,2,y")
+    data = {"table": "t", "inputs": [0, 1, 2], "targets": [3], "kinds": {2: "number"}}
+    spec = Spec.model_validate({"network": {"inputs": 5, "layers": [{"size": 1}]}, "data": data})
+    setup = build(spec, resolve(spec.data, lambda _: table))
+    assert_reproduces(python, setup, [[None, "red", 1], [float("nan"), None, 2]])
+    done = python(numpy_script(setup, setup.start.weights), "-c", DRIVER, given='[[1, "red", NaN]]')
+    assert "age: a value is missing" in done.stderr

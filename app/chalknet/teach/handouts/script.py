@@ -35,9 +35,11 @@ def _array(values: Floats) -> str:
 
 
 def _column(variable: Variable) -> str:
+    coding: dict[str, object] = {"mean": variable.mean, "scale": variable.scale}
     if variable.categories:
-        return repr({"name": variable.name, "categories": list(variable.categories), "one_hot": variable.one_hot})
-    return repr({"name": variable.name, "mean": variable.mean, "scale": variable.scale})
+        coding = {"categories": list(variable.categories), "one_hot": variable.one_hot}
+    gap = variable.categories[variable.gap_category] if variable.gap_category >= 0 else variable.fill
+    return repr({"name": variable.name, **coding, **({} if gap is None else {"gap": gap})})
 
 
 def _feature(feature: Feature) -> str:
