@@ -17,6 +17,7 @@ from chalknet.runs.snapshot import About
 from chalknet.runs.timeline import Timeline
 from chalknet.runs.work import finish
 from chalknet.spec.faults import parse
+from chalknet.store.backup import back_up
 from chalknet.store.database import VERSION, Database
 from chalknet.store.listing import every_run
 from chalknet.store.run_file import RunFile, from_file
@@ -128,3 +129,29 @@ def test_a_full_store_says_so_and_keeps_what_it_had(home, monkeypatch):
             store.save(large.snapshot(), None)
         assert [each.name for each in every_run(store)] == ["kept"]
         assert database.read("PRAGMA integrity_check") == [("ok",)]
+
+
+def test_a_backup_leaves_an_older_store_and_its_copy_for_the_older_version(home, tmp_path):
+    home.mkdir()
+    shutil.copy(FORMATS / "store-1.sqlite3", home / "chalknet.sqlite3")
+    back_up(home, tmp_path / "copy")
+    dumps = []
+    for folder in (home, tmp_path / "copy"):
+        with closing(sqlite3.connect(folder / "chalknet.sqlite3")) as connection:
+            assert connection.execute("PRAGMA user_version").fetchone() == (1,)
+            dumps.append(sorted(connection.iterdump()))
+    assert dumps[0] == dumps[1]
+
+
+def test_a_backup_that_would_be_no_backup_is_refused_and_leaves_no_store(home, tmp_path):
+    def cause(folder):
+        with pytest.raises(Refusal) as refused:
+            back_up(home, folder)
+        assert not (folder / "chalknet.sqlite3").exists()
+        return refused.value.cause
+
+    assert cause(home) == cause(tmp_path / "copy") == "nothing_to_back_up"
+    (home / "lessons").mkdir(parents=True)
+    assert cause(home / "lessons" / "copy") == "backup_in_lessons"
+    (home / "chalknet.sqlite3").write_text("no database" * 100)
+    assert cause(tmp_path / "copy") == "store_damaged"

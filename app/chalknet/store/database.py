@@ -150,11 +150,14 @@ class Database:
             self.read("PRAGMA wal_checkpoint(PASSIVE)")
 
     def copy_to(self, folder: Path) -> None:
-        """A whole copy as of one instant, even while a server writes."""
-        with self._use() as connection:
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            (folder / FILE_NAME).touch(mode=0o600, exist_ok=False)
-            connection.execute("VACUUM INTO ?", (str(folder / FILE_NAME),))
+        """A whole copy as of one instant, even while a server writes. Neither is moved to a newer format."""
+        (folder / FILE_NAME).touch(mode=0o600, exist_ok=False)
+        try:
+            with closing(sqlite3.connect(self.path)) as connection:
+                connection.execute("VACUUM INTO ?", (str(folder / FILE_NAME),))
+        except sqlite3.DatabaseError as error:
+            (folder / FILE_NAME).unlink()  # or it would pass for a backup
+            raise self._refusal(error) from None
 
     def close(self) -> None:
         with self._lock:
