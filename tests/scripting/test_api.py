@@ -28,7 +28,8 @@ def test_importing_the_package_and_its_command_loads_nothing_heavy():
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
-def test_commands_that_train_nothing_leave_numba_alone(tmp_path):
+def test_commands_that_train_nothing_leave_numba_alone(tmp_path, home):
+    (home / "lessons").mkdir(parents=True)  # something to back up
     code = """
 import sys
 from chalknet.cli import main
@@ -201,3 +202,18 @@ def test_ctrl_c_ends_the_script_and_carries_the_state_reached():
         chalknet.train("or", updates=10**11, progress=lambda done, _: done and signal.raise_signal(signal.SIGINT))
     assert isinstance(interrupted.value, KeyboardInterrupt)
     assert interrupted.value.reached.updates > 0
+
+
+def test_no_export_is_written_over_a_table_that_was_read(tmp_path):
+    (file := tmp_path / "people.csv").write_text(PEOPLE)
+    table = chalknet.read_table(file)
+    for result in (chalknet.train(table, updates=1), chalknet.sweep(table, seeds=2, updates=1)):
+        assert refusal(result.export, tmp_path / "." / "people.csv") == ("export", "export_over_input")
+        result.export(tmp_path / "own.csv")
+    assert file.read_text() == PEOPLE
+
+
+def test_the_trace_of_a_network_that_cannot_learn_numbers_no_update():
+    lines = str(chalknet.trace({"network": LINE, "data": {"inputs": [[1]]}})).splitlines()
+    assert "Update" not in lines[0]
+    assert "Update 1" in str(chalknet.trace("or")).splitlines()[0]

@@ -8,12 +8,14 @@ from pathlib import Path
 
 from chalknet.messages import Language, csv_separator, localise
 from chalknet.refusals import Refusal
-from chalknet.scripting.sources import File
+from chalknet.scripting.sources import File, was_read
 from chalknet.scripting.tables import setting
 
 
 def ending_of(file: File, endings: Sequence[str]) -> str:
-    """The first that fits."""
+    """The first that fits. A file that was read is refused, so that nobody's table is written over."""
+    if was_read(file):
+        raise Refusal("export", "export_over_input", path=os.fspath(file))
     for ending in endings:
         if os.fspath(file).lower().endswith(ending):
             return ending

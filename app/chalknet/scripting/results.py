@@ -201,7 +201,10 @@ class Traced:
         subject, phase, said = self.subject, "", ""
         language = subject.language
         heading = say(language, "cli.update", update=self.moment.state.updates + 1)
-        yield f"{subject.heading}. {heading}" if subject.title else heading
+        if not subject.update.network.learns:
+            yield subject.heading
+        else:
+            yield f"{subject.heading}. {heading}" if subject.title else heading
         if self.moment.setup.data.omissions:
             yield from report.data_lines(self.moment.setup.data, language)
         for index in range(self.subject.outline.beats):

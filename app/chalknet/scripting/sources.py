@@ -4,7 +4,7 @@ import json
 import os
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, nullcontext
+from contextlib import closing, nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
@@ -46,6 +46,7 @@ _TABLE_ENDINGS = (".csv", ".tsv", ".tab", ".arff", ".xlsx", ".xls", ".ods")
 _ROW_KEYS = ("inputs", "targets", "test_inputs", "test_targets")
 _CALL_KEYS = {"stop", "grid", "seeds", "keep_weights"}
 _LESSON, _OPTIONS, _TASK = TypeAdapter(lessons.Lesson), TypeAdapter(ReadOptions), TypeAdapter(Task)
+_files_read: set[Path] = set()
 
 
 def _content(file: File) -> bytes:
@@ -56,7 +57,17 @@ def _content(file: File) -> bytes:
         raise Refusal("", "cannot_read_file", path=os.fspath(file), problem=error.strerror or "") from None
     if len(content) > limits.BODY_BYTES:
         raise TooLarge("", "file_too_large", limit=limits.BODY_BYTES // 10**6)
+    _files_read.add(Path(file).expanduser().resolve())
     return content
+
+
+def was_read(file: File) -> bool:
+    """Whether this process has taken a table or a spec from the file, under any of its names."""
+    for known in tuple(_files_read):
+        with suppress(OSError):  # one of the two is not there
+            if known.samefile(Path(file).expanduser()):
+                return True
+    return False
 
 
 def is_table(source: object) -> bool:

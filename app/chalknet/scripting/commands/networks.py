@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
-from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
@@ -35,13 +34,11 @@ def _with_table_read(options: dict[str, Any]) -> dict[str, Any]:
 
 def _call(function: Callable[..., T], export: Sequence[str], endings: Sequence[str], **options: Any) -> T:
     """The result, as far as it got. A name that cannot be exported is refused before the work."""
-    read = [Path(file).expanduser().resolve() for file in (options["spec"], options["table"]) if file]
+    options = _with_table_read(options)
     for file in export:
         files.ending_of(file, endings)
-        if Path(file).expanduser().resolve() in read:
-            raise Refusal("export", "export_over_input", path=file)
     try:
-        return function(**_with_table_read(options))
+        return function(**options)
     except Interrupted as interrupted:
         return interrupted.reached  # type: ignore[no-any-return]
 
