@@ -69,3 +69,12 @@ def test_a_file_from_another_cpu_keeps_its_bookmark_and_shows_no_number_that_its
             assert (
                 numbers_of(state["network"]) == sorted(stored_weights(file, state["updates"])) or not state["updates"]
             )
+
+
+def test_a_file_and_a_link_remember_which_update_their_weights_came_from(server):
+    desk = server.desk()
+    desk.do("train", updates=8)
+    path = f"/api/runs/{desk.do('change', training={'batch': 2})['run']['id']}"
+    assert server.http.post("/api/runs/open", json=server.http.get(f"{path}/file").json()).json()["started_from"] == 8
+    setup = server.http.get(f"{path}/link").json()["link"].split("#setup=")[1]
+    assert server.desk(setup=setup).run["started_from"] == 8

@@ -286,3 +286,15 @@ def test_a_branch_with_the_same_activations_in_other_layers_is_not_called_a_copy
     desk.do("seek", updates=0)
     desk.do("change", network=network("tanh", "tanh", "sigmoid"))
     assert desk.listed()[0]["differences"] == [{"what": "activation", "value": "tanh sigmoid", "updates": 0}]
+
+
+@pytest.mark.parametrize("work", [None, ("train", {"updates": 1}), ("describe", {"name": "Mine"})])
+def test_a_copy_that_a_change_leaves_behind_stays_listed_only_if_it_was_worked_on(server, work):
+    desk = server.desk()
+    original = desk.do("train", updates=4)["run"]["id"]
+    copy = desk.do("fork")["run"]["id"]
+    if work:
+        desk.do(work[0], **work[1])
+    changed = desk.do("change", training={"batch": 2})["run"]["id"]
+    assert {run["id"] for run in desk.listed()} == {original, changed, *([copy] if work else [])}
+    assert desk.do("undo")["run"]["id"] == copy

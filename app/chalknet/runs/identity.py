@@ -21,9 +21,9 @@ class Identity:
     started_from: int = 0  # if a change started it again: the parent's update whose weights it took
 
     @staticmethod
-    def new() -> "Identity":
+    def new(started_from: int = 0) -> "Identity":
         run_id = keys.new_id()
-        return Identity(run_id, keys.new_key(), Owner(), family=run_id)
+        return Identity(run_id, keys.new_key(), Owner(), family=run_id, started_from=started_from)
 
     def branch(self, started_from: int) -> "Identity":
         """That of a new run of the same descent."""

@@ -12,6 +12,7 @@ from chalknet.data.dataset import Dataset
 from chalknet.model import Model
 from chalknet.refusals import Refusal
 from chalknet.runs.edits import Edit
+from chalknet.runs.identity import Identity
 from chalknet.runs.run import Run
 from chalknet.runs.snapshot import About, Point, Snapshot
 from chalknet.runs.timeline import HISTORY_POINTS, Timeline
@@ -79,7 +80,14 @@ def _fit_together(setup: Setup, progress: Progress, states: Mapping[int, bytes],
     )
 
 
-def revive(spec: Spec, data: Dataset, progress: Progress, states: Mapping[int, bytes], history: list[Point]) -> Run:
+def revive(
+    spec: Spec,
+    data: Dataset,
+    progress: Progress,
+    states: Mapping[int, bytes],
+    history: list[Point],
+    started_from: int = 0,
+) -> Run:
     """The run again. The parts may come from a file that anyone wrote, so they are checked against each other.
 
     The state at update 0 is the spec's own, and need not be among `states`.
@@ -99,6 +107,6 @@ def revive(spec: Spec, data: Dataset, progress: Progress, states: Mapping[int, b
     timeline.restore(known, {mark.updates for mark in progress.about.bookmarks}, progress.updates, progress.head)
     if not all(setup.problem.is_finite(state) for state in (*known.values(), timeline.current)):
         raise Refusal("checkpoints", "run_damaged")
-    run = Run(timeline, progress.about)
+    run = Run(timeline, progress.about, Identity.new(started_from))
     run.beat = min(progress.beat, run.outline.beats - 1)
     return run

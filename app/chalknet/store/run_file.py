@@ -11,7 +11,7 @@ from chalknet.model import Many, Model
 from chalknet.refusals import Refusal
 from chalknet.runs.run import Run
 from chalknet.runs.snapshot import Point, Snapshot, finite_points
-from chalknet.spec.model import Spec
+from chalknet.spec.model import Count, Spec
 from chalknet.store import record
 
 VERSION: Final = 2
@@ -27,6 +27,7 @@ class RunFile(Model):
     checkpoints: dict[NonNegativeInt, str] = Field(
         description="By update: base64 of 3 × parameters little-endian float64."
     )
+    started_from: Count = Field(0, description="If a change kept trained weights: the update that they came from.")
 
     @model_validator(mode="before")
     @classmethod
@@ -50,6 +51,7 @@ def to_file(snapshot: Snapshot) -> RunFile:
         progress=record.progress_of(snapshot),
         history=finite_points(snapshot.history),
         checkpoints={n: base64.b64encode(record.state_bytes(state)).decode() for n, state in states.items()},
+        started_from=snapshot.identity.started_from,
     )
 
 
@@ -58,4 +60,5 @@ def from_file(file: RunFile) -> Run:
         states = {n: base64.b64decode(numbers.encode(), validate=True) for n, numbers in file.checkpoints.items()}
     except binascii.Error:
         raise Refusal("checkpoints", "run_damaged") from None
-    return record.revive(file.spec, Dataset.from_stored(file.dataset), file.progress, states, file.history)
+    data = Dataset.from_stored(file.dataset)
+    return record.revive(file.spec, data, file.progress, states, file.history, file.started_from)

@@ -17,7 +17,7 @@ from chalknet.runs.run import Run
 from chalknet.runs.setups import no_tables
 from chalknet.runs.snapshot import About, Point, Snapshot, finite_points
 from chalknet.spec.faults import parse
-from chalknet.spec.model import Spec
+from chalknet.spec.model import Count, Spec
 from chalknet.store import record
 
 VERSION = 1
@@ -33,6 +33,7 @@ class _Carried(Model):
     progress: record.Progress
     history: Many[Point]
     state: str = ""  # at the cursor, as in a run file
+    started_from: Count = 0
 
     @model_validator(mode="before")
     @classmethod
@@ -58,6 +59,7 @@ def _carried(shown: Snapshot, about: About) -> _Carried:
         progress=record.progress_of(run.snapshot()),
         history=points[:: len(points) // _CURVE_POINTS + 1],
         state=base64.b64encode(record.state_bytes(shown.cursor)).decode() if now else "",
+        started_from=shown.identity.started_from,
     )
 
 
@@ -86,4 +88,4 @@ def from_text(text: str) -> Run:
     except (binascii.Error, zlib.error, UnicodeError):
         raise Refusal("setup", "link_damaged") from None
     data = Dataset.from_stored(carried.dataset) if carried.dataset else resolve(carried.spec.data, no_tables)
-    return record.revive(carried.spec, data, carried.progress, states, carried.history)
+    return record.revive(carried.spec, data, carried.progress, states, carried.history, carried.started_from)

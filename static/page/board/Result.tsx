@@ -36,11 +36,8 @@ function progress() {
   }
   if (learning !== "backprop" && !error) return t("result.no_mistakes");
   if (first == null) return "";
-  return t(error < first ? "result.fell" : "result.not_fallen", {
-    first: show(first, digits.value),
-    error: shownError(error),
-    updates,
-  });
+  const shown = { first: show(first, digits.value), error: shownError(error), updates };
+  return t(error < first && shown.error !== shown.first ? "result.fell" : "result.not_fallen", shown);
 }
 
 function onTestRows() {

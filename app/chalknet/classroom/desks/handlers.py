@@ -50,6 +50,15 @@ def _fork(desk: Desk, run: Run) -> tuple[Desk, Run]:
     return desk.but(compared=(*others, run.id)[-limits.COMPARED :]), branch
 
 
+def is_mere_copy(copy: Snapshot, original: Snapshot) -> bool:
+    """Whether it holds nothing that its owner does not have listed already."""
+
+    def content(run: Snapshot) -> tuple[object, ...]:
+        return run.identity.owner, run.about, run.edits, run.timeline.trained
+
+    return original.kept and copy.setup is original.setup and content(copy) == content(original)
+
+
 def _view_after(desk: Desk, command: commands.DeskCommand, has_moved: bool, run: Run) -> ViewName | None:
     """Small steps are worked, and training is watched. Back at the start, the desk looks as it did when it opened."""
     match command:

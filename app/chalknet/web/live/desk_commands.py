@@ -97,14 +97,25 @@ class _Turn:
         """An unlisted copy, for the trail."""
         return LiveRun(self._own(Run.of(snapshot)), self.desks.hub.store)
 
+    async def _original(self, desk: Desk) -> Snapshot | None:
+        """The run that the desk's own was copied from, if the two are being compared."""
+        parent = self.at.live.shown.identity.parent
+        with contextlib.suppress(NotFound, Damaged):
+            if parent in desk.compared:
+                return (await self.desks.hub.open(parent)).shown
+        return None
+
     async def _on_run(self, desk: Desk) -> None:
         hub, live, command = self.desks.hub, self.at.live, self.command
+        original = await self._original(desk) if isinstance(command, handlers.UNDOABLE) else None
         async with live.changing() as before:
             if not isinstance(command, LOOKING):
                 desk = await live.compute(partial(lesson_moves.caught_up, desk, before))
             work = handlers.carry_out(desk, live.run, command, self.halt, hub.store.table)
             changed, run = await drive(hub, live, command, work)
             if run is not live.run:
+                if original and handlers.is_mere_copy(before, original):
+                    live.run.kept = False
                 branch = hub.new_live(self._own(run))
                 await self._commit(changed.changed(desk.visit(before), run.id), branch, [live, branch])
             elif isinstance(command, handlers.UNDOABLE):
