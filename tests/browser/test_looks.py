@@ -83,16 +83,18 @@ def test_a_crowded_network_is_clean_with_each_plot_as_the_large_one(visit, serve
     assert inspector.found == {}, inspector.report()
 
 
-def test_an_updated_bias_keeps_clear_of_the_weights_on_a_phone(visit, server):
+def test_an_updated_bias_keeps_its_old_value_only_where_the_figure_has_room_for_both(visit, server):
     hidden = {"size": 2, "weights": [[0.31, None], [None, 0.16]], "biases": [-0.36, -0.84]}
     network = {"inputs": 2, "layers": [hidden, {"size": 1, "weights": [[0.66, -0.05]], "biases": [0.39]}]}
-    inspector, run = Inspector(visit()), server.run({"network": network, "data": {"set": "or"}})
-    inspector.desk.do("open", run=run.id, key=run.key)
-    inspector.sizes = [PHONE]
-    for n, beat in enumerate(run.get("/explanation").json()["beats"]):
-        if beat["phase"] == "update":
-            inspector.look("sparse", inspector.desk.do("seek", updates=0, beat=n)["run"])
-    assert inspector.found == {}, inspector.report()
+    network["frozen"] = ["layers.1.weights.0.0"]
+    run = server.run({"network": network, "data": {"inputs": [[0.68, 0.39]], "targets": [[0.51]]}})
+    phases = [beat["phase"] for beat in run.get("/explanation").json()["beats"]]
+    last = phases.index("check") - 1
+    run.do("seek", updates=0, beat=last)
+    you = visit(f"/r/{run.id}#key={run.key}", PHONE).at(0, last).settle()
+    expect(you("#figure .label.active")).to_have_text("b = −0.840")
+    you.page.set_viewport_size({"width": DESKTOP[0], "height": DESKTOP[1]})
+    expect(you("#figure .label.active")).to_have_text("b: −0.84 → −0.840")
 
 
 def test_planted_blemishes_are_found(visit):
