@@ -400,3 +400,42 @@ def test_markup_is_refused_as_what_it_is(text):
 
 def test_names_in_angle_brackets_are_no_markup():
     assert names(read("<OPEN>,<CLOSE>\n1,2\n3,5")) == ["<OPEN>", "<CLOSE>"]
+
+
+GROUPS = {"north": [[30.5, 7], [30.5, 7], [41, 8]], "west": [[28, 6]], "south": [[52, 9], [33, 5]]}
+
+
+@pytest.mark.parametrize(
+    ("over", "under", "end"),
+    [
+        (None, "{} Total", "Grand Total"),
+        (None, "{} Итог", "Общий итог"),
+        (None, "Итого по {}", "Итого"),
+        (None, "Итого", None),
+        ("{} district", None, "Итого"),
+        ("{} district", None, None),
+    ],
+)
+def test_the_sums_of_groups_are_no_samples(over, under, end):
+    def summed(title, name, rows):
+        return [[title.format(name), *map(sum, zip(*rows, strict=True))]] if title else []
+
+    samples = [[f"{name} {k}", *row] for name, rows in GROUPS.items() for k, row in enumerate(rows)]
+    lines = [["place", "area", "price"]]
+    for name, rows in GROUPS.items():
+        members = [row for row in samples if row[0].startswith(name)]
+        lines += [*summed(over, name, rows), *members, *summed(under, name, rows)]
+    lines += summed(end, "", [row[1:] for row in samples])
+    preview = read("\n".join(",".join(map(str, line)) for line in lines))
+    assert preview.preview == samples
+    assert list(preview.notes) == [n for n, line in enumerate(lines[1:], 2) if line not in samples]
+
+
+def test_samples_that_happen_to_sum_their_neighbours_stay():
+    assert read("name,x,y\na,1,1\nb,2,0\nc,3,1\nd,2,1\ne,2,1\nf,4,2\ng,1,0\nh,3,1").rows == 8
+
+
+def test_a_pupil_whose_score_is_the_mean_of_those_above_ends_no_table():
+    pupils = "name,score\nAnn,45\nBob,70\nCid,90\nDan,35\nEve,60\nFay,81\nGus,44"
+    assert read(pupils).rows == 7
+    assert read(pupils.split("Eve")[0] + "Class average,60\nMax,90").rows == 4

@@ -57,8 +57,8 @@ class Column(Model):
     def missing(self) -> int:
         return self.counts[None]
 
-    def first_rows(self, rows: int) -> "Column":
-        return _column(self.name, self.cells[:rows], self.marks)
+    def only(self, rows: Sequence[int]) -> "Column":
+        return _column(self.name, [self.cells[row] for row in rows], self.marks)
 
 
 def _column(name: str, cells: Sequence[Cell], marks: tuple[Mark, ...]) -> Column:

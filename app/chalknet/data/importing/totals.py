@@ -1,5 +1,6 @@
-"""Finding the rows of totals and averages at a table's foot by their arithmetic, whatever they are called."""
+"""Finding the rows of totals and averages at a table's foot by their arithmetic."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,6 +12,11 @@ _FOOT_ROWS = 8
 _FEWEST_SAMPLES = 3
 # With so many rows above it, a row that is their sum is no accident, even if nothing else sets it apart.
 _ENOUGH_FOR_SUMS = 5
+_SUMMARY = re.compile(
+    r"\b((sub)?totals?|sum|all|overall|mean|average|avg|median|min(imum)?|max(imum)?|count|std|sd|stdev|deviation"
+    r"|итог\w*|всего|все|сумм\w*|средн\w*|ср|медиана|мин(имум)?|макс(имум)?|отклонение|целом|Σ)\b",
+    re.I,
+)
 
 
 def rows_above_totals(columns: Sequence[Column]) -> int:
@@ -38,10 +44,16 @@ def _is_order_statistic(columns: Sequence[Column], row: int, samples: int) -> bo
     )
 
 
-def _is_labelled(columns: Sequence[Column], row: int) -> bool:
-    """Whether the row has a word that no other row has, or a gap where hardly any has."""
+def _is_labelled(columns: Sequence[Column], row: int, any_name: bool = True) -> bool:
+    """Whether the row has a word that no other row has, or a gap where hardly any has.
+
+    In a column of names every word is such, so without `any_name` it must speak of a summary.
+    """
     for column in columns:
-        cell = column.cells[row]
+        cell, first = column.cells[row], column.cells[:_FEWEST_SAMPLES]
+        has_names = all(isinstance(each, str) and column.counts[each] == 1 for each in first)
+        if has_names and not any_name and isinstance(cell, str) and not _SUMMARY.search(cell):
+            continue
         if not isinstance(cell, float) and column.counts[cell] <= (1 if cell else _FOOT_ROWS):
             return True
     return False
@@ -68,10 +80,11 @@ def _is_summary(columns: Sequence[Column], row: int, samples: int) -> bool:
                 means += value not in above
             elif value not in (samples, samples + 1) and not _is_rounded(value, above.sum(), above):
                 return False
-    labelled = _is_labelled(columns, row)
+    # One number may well fit by chance, and then a pupil's name would end the table.
+    labelled = _is_labelled(columns, row, any_name=sums + means > 1)
     if sums:
         return labelled or (sums > 1 and samples >= _ENOUGH_FOR_SUMS)
-    return means > (0 if labelled else 2) or (means > 0 and row > samples)
+    return means > (0 if labelled else 2) or (means > 1 and row > samples)
 
 
 def _is_rounded(shown: float, exact: float, values: Array) -> bool:
