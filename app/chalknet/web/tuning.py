@@ -10,8 +10,10 @@ from chalknet import limits
 from chalknet.runs.work import QUICK
 
 # In ticks of a tenth of a second.
+_BETWEEN_YOUNG_COLLECTIONS = 5
 _BETWEEN_TRIMS = 20
 _BETWEEN_FULL_COLLECTIONS = 300
+_MANY_NEW_OBJECTS = 3_000
 _LIBC = ctypes.CDLL(None) if sys.platform == "linux" else None
 # glibc keeps what each thread has freed for that thread, so a burst in every lane would add up and stay.
 _trim = getattr(_LIBC, "malloc_trim", None)
@@ -48,6 +50,9 @@ async def tick(count: int) -> None:
 
     Python's own trigger is objects made less objects freed, which on a busy server lets any number gather.
     """
-    gc.collect(1 if count % _BETWEEN_FULL_COLLECTIONS else 2)
+    if count % _BETWEEN_FULL_COLLECTIONS == 0:
+        gc.collect()
+    elif count % _BETWEEN_YOUNG_COLLECTIONS == 0 or gc.get_count()[0] > _MANY_NEW_OBJECTS:
+        gc.collect(1)
     if _trim and count % _BETWEEN_TRIMS == 0:
         await QUICK.run(_trim, 0)
