@@ -65,9 +65,6 @@ function Asker({ question }: { question: Question }) {
         )}
       </div>
       {peeking && tally && <Spread tally={tally} digits={question.digits} marked={false} />}
-      {peeking && tally?.groups.map(({ slip, count, value }) =>
-        slip && <p key={value} class="hint slip">{t(`slip.${slip}`)} ({count})</p>
-      )}
     </>
   );
 }
