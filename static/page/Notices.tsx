@@ -15,7 +15,7 @@ effect(() => {
 });
 
 export function Notices() {
-  const said = notice.value, wait = waiting.value;
+  const said = notice.value, wait = connected.value && waiting.value;
   return (
     <div class="notices" role="status">
       {!connected.value && isOwner.value && (

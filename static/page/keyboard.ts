@@ -18,7 +18,7 @@ import { playOrPause, train } from "./run/playing.ts";
 import { whenAnswered } from "./run/session.ts";
 import { resultHidden, selected, state } from "./run/shown.ts";
 import { isAnyWaiting } from "./run/turns.ts";
-import { dialog, notice, projector, settingUp } from "./run/view.ts";
+import { dialog, notice, projector, settingUp, waiting } from "./run/view.ts";
 import { toggleDerivation } from "./why/moves.ts";
 import { derivation } from "./why/unfolding.ts";
 
@@ -30,11 +30,17 @@ export function toggleProjector() {
   else if (document.fullscreenElement) document.exitFullscreen();
 }
 
-function escape() {
-  if (notice.value) notice.value = null;
-  else if (selected.value || derivation.value) select(null);
+function closeTopmost() {
+  if (selected.value || derivation.value) select(null);
   else if (projector.value) toggleProjector();
   else settingUp.value = false;
+}
+
+/** It waits for what the keys before it will open, though not through a long wait. */
+function escape() {
+  if (notice.value) notice.value = null;
+  else if (waiting.value) closeTopmost();
+  else whenAnswered(closeTopmost);
 }
 
 const EVERY_SHORTCUT: { name: string; caps: string[]; codes: string[]; run(event: KeyboardEvent): unknown }[] = [

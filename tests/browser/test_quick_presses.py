@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from playwright.sync_api import expect
 
 from driving import PHONE
+from relay import Relay
 
 # Holds back what the page sends while `window.held` is a list.
 HOLDING = """{
@@ -34,6 +35,10 @@ def test_keys_and_changes_build_on_those_that_are_still_on_their_way(visit):
     with unanswered(you):
         you.press("Home").press("q").press("ArrowRight")
     expect(you.at(0, 1)("#question h2")).to_contain_text("0.591")
+
+    with unanswered(you):
+        you.press("ArrowRight").press("d").press("ArrowRight").press("Escape").press("ArrowRight")
+    you.at(0, 3)
 
     with unanswered(you):
         you.press("5").press("ArrowRight").press("m").press("ArrowRight").press("m").press("ArrowRight")
@@ -69,11 +74,17 @@ def test_keys_and_changes_build_on_those_that_are_still_on_their_way(visit):
     expect(you.choose("or")("#knob-rate")).to_have_value("0.8")
 
 
+def set_rate(person, rate):
+    """Waits until the change has its entry in the browser's history."""
+    before = person.page.evaluate("history.state.number")
+    person.type("#knob-rate", rate)
+    person.page.wait_for_function("(before) => history.state.number > before", arg=before)
+
+
 def test_back_and_forward_go_through_lessons_and_changes(visit):
     you = visit().choose("mazur")
-    for undos, rate in ((2, "0.1"), (3, "0.2")):
-        you.type("#knob-rate", rate)
-        you.page.wait_for_function("(undos) => history.state.undos === undos", arg=undos)
+    set_rate(you, "0.1")
+    set_rate(you, "0.2")
     you.page.go_back()
     expect(you("#knob-rate")).to_have_value("0.1")
     you.page.go_back()
@@ -87,6 +98,28 @@ def test_back_and_forward_go_through_lessons_and_changes(visit):
     expect(you.at(0, 0)("#knob-rate")).to_have_value("0.5")
     you.page.go_forward()
     expect(you.at(1, 0)("#knob-rate")).to_have_value("0.1")
+
+    # What an undo and a new change have replaced is not on the way, in either direction.
+    expect(you.choose("hebb").press("z").shows("mazur")("#knob-rate")).to_have_value("0.1")
+    set_rate(you, "0.3")
+    you.page.reload()
+    expect(you("#knob-rate")).to_have_value("0.3")
+    for go, rates in ((you.page.go_back, ["0.1", "0.5"]), (you.page.go_forward, ["0.1", "0.3"])):
+        for rate in rates:
+            go()
+            expect(you("#knob-rate")).to_have_value(rate)
+
+
+def test_a_change_that_the_network_lost_is_still_told_of_when_it_is_back(visit, server):
+    with Relay(server) as wifi:
+        you = visit(at=wifi)
+        wifi.fail()
+        you.type("#knob-rate", "0.3")
+        expect(you("#offline")).to_be_visible()
+        expect(you("#waiting")).to_have_count(0)
+        wifi.recover()
+        expect(you("#offline")).to_have_count(0)
+        expect(you("#notice")).to_contain_text("may not have been done")
 
 
 def test_train_says_why_a_network_with_no_targets_cannot_learn(visit, server):

@@ -1,18 +1,22 @@
 // The page's address, which reopens what is on screen, and the browser's history, which leads back through it.
 import { computed, effect } from "@preact/signals";
 import { addressOf, embedded, pagePath } from "../base.ts";
+import { remembered } from "../memory.ts";
 import { complain } from "./feedback.ts";
 import { holdKey, keyOf } from "./keys.ts";
 import { here, open, openAtTabDesk, send, setTabDesk, watch } from "./session.ts";
 import { desk, isOwner, parts, state } from "./shown.ts";
 import { dialog } from "./view.ts";
 
-/** An entry of the browser's history that showed this tab's own desk, with the length of its trail at the time. */
+/** An entry of the browser's history: its number in this tab, and what it showed. A follower's has no desk. */
 interface Entry {
-  desk: string;
-  run: string;
-  undos: number;
+  number: number;
+  desk?: string;
+  run?: string;
 }
+
+/** The entry that this tab is at. It outlasts the page, so that Back can be told from Forward and from a reload. */
+const current = remembered<Entry>("entry", { number: 0 }, "tab");
 
 /** A follower's address names the desk. A lesson that was only looked at is named with its place, for any server. */
 export const address = computed(() => {
@@ -25,24 +29,31 @@ export const address = computed(() => {
   if (updates || beat) query.set("at", `${updates}.${beat}`);
   return `/?${query}`.replace(/\?$/, "");
 });
-/** When this changes, the history gets a new entry. */
-const subject = computed(() => isOwner.value ? `${state.value?.id} ${desk.value?.undos}` : "following");
 
-let written: string | undefined, opening = 0, timer = 0;
-function rewrite(isNewEntry = subject.value !== written) {
-  timer = 0;
-  if (opening || embedded || !address.value) return;
-  const entry: Entry | null = isOwner.value
-    ? { desk: desk.value!.id, run: state.value!.id, undos: desk.value!.undos }
-    : null;
-  history[isNewEntry && written ? "pushState" : "replaceState"](entry, "", addressOf(address.value));
-  written = subject.value;
+let writtenUndos = 0, opening = 0, timer = 0;
+
+/** Whether the page has gone to another desk, or something was done at its own. An undo is not news: Back is one too. */
+function isNews(): boolean {
+  const { desk: wasAt, run } = current.peek();
+  if (!isOwner.value) return Boolean(wasAt);
+  const { id, undos } = desk.value!;
+  return id !== wasAt || undos > writtenUndos || undos === writtenUndos && state.value!.id !== run;
 }
+
+function rewrite(isNewEntry: boolean) {
+  if (opening || embedded || !address.value) return;
+  const number = current.value.number + Number(isNewEntry);
+  current.value = isOwner.value ? { number, desk: desk.value!.id, run: state.value!.id } : { number };
+  writtenUndos = desk.value?.undos ?? 0;
+  history[isNewEntry ? "pushState" : "replaceState"](current.value, "", addressOf(address.value));
+}
+
 // Browsers limit how often the address may change, so steps within one run are gathered.
 effect(() => {
   if (!address.value) return;
-  if (subject.value !== written) queueMicrotask(() => rewrite());
-  else timer ||= setTimeout(() => rewrite(), 350);
+  const write = () => address.value && rewrite(isNews());
+  if (isNews() || isOwner.value && desk.value!.undos < writtenUndos) queueMicrotask(write);
+  else timer ||= setTimeout(() => (timer = 0, write()), 350);
 });
 
 /** Without its key, a run is watched. */
@@ -70,26 +81,22 @@ function openPath() {
   return openAtTabDesk({ lesson: query.get("lesson") ?? "or", ...at && { updates: +at[1], beat: +at[2] } });
 }
 
-/** Back and Forward go along the desk's trail, as undo and redo do. If that does not lead to the run, it is opened. */
-async function returnTo(entry: Entry) {
-  const left = state.value?.id, now = desk.value;
-  if (isOwner.value && now?.id === entry.desk) {
-    const changes = entry.undos - now.undos;
-    for (let n = 0; n < Math.abs(changes) && changes <= now.redos; n++) {
-      await send({ do: changes < 0 ? "undo" : "redo" });
-    }
-    // Undoing a change of a run that has since been trained leads to a copy of that run.
-    if (entry.run === state.value!.id || entry.run === left && changes < 0) return;
+/** Between entries of one desk, Back undoes and Forward redoes. A reload does neither, and shows the desk as it is. */
+async function returnTo(entry: Entry, left: Entry) {
+  setTabDesk(entry.desk!);
+  if (entry.desk !== left.desk) return openRun(entry.run!);
+  if (!isOwner.value || desk.value?.id !== entry.desk) await watch(`desks/${entry.desk}`);
+  const steps = entry.number - left.number, { undos, redos } = desk.value!;
+  // Undoing by key leaves more entries than changes.
+  if (steps < 0 && !undos) return history.back();
+  for (let n = Math.min(Math.abs(steps), steps < 0 ? undos : redos); n > 0; n--) {
+    await send({ do: steps < 0 ? "undo" : "redo" });
   }
-  await openRun(entry.run);
 }
 
-/** A reload shows the desk as it now is. */
-function openEntry(entry: Entry) {
-  const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
-  setTabDesk(entry.desk);
-  const isReload = !written && navigation?.type === "reload";
-  return (isReload ? watch(`desks/${entry.desk}`) : returnTo(entry)).catch((error) => {
+function openEntry(entry: Entry, left: Entry) {
+  if (!entry.desk) return openPath();
+  return returnTo(entry, left).catch((error) => {
     if (error.status !== 404) throw error;
     return openPath();
   });
@@ -99,10 +106,11 @@ function openEntry(entry: Entry) {
 let lastOpening = Promise.resolve();
 
 export async function openAddress() {
-  const entry: Entry | null = history.state;
+  const left = current.value, entry: Entry = history.state ?? { number: left.number + 1 };
+  current.value = entry;
   dialog.value = null;
   opening++;
-  lastOpening = lastOpening.then(() => entry?.desk ? openEntry(entry) : openPath()).catch(complain);
+  lastOpening = lastOpening.then(() => openEntry(entry, left)).catch(complain);
   await lastOpening;
   opening--;
   rewrite(false);

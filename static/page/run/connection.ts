@@ -176,7 +176,7 @@ export class Connection {
       if (this.up) return send();
       const release = () => this.held.delete(release) && send();
       this.held.add(release);
-      setTimeout(() => this.held.delete(release) && reject(refusal("unreachable")), PATIENCE_MS);
+      setTimeout(() => this.held.delete(release) && reject(refusal("interrupted")), PATIENCE_MS);
     });
   }
 

@@ -13,8 +13,9 @@ export function complain(error: unknown, label?: string) {
 }
 
 /**
- * A complaint goes when the user tries something else, and one about the connection when the server is back.
- * With no run on screen it stays, since it is all that the page shows.
+ * A complaint goes when the user tries something else, and "the server does not answer" when it does. One about
+ * a lost command outlasts the outage, since the command is still not done. With no run on screen a complaint stays,
+ * since it is all that the page shows.
  */
 export function clearStaleComplaints() {
   const clear = () => state.peek() && notice.peek()?.bad && (notice.value = null);
@@ -23,7 +24,7 @@ export function clearStaleComplaints() {
   // Before a field loses the focus, so that what its value is refused for is still shown.
   addEventListener("pointerdown", ({ target }) => (target as Element).closest("button:not(.notices *)") && clear());
   for (const isUp of [reachable, connected]) {
-    isUp.subscribe((up) => up && ["unreachable", "interrupted"].includes(notice.peek()?.cause ?? "") && clear());
+    isUp.subscribe((up) => up && notice.peek()?.cause === "unreachable" && clear());
   }
 }
 
