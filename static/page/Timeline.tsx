@@ -22,7 +22,7 @@ function Marks() {
           <button
             key={`${mark.updates} ${mark.beat}`}
             type="button"
-            class="mark"
+            class={mark.updates > head ? "mark unreached" : "mark"}
             style={`--share:${share}`}
             title={name}
             aria-label={name}

@@ -110,16 +110,21 @@ def test_back_and_forward_go_through_lessons_and_changes(visit):
             expect(you("#knob-rate")).to_have_value(rate)
 
 
-def test_a_change_that_the_network_lost_is_still_told_of_when_it_is_back(visit, server):
+def test_what_the_network_lost_is_told_of_and_holds_nothing_up(visit, server):
     with Relay(server) as wifi:
         you = visit(at=wifi)
+        student = visit(you.share(), PHONE, at=wifi)
         wifi.fail()
+        student.press("ArrowRight", 2)
         you.type("#knob-rate", "0.3")
+        expect(student("#notice")).to_contain_text("does not answer")
         expect(you("#offline")).to_be_visible()
         expect(you("#waiting")).to_have_count(0)
         wifi.recover()
         expect(you("#offline")).to_have_count(0)
         expect(you("#notice")).to_contain_text("may not have been done")
+        expect(student("#following")).to_have_text("Following live")
+        expect(student(".notices p")).to_have_count(0)
 
 
 def test_train_says_why_a_network_with_no_targets_cannot_learn(visit, server):

@@ -123,9 +123,20 @@ export function watch(path: string): Promise<void> {
   });
 }
 
+/** A request on a failed network may never end, and every later key would wait behind it. */
+async function whileConnected<T>(call: () => Promise<T>): Promise<T> {
+  if (!shown.connected.value) throw refusal("unreachable");
+  let unsubscribe = () => {};
+  const lost = new Promise<never>((_, reject) => {
+    unsubscribe = shown.connected.subscribe((up) => up || reject(refusal("unreachable")));
+  });
+  return await Promise.race([call(), lost]).finally(unsubscribe);
+}
+
 /** Shows a desk of ours with this on it. The server chooses the desk, and commands wait for it. */
 function moveToDesk(json: Opening & { reuse?: string | null; left_desk?: string; left_run?: string }) {
-  const ask = (signal: AbortSignal) => api<DeskAnswer>("/api/desks", { json, key: browserKey(), signal });
+  const ask = (signal: AbortSignal) =>
+    whileConnected(() => api<DeskAnswer>("/api/desks", { json, key: browserKey(), signal }));
   return counted("desks", withProgress("wait.starting", ask).then(({ id }) => watch(`desks/${id}`)));
 }
 
