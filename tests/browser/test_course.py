@@ -117,3 +117,20 @@ def test_a_column_is_imported_as_a_series_and_forecast(visit):
     you("#train").click()
     expect(you("#forecast-miss")).to_contain_text("by 7.")
     expect(you("#test-r2 dd")).to_have_text("1")
+
+
+def test_a_perceptrons_accuracy_keeps_up_with_its_error_while_it_learns(visit):
+    you = visit("/?lesson=perceptron-xor")
+    you("#view-learn").click()
+    expect(you("#train-accuracy")).to_contain_text("%")
+    you.page.evaluate(
+        """() => {
+            window.seen = [];
+            const note = () => seen.push([...document.querySelectorAll("#result dd")].map((each) => each.innerText));
+            new MutationObserver(note).observe(document.body, { subtree: true, characterData: true, childList: true });
+        }"""
+    )
+    expect(you.press("n")('#lesson-strip[data-status="done"]')).to_be_visible()
+    pairs = {(float(error), float(accuracy.rstrip("%"))) for _, error, accuracy in you.page.evaluate("seen")}
+    assert len(pairs) > 1
+    assert all(accuracy == 100 - 200 * error for error, accuracy in pairs)  # each of four wrong answers adds ½ · ¼

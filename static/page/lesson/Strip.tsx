@@ -7,7 +7,7 @@ import { dialog, projector } from "../run/view.ts";
 import { goToStep, leads, offered, takeOffer } from "./steps.ts";
 
 /** A line does not break inside “δ = 0.147”. */
-const unbroken = (words: string) => words.replaceAll(" = ", "\u00a0=\u00a0");
+const unbroken = (words: string) => words.replaceAll(" = ", "\u00a0=\u00a0").replaceAll("/∂", "/\u2060∂");
 
 function Progress() {
   const { step: now } = lessonPlace.value!, steps = lesson.value!.steps;
