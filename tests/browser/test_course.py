@@ -121,6 +121,7 @@ def test_a_column_is_imported_as_a_series_and_forecast(visit):
 
 def test_a_perceptrons_accuracy_keeps_up_with_its_error_while_it_learns(visit):
     you = visit("/?lesson=perceptron-xor")
+    you.page.emulate_media(reduced_motion="no-preference")
     you("#view-learn").click()
     expect(you("#train-accuracy")).to_contain_text("%")
     you.page.evaluate(
