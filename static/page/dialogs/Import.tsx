@@ -91,7 +91,7 @@ function Columns({ table }: { table: ImportedTable }) {
       <Preview {...{ table, choice, roles }} />
       <p>
         <span id="import-size">{t("import.size", { rows: table.rows, columns: table.columns.length })}</span>{" "}
-        {targets.length > 0 && (
+        {targets.length > 0 && (window ?? inputs.length) > 0 && (
           <span id="import-roles">
             {t(window ? "forecast.roles" : "import.roles", {
               targets: targets.map((n) => titleOf(table, n)).join(", "),
