@@ -6,8 +6,11 @@ races, the state's text is the binary frame's last part.
 """
 
 import asyncio
+import itertools
 import time
 from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from pydantic import BaseModel
@@ -27,6 +30,7 @@ _IN_FLIGHT = 2
 _KEPT_VARIANTS = 4
 _KEPT_BEAT_PAGES = 32
 _KEPT_FOR_A_CLASS = 128
+_SMALL_FRAME_BYTES = 20_000
 # These depend on nothing but the set-up and the moment, which guests' runs of one lesson share.
 _ALIKE_FOR_A_CLASS = ("scene", "figures", "beats", "insight", "output_map", "neuron_maps")
 # Ends a binary frame that no `state` will follow: beats sent ahead of the cursor.
@@ -37,13 +41,25 @@ _ALIVE = '{"type":"alive"}'
 _ALIVE_SECONDS = 0.8
 
 
-class _Plan(NamedTuple):
+@dataclass
+class _Plan:
     """What pages with one view show of the present snapshot."""
 
     explained: int
     racing: bool
     needed: list[parts.Part]  # the scene first
     ahead: list[parts.Part]
+    frames: dict[tuple[str, ...], bytes] = field(default_factory=dict)  # small ones, by the names of their parts
+    _serial: int = field(default_factory=itertools.count().__next__)
+    _changes: dict[int, list[parts.Part]] = field(default_factory=dict)
+
+    def changed_since(self, earlier: "_Plan") -> list[parts.Part]:
+        """A class's pages mostly come from the same plan, so this is worked out once for all of them."""
+        if earlier._serial not in self._changes:
+            keys = {part.name: part.key for part in earlier.needed}
+            changed = [part for part in self.needed if keys.get(part.name) != part.key]
+            self._changes[earlier._serial] = changed
+        return self._changes[earlier._serial]
 
 
 class _Sent(NamedTuple):
@@ -63,9 +79,14 @@ def _plan(source: Source, view: View) -> _Plan:
     return _Plan(explained, racing, list(parts.needed(screen)), parts.ahead(screen))
 
 
-def _joined(shared: str, own: object) -> str:
+@lru_cache(maxsize=64)  # followers all get the same one
+def _receipt(seq: int, explained: int, is_owner: bool) -> str:
+    return to_json(Receipt(seq, explained, is_owner)).decode()
+
+
+def _joined(shared: str, own: str) -> str:
     """Two JSON objects as one, so that what all sockets share is written once."""
-    return f"{shared[:-1]},{to_json(own).decode()[1:]}"
+    return f"{shared[:-1]},{own[1:]}"
 
 
 class Sender:
@@ -87,6 +108,7 @@ class Sender:
         self._run_id = ""
         self._explained = -1
         self._sent: dict[str, _Sent] = {}  # by the part's name
+        self._whole: _Plan | None = None  # of which it has every needed part
         self._spoke_at = time.monotonic()
 
     def wake(self) -> None:
@@ -125,7 +147,7 @@ class Sender:
             self._is_stale = self._is_urgent = False
             if self.view is None:
                 seq = self._seq  # read with the snapshot, since a command may end while the state is being made
-                await self._socket.send_text(_joined(await self._state(state.script_state), {"seq": seq}))
+                await self._socket.send_text(_joined(await self._state(state.script_state), f'{{"seq":{seq}}}'))
             else:
                 self._in_flight += 1
                 await self._send_to_page(self.view)
@@ -150,8 +172,7 @@ class Sender:
         text: str = await made.content()
         return text
 
-    async def _encoded(self, part: parts.Part, in_lane: bool = False) -> bytes:
-        self._sent[part.name] = _Sent(part.key, time.monotonic())
+    async def _encoded(self, part: parts.Part, in_lane: bool) -> bytes:
         live, about = self._source.live, self._source.live.shown.about
         kind, _, page = part.name.partition("/")
         is_like_others = about.lesson and not (about.altered or live.racing or live.payer.is_host)
@@ -168,12 +189,25 @@ class Sender:
         encoded: bytes = await made.content()
         return encoded
 
+    async def _frame(self, plan: _Plan, due: list[parts.Part], in_lane: bool = False) -> bytes:
+        """The parts, one after another. From now on the page counts as having them."""
+        now = time.monotonic()
+        for part in due:
+            self._sent[part.name] = _Sent(part.key, now)
+        names = tuple([part.name for part in due])
+        frame = plan.frames.get(names)
+        if frame is None:
+            frame = b"".join([await self._encoded(part, in_lane) for part in due])
+            if len(frame) < _SMALL_FRAME_BYTES:
+                plan.frames[names] = frame
+        return frame
+
     def _lacks(self, part: parts.Part) -> bool:
         return self._sent.get(part.name, _NEVER_SENT).key != part.key
 
     def _due(self, plan: _Plan) -> list[parts.Part]:
         if not plan.racing:
-            return list(filter(self._lacks, plan.needed))
+            return list(filter(self._lacks, plan.changed_since(self._whole) if self._whole else plan.needed))
         soon = time.monotonic() + _EARLY_SECONDS
         crowding = self._hub.player.crowding(self._source.live)
         return [
@@ -193,23 +227,25 @@ class Sender:
 
     async def _send_to_page(self, view: View) -> None:
         plan, run_id = self._shared_plan(view), self._source.live.shown.id
-        receipt = Receipt(self._seq, plan.explained, self.is_owner)
+        receipt = _receipt(self._seq, plan.explained, self.is_owner)
         text = _joined(await self._state(state.page_state), receipt)
         if run_id != self._run_id or (plan.needed and self._lacks(plan.needed[0])):
-            self._sent = {}  # with a new scene, the page drops every other part
+            self._sent, self._whole = {}, None  # with a new scene, the page drops every other part
         elif plan.explained != self._explained:  # and with another `explained`, it drops its beats
             self._sent = {name: sent for name, sent in self._sent.items() if not name.startswith("beats/")}
+            self._whole = None
         self._run_id, self._explained = run_id, plan.explained
-        due = [await self._encoded(part) for part in self._due(plan)]
+        frame = await self._frame(plan, self._due(plan))
+        self._whole = None if plan.racing else plan
         self._spoke_at = time.monotonic()
         if plan.racing:  # one write in place of two, where frames are many
-            await self._socket.send_bytes(b"".join([*due, parts.encode("state", text)]))
+            await self._socket.send_bytes(frame + parts.encode("state", text))
             return
-        if due:
-            await self._socket.send_bytes(b"".join(due))
+        if frame:
+            await self._socket.send_bytes(frame)
         await self._socket.send_text(text)
         for part in filter(self._lacks, plan.ahead):
             await self._hub.pool.take_turn()
             if self._is_stale:
                 break
-            await self._socket.send_bytes(await self._encoded(part, in_lane=True) + _AHEAD)
+            await self._socket.send_bytes(await self._frame(plan, [part], in_lane=True) + _AHEAD)
