@@ -52,3 +52,38 @@ def test_what_is_no_series_is_refused(options, cause):
     with pytest.raises(Refusal) as refused:
         windows([f"east;{value};{value % 4}" for value in SALES], "shop;sales;price", **options)
     assert refused.value.cause == cause
+
+
+def dated(dates, form="%Y-%m-%d"):
+    return [f"{date.item():{form}};{n % 7}" for n, date in enumerate(dates)]
+
+
+@pytest.mark.parametrize(
+    ("unit", "form"),
+    [
+        *[("D", form) for form in ("%Y-%m-%d", "%d.%m.%Y", "%m/%d/%Y", "%Y%m%d")],
+        *[("M", form) for form in ("%Y-%m", "%m/%d/%Y", "%d.%m.%y", "%Y%m")],
+        ("Y", "%Y"),
+        ("W", "%Y-%m-%d"),
+        ("h", "%Y-%m-%d %H:%M"),
+    ],
+)
+def test_skipped_dates_are_the_same_gap_as_empty_cells(unit, form):
+    lines = dated(np.datetime64("2021-01-01", unit) + np.arange(60), form)
+    assert windows(lines, "date;sales").gaps == ()
+    emptied = windows([*lines[:20], *(line[:-1] for line in lines[20:37]), *lines[37:]], "date;sales")
+    for kept in lines[:20] + lines[37:], (lines[:20] + lines[37:])[::-1]:
+        data = windows(kept, "date;sales", targets=["sales"])
+        assert (data.gaps, data.inputs.tolist()) == (((17, 20),), emptied.inputs.tolist())
+
+
+def test_weekends_holidays_and_nights_are_no_gaps_but_a_lost_month_is():
+    days = np.busday_offset("2021-01-04", np.delete(np.arange(120), [9, 40, 41]))
+    hours = np.datetime64("2021-01-04T09") + np.add.outer(24 * np.arange(6), np.arange(9)).ravel()
+    assert windows(dated(days)).gaps == windows(dated(hours, "%Y-%m-%d %H:%M")).gaps == ()
+    assert [row for row, _ in windows(dated(np.delete(days, range(60, 82)))).gaps] == [57]
+
+
+def test_a_mistyped_year_does_not_swell_the_series():
+    seconds = dated(np.datetime64("2021-01-04T09:00:00") + np.arange(30), "%Y-%m-%d %H:%M:%S")
+    assert windows([*seconds, "2921-01-04 09:00:30;1"]).left_out < 11_000

@@ -12,7 +12,7 @@ from chalknet.data.encoding import GAP, Array, Encoding, Variable, spread
 from chalknet.data.importing.cells import label, spelling_key
 from chalknet.data.importing.roles import Choice, guess_roles
 from chalknet.data.importing.table import Table
-from chalknet.data.importing.times import is_newest_first, is_time
+from chalknet.data.importing.times import in_time, is_time
 from chalknet.data.sampling import hold_out, standardised
 from chalknet.data.series import from_series
 from chalknet.data.sources import LEVELS, SMALL_TABLE, Kind, TableData
@@ -103,7 +103,7 @@ def _from_column(spec: TableData, window: int, table: Table) -> Dataset:
         raise Refusal("data.targets", "series_is_one_column", known=_titles(table, numeric))
     _, values = _read(table, targets[0], "number", is_target=True)
     others = [column for j, column in enumerate(table.columns) if j not in targets]
-    values = values[::-1] if is_newest_first(others) else values
+    values = in_time(values, others)
     name = title(table, targets[0])
     _check_varied(values[~np.isnan(values)], name)
     data = from_series(name, values, window, 0.25 if spec.test is None else spec.test, spec.standardize)

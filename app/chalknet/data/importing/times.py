@@ -1,17 +1,19 @@
-"""Columns of dates, and the order of a table's rows in time. Rates and prices are often listed newest first."""
+"""Columns of dates, and where a table's rows lie in time. They are often listed newest first, and may skip dates."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from chalknet.data.encoding import Array
 from chalknet.data.importing.columns import Column
 
-_YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)(?:[-/.](\d\d?))?(?:[ T](.*))?")
-_YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)(?: (.*))?")
+_YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)(?:[-/.](\d\d?))?(?:[ T].*)?")
+_YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)(?: .*)?")
 # The places of the year, the month and the day in each way of writing a date.
 _FORMS = ((_YEAR_FIRST, (1, 2, 3)), (_YEAR_LAST, (3, 2, 1)), (_YEAR_LAST, (3, 1, 2)))
+_CLOCK = re.compile(r"[ T](\d\d?):(\d\d)(?::(\d\d))?")
 _YEARS = range(1000, 2200)
 _DATE_NAME = re.compile(r"\b(dates?|datetime|timestamp|дат[аы])\b|^(day|month|period|день|месяц|период)$")
 _TIME_NAME = re.compile(r"time|время|_at$")
@@ -19,6 +21,9 @@ _EXCEL_DAYS = 18_264, 54_789  # 1950 to 2050
 _RECENT_EXCEL_DAYS = 36_526, 49_310  # 2000 to 2035
 _ENOUGH_DAYS = 20
 _UNIX_SECONDS = 6e8, 2.6e9  # 1989 to 2052
+_DAY_SECONDS = 86_400
+_LONGEST_HOLIDAY = 14  # days
+_SKIPPED_VALUES = 10_000  # in all, so that a mistyped year cannot swell a series
 
 
 def _are_within(numbers: Array, low: float, high: float) -> bool:
@@ -27,6 +32,12 @@ def _are_within(numbers: Array, low: float, high: float) -> bool:
 
 def _are_months(years: Array, months: Array) -> bool:
     return _are_within(years, 1900, 2100) and _are_within(months, 1, 12)
+
+
+def _days(years: Array, months: Array | float = 1, days: Array | float = 1) -> Array:
+    first_of_month = (12 * (years - 1970) + months - 1).astype(int).astype("datetime64[M]")
+    found: Array = first_of_month.astype("datetime64[D]").astype(float) + days
+    return found
 
 
 def _follow_the_calendar(numbers: Array) -> bool:
@@ -42,7 +53,7 @@ def _follow_the_calendar(numbers: Array) -> bool:
 
 
 def dates_in_numbers(column: Column) -> Array | None:
-    """Numbers that rise with time, if the column's own are dates: 45123 as Excel counts, 20230716, 07.2023 and so on.
+    """Days from some origin, if the column's numbers are dates: 45123 as Excel counts, 20230716, 07.2023 and so on.
 
     The digits of a whole date speak for themselves. The others could be amounts, and need a date's name or pattern.
     """
@@ -53,37 +64,45 @@ def dates_in_numbers(column: Column) -> Array | None:
     is_named = bool(_DATE_NAME.search(name))
     if not is_named and numbers[0] < 1e7:
         return numbers if _follow_the_calendar(numbers) else None
-    is_day = _are_months(numbers // 10_000, numbers // 100 % 100) and _are_within(numbers % 100, 1, 31)
-    is_second = _are_within(numbers, *_UNIX_SECONDS) or _are_within(numbers / 1000, *_UNIX_SECONDS)
-    if is_day or (is_second and (is_named or _TIME_NAME.search(name))):
-        return numbers
+    if _are_months(numbers // 10_000, numbers // 100 % 100) and _are_within(numbers % 100, 1, 31):
+        return _days(numbers // 10_000, numbers // 100 % 100, numbers % 100)
+    for seconds in (numbers, numbers / 1000) if is_named or _TIME_NAME.search(name) else ():
+        if _are_within(seconds, *_UNIX_SECONDS):
+            return seconds / _DAY_SECONDS
     if not is_named:
         return None
-    if _are_within(numbers, *_EXCEL_DAYS) or _are_months(numbers // 100, numbers % 100):
+    if _are_within(numbers, *_EXCEL_DAYS):
         return numbers
-    years, months = (numbers % 1 * 10_000).round(), numbers // 1
-    return 12 * years + months if _are_months(years, months) else None
+    for years, months in (numbers // 100, numbers % 100), ((numbers % 1 * 10_000).round(), numbers // 1):
+        if _are_months(years, months):
+            return _days(years, months)
+    return None
 
 
 def are_written_dates(column: Column) -> bool:
     return all(_YEAR_FIRST.fullmatch(str(value)) or _YEAR_LAST.fullmatch(str(value)) for value in column.values)
 
 
-def _readings(column: Column) -> list[list[tuple[float, ...]]]:
-    """Each way in which all the cells read as days, months or years."""
-    if (times := dates_in_numbers(column)) is not None:
-        return [[(time,) for time in times.tolist()]]
+def _time_of_day(cell: str) -> float:
+    """As a share of the day."""
+    clock = _CLOCK.search(cell)
+    return (3600 * int(clock[1]) + 60 * int(clock[2]) + int(clock[3] or 0)) / _DAY_SECONDS if clock else 0.0
+
+
+def _readings(column: Column) -> Iterator[Array]:
+    """In days, each way in which all the cells read as dates or years."""
     cells = column.cells
-    if all(isinstance(cell, float) and cell.is_integer() and int(cell) in _YEARS for cell in cells):
-        return [[(float(cell or 0),) for cell in cells]]
-    readings = []
-    for pattern, places in _FORMS:
-        if pattern.fullmatch(str(cells[0])):
+    if (days := dates_in_numbers(column)) is not None:
+        yield days
+    elif all(isinstance(cell, float) and cell.is_integer() and int(cell) in _YEARS for cell in cells):
+        yield _days(column.numbers)
+    else:
+        for pattern, places in _FORMS:
             dates = [found for cell in cells if (found := pattern.fullmatch(str(cell)))]
-            read = [tuple(float(found[n] or 0) for n in places) for found in dates]
-            if len(dates) == len(cells) and all(month <= 12 for _, month, _ in read):
-                readings.append(read)
-    return readings
+            if len(dates) == len(cells):
+                years, months, days = np.array([[float(found[n] or 1) for n in places] for found in dates]).T
+                if (months <= 12).all():
+                    yield _days(years, months, days) + [_time_of_day(found[0]) for found in dates]
 
 
 def is_time(column: Column) -> bool:
@@ -92,10 +111,40 @@ def is_time(column: Column) -> bool:
     return dates_in_numbers(column) is not None or (len(steps) > 1 and bool(np.allclose(steps, steps[0])))
 
 
-def is_newest_first(columns: Sequence[Column]) -> bool:
-    """Whether the first of these columns that holds dates or years in any order has them falling."""
+def _is_ordered(days: Array) -> bool:
+    """By whole days, since the time of day may be on a clock of twelve hours."""
+    steps = np.diff(days // 1 if np.ptp(days) >= 1 else days)
+    return bool(steps.any() and ((steps >= 0).all() or (steps <= 0).all()))
+
+
+def _skipped(days: Array) -> NDArray[np.intp]:
+    """How many values are missing after each row but the last. Rows that keep no rhythm miss none."""
+    steps = np.diff(days)
+    usual, skipped = np.median(steps), np.zeros(len(steps), np.intp)
+    if (abs(steps - usual) < 0.15 * usual).mean() < 2 / 3:
+        return skipped
+    is_gap = steps > 1.5 * usual
+    between_gaps = np.diff(days[:-1][is_gap])
+    # A pause in every night or week is time off work, and so are holidays.
+    if usual <= 1 and len(between_gaps) > 1 and round(np.median(between_gaps), 3) in (1, 7):
+        is_gap = steps > _LONGEST_HOLIDAY
+    if is_gap.any():
+        skipped[is_gap] = (
+            (steps[is_gap] / steps[~is_gap].mean() - 1).round().clip(1, 1 + _SKIPPED_VALUES // is_gap.sum())
+        )
+    return skipped
+
+
+def in_time(values: Array, columns: Sequence[Column]) -> Array:
+    """The values from the oldest on, with NaN for each skipped date, by the first column of dates that are in order."""
     for column in columns:
-        for times in _readings(column):
-            if times[0] != times[-1] and times == sorted(times, reverse=times[0] > times[-1]):
-                return times[0] > times[-1]
-    return False
+        ordered = [days for days in _readings(column) if _is_ordered(days)]
+        if not ordered:
+            continue
+        way = 1 if ordered[0][0] < ordered[0][-1] else -1
+        if column.missing:
+            return values[::way]
+        # 02/01, 03/01 and so on are days that skip most of the year, or else months that skip nothing.
+        skipped = min((_skipped(days[::way]) for days in ordered), key=np.sum)
+        return np.insert(values[::way], np.repeat(np.arange(1, len(values)), skipped), np.nan)
+    return values
