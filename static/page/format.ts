@@ -26,6 +26,14 @@ export function show(value: number, digits: number): string {
   return raised(typeset((value < 0 ? "-" : "") + text));
 }
 
+/** For the figure, whose spots fit a number below 100: a larger one gives up decimals, and the board keeps them. */
+export function showBriefly(value: number, digits: number): string {
+  const power = Math.floor(Math.log10(Math.abs(value)));
+  if (!Number.isFinite(power) || power < 2) return show(value, digits);
+  if (power < 6) return show(value, Math.max(0, digits + 1 - power));
+  return raised(typeset(value.toExponential(Math.max(0, digits - 1 - `${power}`.length))));
+}
+
 /** Every digit that the number has, for a field where it can be changed. */
 export const inFull = (value: number) => typeset(String(value));
 

@@ -116,7 +116,7 @@ def test_a_column_is_imported_as_a_series_and_forecast(visit):
     expect(you("#figure .node.input")).to_have_count(12)
     you("#train").click()
     expect(you("#forecast-miss")).to_contain_text("by 7.")
-    expect(you("#test-r2 dd")).to_have_text("1")
+    expect(you("#test-r2 dd")).to_have_text("1.00")
 
 
 def test_a_perceptrons_accuracy_keeps_up_with_its_error_while_it_learns(visit):

@@ -25,7 +25,7 @@ def test_a_table_learns_whatever_was_on_screen_and_answers_in_its_own_units(visi
     expect(you("#baseline")).to_contain_text("Always guessing the mean")
     expect(you("#map .axis-name")).to_have_text(["Area", "<b>Rooms</b>"])
     you("#train").click()
-    expect(you("#test-r2 dd")).to_have_text(re.compile(r"^(1|0\.9\d)$"))
+    expect(you("#test-r2 dd")).to_have_text(re.compile(r"^(1\.00|0\.9\d)$"))
     expect(you("#examples td").nth(1)).to_have_text(re.compile(r"^\d{2,3},\d{3}$"))
     expect(you("#samples td.answer").first).to_have_text(re.compile(r"^\d{2,3},\d{3}$"))
 

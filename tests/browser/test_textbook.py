@@ -100,7 +100,7 @@ def test_training_stops_at_the_goal_and_resets(visit):
     expect(you("#outcome")).to_contain_text("below 0.01 after 653 epochs")
     expect(you("#where")).to_have_text("653 epochs · 2,612 updates · Eall = 0.00998")
     expect(you("#samples .answer")).to_have_text(["0.107", "0.942", "0.940", "0.962"])
-    assert len(you("#curve .line-0").get_attribute("d").split("L")) > 300
+    expect(you("#curve .line-0")).to_have_attribute("d", re.compile(r"^(?:[^L]+L){300}"))
     you("#reset").click()
     you.at(0, 0)("#view-work").click()
     expect(you.place("p0")).to_have_text("0.12")

@@ -219,3 +219,14 @@ def test_a_batch_can_be_skipped_sample_by_sample_to_its_totals():
         stops.append(beat)
     assert [order.spot(beat)[::3] for beat in stops] == [*(("forward", slot) for slot in range(4)), ("total", 0)]
     assert order.before(order.beats, "sample") == stops[-1]
+
+
+@pytest.mark.parametrize(
+    ("training", "sentence"),
+    [({"rate": 0.1}, "batch_fell"), ({"rate": 3}, "batch_overshot"), ({"rate": 0.1, "l2": 5}, "batch_uphill")],
+)
+def test_a_step_is_said_to_overshoot_only_if_it_led_downhill(training, sentence):
+    network = {"inputs": 1, "bias": "none", "layers": [{"size": 1, "activation": "linear", "weights": [[1]]}]}
+    data = {"inputs": [[1], [1]], "targets": [[2], [2]]}
+    update = update_of({"network": network, "data": data, "training": {"batch": 2, **training}})
+    assert beats_of(update)[-1].sentence == f"beat.{sentence}"

@@ -3,7 +3,7 @@ import pytest
 
 from cases import EXAMPLES, set_up
 from chalknet.core.trace import trace
-from chalknet.teach.scores import Score, delta_sizes, gradient_sizes, score
+from chalknet.teach.scores import Score, delta_sizes, gradient_sizes, lowest_test_error, score
 
 
 def echo(inputs, targets, **test):
@@ -61,3 +61,18 @@ def test_sizes_are_the_root_mean_squares_of_the_reference_gradients_and_deltas()
 def test_tiny_and_huge_gradients_keep_their_size(x):
     setup = echo([[x]], [[0]])
     assert gradient_sizes(trace(setup.problem, setup.start)) == pytest.approx([x * x], abs=0)
+
+
+@pytest.mark.parametrize(("absent", "size"), [(["layers.0.weights.0.1"], 6), (["layers.0.weights"], 0)])
+def test_a_cut_link_does_not_count_in_a_gradients_size(absent, size):
+    layer = {"size": 1, "activation": "linear"}
+    network = {"inputs": 2, "layers": [layer], "absent": absent, "init": {"kind": "zeros"}}
+    setup = set_up({"network": network, "data": {"inputs": [[2, 5]], "targets": [[3]]}})
+    assert gradient_sizes(trace(setup.problem, setup.start)) == [size]
+
+
+@pytest.mark.parametrize(
+    ("errors", "lowest"), [([3, 1, 2], (10, 1)), ([3, 1, 1.05], None), ([1, 2, 3], None), ([None] * 3, None)]
+)
+def test_overfitting_begins_where_the_test_error_has_clearly_risen_from(errors, lowest):
+    assert lowest_test_error([(10 * n, 0, error) for n, error in enumerate(errors)]) == lowest

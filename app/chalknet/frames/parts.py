@@ -43,6 +43,8 @@ MAKERS: dict[str, Callable[[Screen], object]] = {
     "comparison": comparison.comparison,
     "insight": results.insight,
     "answers": results.answers,
+    "answered_classes": results.answered_classes,
+    "overfitted": results.overfitted,
     "output_map": results.output_map,
     "neuron_maps": results.neuron_maps,
     "detail": explanation.detail,
@@ -119,7 +121,9 @@ def needed(screen: Screen) -> Iterator[Part]:
     yield part("figures", (setup, notation, looks), slow=True)
     yield part("settings", (_ByIdentity(shown.about), edits, shown.moment.training))
     yield part("weights", (now, notation, racing, wide), interval=min(seconds_to_send, 3.0))
-    yield part("curve", (setup, shown.head.updates, edits, racing), interval=0.5)
+    history = (setup, shown.head.updates, edits, racing)
+    yield part("curve", history, interval=0.5)
+    yield part("overfitted", len(setup.data.test_inputs) and history, interval=0.5)
     others = tuple((o.id, o.about.name, o.setup, o.head.updates, _ByIdentity(o.edits)) for o in screen.compared)
     yield part("comparison", others and (others, shown.id, setup, edits), interval=0.5, slow=bool(others))
     # A threshold neuron is watched update by update, so its accuracy must keep up with the error beside it.
@@ -132,6 +136,8 @@ def needed(screen: Screen) -> Iterator[Part]:
         yield _beats(screen, explanation.cursor_page(screen))
     if scene.is_listed(setup.data):
         yield part("answers", now, interval=0.1)
+        if setup.data.image:
+            yield part("answered_classes", now, interval=0.1)
     if screen.has_plane and view.plots & {"map", "fit"}:
         yield part("output_map", (now, racing), interval=0.06)
     if shows_neuron_maps:

@@ -10,7 +10,7 @@ from chalknet.frames.view import Screen
 from chalknet.runs.snapshot import Snapshot
 from chalknet.teach.diagnoses import Diagnosis, diagnose
 from chalknet.teach.remedies import with_remedies
-from chalknet.teach.scores import Score, gradient_sizes, r_squared, score
+from chalknet.teach.scores import Score, class_names, gradient_sizes, lowest_test_error, r_squared, score
 
 _EXAMPLES = 8
 _FINELY_MAPPED_LINKS = 2_000
@@ -74,6 +74,16 @@ def answers(screen: Screen) -> list[list[float]]:
     """[training row][output], in the table's units."""
     rows: list[list[float]] = _answers(screen, screen.shown.setup.data.inputs).tolist()
     return rows
+
+
+def answered_classes(screen: Screen) -> list[str]:
+    data = screen.shown.setup.data
+    return class_names(data, predict(screen.network, screen.shown.moment.state.weights, data.inputs))
+
+
+def overfitted(screen: Screen) -> tuple[int, float] | None:
+    shown = screen.shown
+    return lowest_test_error(shown.curve()) if len(shown.setup.data.test_inputs) else None
 
 
 def _is_fine(screen: Screen) -> bool:

@@ -31,6 +31,7 @@ from chalknet.teach.figures.borders import has_borders
 from chalknet.teach.formulas.markup import Markup
 from chalknet.teach.formulas.notation import Letters, Symbols
 from chalknet.teach.outline import parameter_groups
+from chalknet.teach.why.ways import Ways, ways_in
 
 _DRAWN_POINTS = 1_500
 _LISTED_COLUMNS = 70
@@ -61,6 +62,7 @@ class ListedRows:
 
     inputs: list[list[float]]
     targets: list[list[float]]
+    classes: list[str]
 
 
 @dataclass(frozen=True)
@@ -147,6 +149,7 @@ class Scene:
     bias_sign: int
     drawn: bool  # as a figure, and not as matrices; only then are there `ranks` and `symbols`
     has_surface: bool
+    ways: Ways
     ranks: list[int]
     symbols: list[Markup]
     data: Data
@@ -181,7 +184,7 @@ def _plane(data: Dataset) -> Plane | None:
 
 def _listed(data: Dataset) -> ListedRows:
     inputs, targets = unscaled(data.encoding.inputs, data.inputs), unscaled(data.encoding.targets, data.targets)
-    return ListedRows(inputs.tolist(), targets.tolist())
+    return ListedRows(inputs.tolist(), targets.tolist(), scores.class_names(data, data.targets))
 
 
 def _class_count(data: Dataset) -> int:
@@ -259,6 +262,7 @@ def scene(screen: Screen) -> Scene:
         bias_sign=screen.notation.bias_sign,
         drawn=drawn,
         has_surface=has_surface(network),
+        ways=ways_in(network),
         ranks=_ranks(network) if drawn else [],
         symbols=[symbols.parameter(p) for p in range(network.parameters)] if drawn else [],
         data=_data(setup),

@@ -1,5 +1,6 @@
 """How well a network answers, and how large its gradients are."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -34,6 +35,24 @@ def classes_of(data: Dataset, outputs: Floats) -> NDArray[np.intp]:
         return outputs.argmax(axis=1)  # type: ignore[no-any-return]
     high = _high(data, outputs[:, :60])
     return high @ (1 << np.arange(high.shape[1]))
+
+
+def class_names(data: Dataset, outputs: Floats) -> list[str]:
+    """The name of each row's class, or "?" where outputs tie. Empty if the classes have no names."""
+    if not data.classes:
+        return []
+    is_tied = (outputs == outputs.max(axis=1, keepdims=True)).sum(axis=1) != 1
+    chosen = outputs.argmax(axis=1) if outputs.shape[1] > 1 else classes_of(data, outputs)
+    return ["?" if tied else data.classes[n] for n, tied in zip(chosen, is_tied, strict=True)]
+
+
+def lowest_test_error(curve: Sequence[tuple[int, float, float | None]]) -> tuple[int, float] | None:
+    """Where overfitting began: the test error's lowest (updates, error), once it has clearly risen from there."""
+    tested = [(updates, error) for updates, _, error in curve if error is not None]
+    if not tested:
+        return None
+    updates, lowest = min(tested, key=lambda point: point[1])
+    return (updates, lowest) if updates and tested[-1][1] > 1.1 * lowest else None
 
 
 def score(network: Network, w: Floats, data: Dataset, test: bool) -> Score | None:
@@ -79,15 +98,19 @@ def _size(values: Floats) -> float:
 
     Values that have overflowed, as they do in the update that diverges, give the largest number there is.
     """
-    top = float(np.abs(values).max())
+    top = float(np.abs(values).max(initial=0))
     if not np.isfinite(top):
         return float(np.finfo(float).max)
     return top * float(np.sqrt(np.mean((values / top) ** 2))) if top else 0.0
 
 
 def gradient_sizes(trace: Trace) -> list[float]:
-    """The size of each weight matrix's gradient."""
-    return [_size(tensor.of(trace.gradient)) for tensor in trace.problem.network.tensors if tensor.name != "biases"]
+    """The size of each weight matrix's gradient, over the links that exist."""
+    network = trace.problem.network
+    exists = np.ones(network.parameters)
+    exists[list(network.absent)] = 0
+    matrices = [tensor for tensor in network.tensors if tensor.name != "biases"]
+    return [_size(matrix.of(trace.gradient)[matrix.of(exists) > 0]) for matrix in matrices]
 
 
 def delta_sizes(trace: Trace, slot: int) -> list[float]:

@@ -1,5 +1,7 @@
 """Which sentence goes with a beat: a key under `beat` in the message catalogues, and the values that fill it."""
 
+import numpy as np
+
 from chalknet.core.activations import ACTIVATIONS
 from chalknet.teach.formulas.carried import FORMULA_NUMBERS
 from chalknet.teach.formulas.forward import LONG_SUM
@@ -55,6 +57,16 @@ def _trend(change: float) -> str:
     return "fell" if change < 0 else "rose" if change else "same"
 
 
+def _of_change(update: Update, change: float) -> str:
+    """A step that raises the error was too long, or else never led downhill."""
+    trace = update.trace
+    if not (change > 0 and update.network.backpropagates):
+        return f"batch_{_trend(change)}"
+    with np.errstate(all="ignore"):
+        slope = trace.gradient @ (trace.after.weights - trace.before.weights)
+    return "batch_uphill" if slope >= 0 else "batch_overshot"
+
+
 def _name(update: Update, spot: Spot, results: list[float]) -> str:
     network = update.network
     match spot.kind:
@@ -89,7 +101,7 @@ def _name(update: Update, spot: Spot, results: list[float]) -> str:
         case "update":
             return _of_update(update, spot.subject, results[-2])
         case "change":
-            return f"batch_{_trend(results[-1])}"
+            return _of_change(update, results[-1])
     return spot.kind
 
 

@@ -15,7 +15,8 @@ export function shownError(error: number) {
   return show(error, places);
 }
 
-const showR2 = (value: number) => show(Number(value.toFixed(2)), 2);
+/** Only a perfect fit reads 1, and not 1.00. */
+const showR2 = (value: number) => show(Math.abs(value) < 0.005 ? 0 : value, 2);
 
 function atStart() {
   const { started_from } = parts.settings.value!;
@@ -81,10 +82,11 @@ function Score() {
 function Grounds() {
   const { data } = parts.scene.value!, { baseline, levels } = data;
   if (data.few && !data.imported && !data.test_rows) return null;
+  const leftOut = data.is_series ? "forecast.left_out" : "score.left_out";
   return (
     <p id="grounds" class="hint">
       {t("score.rows", { rows: data.rows, test: data.test_rows })}{" "}
-      {data.left_out > 0 && <span id="left-out">{t("score.left_out", { rows: data.left_out })}</span>}{" "}
+      {data.left_out > 0 && <span id="left-out">{t(leftOut, { rows: data.left_out })}</span>}{" "}
       {baseline !== null && (
         <span id="baseline">
           {t(levels ? "result.commonest" : "result.mean", { score: levels ? percent(baseline) : showR2(baseline) })}

@@ -1,7 +1,7 @@
 // The run's numbers at the current beat, as a figure's contents.
 import { computed } from "@preact/signals";
 import type { Contents } from "../figure/contents.ts";
-import { show } from "../format.ts";
+import { showBriefly } from "../format.ts";
 import { t } from "../messages.ts";
 import { inputName, outputName } from "../names.ts";
 import { beat, diagnoses, parts, resultHidden, selected, updates } from "../run/shown.ts";
@@ -13,7 +13,7 @@ import { reading } from "./reading.ts";
 export const contents = computed((): Contents => {
   const now = reading.value, { letters, symbols } = parts.scene.value!, digits = parts.figures.value?.digits ?? 3;
   const troubles = resultHidden.value ? [] : diagnoses.value;
-  const printed = (value: number | null | undefined) => value == null ? null : show(value, digits);
+  const printed = (value: number | null | undefined) => value == null ? null : showBriefly(value, digits);
   const values: Record<string, (n: number) => number | null | undefined> = {
     y: now.output,
     s: now.sum,

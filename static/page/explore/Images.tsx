@@ -12,14 +12,9 @@ import { watching } from "../run/watching.ts";
 import type { Point } from "../generated.ts";
 import { Pixels } from "./Pixels.tsx";
 
-/** The largest output's name; or, where there are no classes, the outputs themselves. */
-function meaning(outputs: number[]) {
-  const { classes, levels } = parts.scene.value!.data;
-  if (!classes.length) return outputs.map((value) => show(value, 2)).join("; ");
-  if (outputs.length === 1) return classes[Number(2 * outputs[0] > levels![0] + levels![1])];
-  const winners = classes.filter((_, m) => outputs[m] === Math.max(...outputs));
-  return winners.length === 1 ? winners[0] : "?";
-}
+/** A class's name; or, where there are no classes, the outputs themselves. */
+const meaning = (name: string | undefined, outputs: number[]) =>
+  name ?? outputs.map((value) => show(value, 2)).join("; ");
 
 function Target({ row }: { row: number }) {
   const { classes, levels, table } = parts.scene.value!.data, targets = table!.targets[row];
@@ -27,7 +22,7 @@ function Target({ row }: { row: number }) {
   return (
     <select
       aria-label={t("images.class", { row: row + 1 })}
-      value={meaning(targets)}
+      value={table!.classes[row]}
       onChange={(event) => setRow(row, { targets: coded(event.currentTarget.selectedIndex) }).catch(complain)}
     >
       {classes.map((name) => <option key={name} value={name}>{name}</option>)}
@@ -36,7 +31,7 @@ function Target({ row }: { row: number }) {
 }
 
 export function PictureSamples() {
-  const { data } = parts.scene.value!, { inputs, targets } = data.table!, all = inputs.flat();
+  const { data } = parts.scene.value!, { inputs, targets, classes } = data.table!, all = inputs.flat();
   const editing = settingUp.value && !data.imported, current = currentSample(), scroller = useCurrentInSight();
   const [low, high] = [Math.min(...all), Math.max(...all)], ink: Point = high > low ? [low, high] : [0, high || 1];
   return (
@@ -52,9 +47,9 @@ export function PictureSamples() {
             <figcaption>
               {editing && data.classes.length
                 ? <Target row={row} />
-                : <span class="targets">{meaning(targets[row])}</span>}
+                : <span class="targets">{meaning(classes[row], targets[row])}</span>}
               {!editing && watching.value && parts.answers.value?.[row] && (
-                <span class="answer">→ {meaning(parts.answers.value[row])}</span>
+                <span class="answer">→ {meaning(parts.answered_classes.value?.[row], parts.answers.value[row])}</span>
               )}
               {editing && <RemoveSample row={row} />}
             </figcaption>

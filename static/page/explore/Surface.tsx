@@ -106,6 +106,7 @@ function Ground({ surface }: { surface: ErrorSurface }) {
           onClick={canMove ? moveTo : undefined}
         >
           {contours}
+          <Ways relief={relief} />
           {relief.contours.map(({ error, label }) =>
             label && (
               <span key={error} class="level" style={`left:${100 * label[0]}%;top:${100 * label[1]}%`}>
@@ -113,12 +114,11 @@ function Ground({ surface }: { surface: ErrorSurface }) {
               </span>
             )
           )}
-          <Ways relief={relief} />
         </div>
         {relief.axes.map(({ ticks, symbol, parameter }, n) => (
           <div key={n} class={`weight-axis ${n ? "up" : "across"} math`} aria-hidden="true">
             {ticks.filter(([share]) =>
-              share < 0.9 && (n || share > 0.02)
+              share < 0.85 && (n || share > 0.02)
             ).map(([share, text]) => (
               <span key={text} style={`${n ? "bottom" : "left"}:${100 * share}%`}>{localise(text)}</span>
             ))}

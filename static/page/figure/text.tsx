@@ -27,6 +27,7 @@ interface Run {
 }
 
 function runs(piece: Markup): Run[] {
+  if (piece === "") return []; // an empty span would swallow the step back to the baseline
   if (typeof piece === "string") {
     const typeset = withPowers(piece);
     return typeof typeset === "string" ? [{ text: localise(typeset), level: 0 }] : runs(typeset);

@@ -55,16 +55,15 @@ function LastEdit() {
     : null;
 }
 
-/** The test error's lowest point, once it has clearly risen from there: that is where overfitting began. */
-export const overfitted = computed(() => {
-  const test = curves.value[1], best = test.reduce((low, point) => point[1] < low[1] ? point : low, test[0]);
-  return best?.[0] > 0 && test.at(-1)![1] > 1.1 * best[1] ? best : null;
+/** Where overfitting began, as a point of the chart. */
+export const overfitted = computed((): Point | null => {
+  const lowest = parts.overfitted.value;
+  return lowest && [lowest[0] / parts.scene.value!.per_epoch, lowest[1]];
 });
 
 function Best() {
-  const best = overfitted.value;
-  if (!best) return null;
-  const updates = Math.round(best[0] * parts.scene.value!.per_epoch);
+  if (!parts.overfitted.value) return null;
+  const [updates] = parts.overfitted.value;
   return (
     <button type="button" id="best" class="small" onClick={() => seek({ updates, beat: 0 })}>{t("curve.best")}</button>
   );
@@ -74,10 +73,11 @@ function Best() {
 const isLog = computed(() => {
   const [errors, test] = curves.value, best = overfitted.value;
   const hasRisenFar = best !== null && test.at(-1)![1] > 2 * best[1];
+  const hasExploded = errors.length > 1 && errors.at(-1)![1] > 1000 * errors[0][1];
   const early = errors.find(([epoch]) => epoch >= errors.at(-1)![0] / 20);
   // An error of exactly 0, which a threshold neuron reaches, has no place on such a scale.
   const hasFallenAtOnce = errors.length > 20 && errors.at(-1)![1] > 0 && early![1] < errors[0][1] / 20;
-  return state.value?.status === "diverged" || (logScale.value ?? (hasRisenFar || hasFallenAtOnce));
+  return state.value?.status === "diverged" || (logScale.value ?? (hasRisenFar || hasExploded || hasFallenAtOnce));
 });
 
 export const CurveTools = () => (

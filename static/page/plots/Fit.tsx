@@ -16,9 +16,10 @@ export function Fit() {
   const heights = [...train, ...test].map((point) => point[1]);
   const [low, high] = [Math.min(...heights), Math.max(...heights)];
   const margin = (high - low || 1) / 4, y: Point = [low - margin, high + margin];
+  const hasMoreOutputs = parts.scene.value!.outputs > 1;
   const legend: [string, string][] = [["dot train", t("curve.train")]];
   if (test.length) legend.push(["dot test", t("curve.test")]);
-  if (line.length) legend.push(["answer", t("plots.answer")]);
+  if (line.length) legend.push(["answer", t(hasMoreOutputs ? "plots.first_output" : "plots.answer")]);
   return (
     <>
       <div class="with-axis-names">

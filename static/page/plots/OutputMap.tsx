@@ -56,7 +56,7 @@ function className(shade: number) {
 }
 
 function Key({ plane }: { plane: Plane }) {
-  const { data } = parts.scene.value!;
+  const { data, outputs } = parts.scene.value!;
   const end = (n: number) => data.scaled ? inUnitsOf(plane.span, plane.span[n]) : show(plane.span[n], 2);
   const isNamed = data.classes.length === 2;
   return (
@@ -69,6 +69,7 @@ function Key({ plane }: { plane: Plane }) {
         ))
         : (
           <li class="scale">
+            {outputs > 1 && `${t("plots.first_output")}: `}
             {isNamed ? data.classes[0] : end(0)}
             <span style={`background:linear-gradient(90deg,${[0, 128, 255].map((byte) => colour(byte))})`} />
             {isNamed ? data.classes[1] : end(1)}

@@ -20,6 +20,8 @@ export const parts: { [Name in keyof Parts]: Signal<Parts[Name] | null> } = {
   comparison: signal(null),
   insight: signal(null),
   answers: signal(null),
+  answered_classes: signal(null),
+  overfitted: signal(null),
   output_map: signal(null),
   neuron_maps: signal(null),
   detail: signal(null),

@@ -26,11 +26,9 @@ export function unfoldTo(step: number) {
 export const unfoldBy = (steps: number) => unfoldTo(unfolded.value + steps);
 
 export function waysOf(place: string): Way[] {
-  const { columns, inputs, learning, absent } = parts.scene.value!, n = Number(place.slice(1));
-  const isNeuron = place[0] === "y" && n >= columns[0].first;
-  if (learning !== "backprop") return isNeuron ? ["gates"] : [];
-  if (place[0] === "p") return absent.includes(n) ? [] : ["chain", "nudge"];
-  return isNeuron ? ["chain", "gates"] : n < inputs ? ["chain"] : [];
+  const { columns, inputs, ways, absent } = parts.scene.value!, n = Number(place.slice(1));
+  if (place[0] === "p") return absent.includes(n) ? [] : ways.parameter;
+  return n >= columns[0].first ? ways.neuron : n < inputs ? ways.input : [];
 }
 
 /** Turns the open derivation to another place, in the same way if that place has it. */

@@ -29,16 +29,27 @@ class Derivation:
     nudges: list[Nudge] | None = None
 
 
-def ways_of(network: Network, place: str) -> list[Way]:
+@dataclass(frozen=True)
+class Ways:
+    """The ways in which each kind of place is derived."""
+
+    input: list[Way]
+    neuron: list[Way]
+    parameter: list[Way]
+
+
+def ways_in(network: Network) -> Ways:
     """Without backpropagation there is no gradient, and a neuron can only be opened to see its values."""
-    number, has_gradient = int(place[1:]), network.backpropagates
-    if place[0] == "y" and number < network.inputs:
-        return ["chain"] if has_gradient else []
-    if not is_place(network, place):
-        return []
-    if place[0] == "y":
-        return ["chain", "gates"] if has_gradient else ["gates"]
-    return ["chain", "nudge"] if has_gradient and number not in network.absent else []
+    if not network.backpropagates:
+        return Ways(input=[], neuron=["gates"], parameter=[])
+    return Ways(input=["chain"], neuron=["chain", "gates"], parameter=["chain", "nudge"])
+
+
+def ways_of(network: Network, place: str) -> list[Way]:
+    number, ways = int(place[1:]), ways_in(network)
+    if place[0] == "p":
+        return ways.parameter if is_place(network, place) and number not in network.absent else []
+    return ways.neuron if is_place(network, place) else ways.input if number < network.inputs else []
 
 
 def check_topic(network: Network, topic: Topic) -> None:
