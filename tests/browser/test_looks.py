@@ -179,3 +179,16 @@ def test_nine_digits_leave_every_weight_on_the_figure(visit):
     you("header .digits select").select_option("9")
     expect(you.press("ArrowRight", 12).at(0, 12)("#board .result").last).to_have_text("=0.096453248")
     expect(you("#figure .label.weight")).to_have_count(15)
+
+
+def test_a_diverging_networks_numbers_keep_to_their_spots(visit, server):
+    layers = [{"size": 3, "activation": "linear"}, {"size": 2, "activation": "linear"}]
+    data = {"inputs": [[3, -2], [1, 4], [-2, 2]], "targets": [[1, 2], [-3, 1], [2, 0]]}
+    run = server.run({"network": {"inputs": 2, "layers": layers}, "data": data, "training": {"rate": 0.9}})
+    inspector = Inspector(visit())
+    inspector.desk.do("open", run=run.id, key=run.key)
+    inspector.desk.do("train", updates=4)
+    inspector.desk.do("show", view="work")
+    for updates in (3, 4):
+        inspector.look("diverging", inspector.desk.do("seek", updates=updates, beat=11)["run"], "#run.work")
+    assert inspector.found == {}, inspector.report()

@@ -230,3 +230,11 @@ def test_a_step_is_said_to_overshoot_only_if_it_led_downhill(training, sentence)
     data = {"inputs": [[1], [1]], "targets": [[2], [2]]}
     update = update_of({"network": network, "data": data, "training": {"batch": 2, **training}})
     assert beats_of(update)[-1].sentence == f"beat.{sentence}"
+
+
+@pytest.mark.parametrize("digits", [1, 3, 9])
+@pytest.mark.parametrize("x", [5e-324, 3e-323, 1e-320, 1e-160, 1e154])
+def test_numbers_at_the_ends_of_a_floats_range_are_printed(x, digits):
+    network = {"inputs": 1, "layers": [{"size": 1, "activation": "linear", "weights": [[1]]}]}
+    update = update_of({"network": network, "data": {"inputs": [[x]], "targets": [[0]]}, "training": {"momentum": 0.9}})
+    assert beats_of(update, digits)[1].lines[0].value == x

@@ -95,3 +95,12 @@ def test_a_plateau_that_training_will_leave_is_no_stall():
     errors = [setup.problem.error(setup.problem.advance(setup.start, n)[0].weights) for n in (2000, 4000, 12_000)]
     assert errors[1] > 0.95 * errors[0] and errors[2] < 0.5 * errors[1]
     assert told(slow, 1000) == []
+
+
+@pytest.mark.parametrize(("rate", "kind"), [(0.8, "saturated"), (1000, "overshoot")])
+def test_the_rate_is_not_blamed_for_a_weight_that_was_typed(rate, kind):
+    setup = set_up(lesson_with("or", rate=rate))
+    state, _ = setup.problem.advance(setup.start, 400)
+    state.weights[-1] = -900
+    found = with_remedies([Diagnosis("saturated")], setup, setup.spec.training, setup.start.weights, state, edited=True)
+    assert found[0].kind == kind

@@ -119,6 +119,8 @@ def with_remedies(
     rates = list(islice(_smaller_rates(trials), 3 if trained else 0))
     worsened = error > 1.2 * trials.at_start
     smaller = list(_helping(trials, [rates], max(below, trials.at_start) if worsened else below))
+    if edited and not diverged and not any(trials.error_with(each) < trials.unchanged for each in smaller):
+        smaller = []  # this rate does well from the start, so the edit did the harm
     if smaller and not diverged:
         return [Diagnosis("overshoot", values={"rate": training.rate}, remedies=smaller), *besides_stall]
     if smaller or (diverged and too_short):

@@ -5,6 +5,7 @@ import math
 MINUS = "−"
 # Lifts 0.22499999999999998, which is 0.225 but for binary rounding, over the half, as a calculator would.
 _NUDGE = 1 + 1e-14
+_SMALLEST_POWER = -323  # of ten, in a float. The momentum of a weight with no gradient fades as far as this.
 
 
 def _typeset(text: str) -> str:
@@ -53,7 +54,8 @@ def last_place(printed: str, digits: int) -> float:
     """What a 1 in the last place of a printed number is worth."""
     mantissa, _, exponent = printed.partition("e")
     decimals = len(mantissa.partition(".")[2])
-    return 10.0 ** (read(exponent) - decimals if exponent else -max(decimals, digits))
+    power = read(exponent) - decimals if exponent else -max(decimals, digits)
+    return 10.0 ** max(power, _SMALLEST_POWER)
 
 
 def rounds_to(value: float, printed: str, digits: int) -> bool:
