@@ -267,7 +267,7 @@ async def bodies(crowd):
 
 ROWS = [forks, predictions, traces, large, sockets, playing, places, tables, worksheets, spirals, students]
 ROWS += [edits, bodies]
-SOAK_ROWS = [spirals, tables, large, forks, partial(traces, rows=10_000), visitors, sockets, bodies]
+SOAK_ROWS = [spirals, tables, large, forks, partial(traces, rows=10_000), sockets, visitors, bodies]
 
 
 async def _lecture_until(over, http, server):
