@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from chalknet import limits
@@ -114,6 +116,7 @@ FLATS = [("a", 30.5, 1, 100), ("b", 41.0, 2, 170), ("c", 52.5, 2, 190), ("d", 70
         ("Moyenne,56.5,2.4,224", 5),
         ("Σ,282.5,12,1120\nMittel,56.5,2.4,224\nLargest,88.5,4,400", 5),
         ("Все,56.5,12,1120\nSource: a survey", 5),
+        ("Total,280,12,1100\nAverage,56,2.5,220", 5),
         ("f,56.5,2,230", 6),
         ("f,52.5,2,190", 6),
         ("f,300,12,1120", 6),
@@ -219,7 +222,7 @@ def test_a_cell_is_read_in_the_light_of_its_column(cells, values):
 
 def test_extremes_at_the_foot_are_samples_unless_a_mean_below_omits_them():
     marks = "name,a,b\nAnn,1,20\nBob,2,90\nCat,7,40\nDan,4,70\nMax,7,90\n"
-    assert (read(marks).rows, read(marks + "Least,1,20\nUsual,3.5,55\n").rows) == (5, 4)
+    assert (read(marks).rows, read(marks + "Least,1,20\nAverage,3.5,55\n").rows) == (5, 4)
 
 
 def test_a_header_with_commas_settles_what_the_commas_below_it_are():
@@ -377,6 +380,9 @@ def test_a_table_survives_storage():
         (",area,area,price\n,min,max,max\nyear,,,", ["year", "min", "area max", "price max"]),
         (",area,,price\n,min,max,max\nyear,,,", ["year", "min", "area max", "price"]),
         ("No,area,floor,price\n,m2,level,$", ["No", "area", "floor", "price"]),
+        ("No,flat,,price\n,area,floor,$", ["No", "area", "floor", "price"]),
+        ("No,flat,,price\nNo,area,floor,руб.", ["No", "area", "floor", "price"]),
+        ("Report,,,March\nNo,area,floor,price", ["No", "area", "floor", "price"]),
     ],
 )
 def test_a_header_in_two_rows_gives_each_column_its_own_name(header, expected):
@@ -439,3 +445,43 @@ def test_a_pupil_whose_score_is_the_mean_of_those_above_ends_no_table():
     pupils = "name,score\nAnn,45\nBob,70\nCid,90\nDan,35\nEve,60\nFay,81\nGus,44"
     assert read(pupils).rows == 7
     assert read(pupils.split("Eve")[0] + "Class average,60\nMax,90").rows == 4
+
+
+@pytest.mark.parametrize(("over", "under"), [("{}", None), (None, "{} Total")])
+def test_the_sums_of_groups_of_groups_are_no_samples(over, under):
+    def summed(name, lines, rows):
+        total = ",".join(map(str, [(over or under).format(name), *map(sum, zip(*rows, strict=True))]))
+        return [total, *lines] if over else [*lines, total]
+
+    lines = []
+    for town, groups in {"Omsk": ["north", "west"], "Tver": ["south"], "Orel": ["south", "north"]}.items():
+        inner = [line for g in groups for line in summed(g, [f"flat,{a},{b}" for a, b in GROUPS[g]], GROUPS[g])]
+        lines += summed(town, inner, [row for g in groups for row in GROUPS[g]])
+    preview = read("\n".join(["place,area,price", *lines]))
+    assert [row[0] for row in preview.preview] == ["flat"] * 11
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("name,x,y\nAnn,0,2\nBob,1,0\nCid,2,1\nDan,3,3\nEve,4,0\nFay,5,0\nGus,6,0", 7),
+        ("sex,cases\n" + "Total,0\n" * 10, 10),
+        ("x,note\n0,\n3,\n0,\n0,sick\n0,\n1,", 6),
+        ("month,pairs\nJan,1\nFeb,1\nMar,2\nApr,3\nMay,5\nJun,8\nJul,13\nAug,21\nSep,34\nOct,55\nNov,89", 11),
+        ("образование,доход\nвысшее,90\nначальное,30\nвысшее,75\nсреднее,48", 4),
+        ("name,x,y\nAnn,5,2\nBob,1,7\nCid,2,1\nDan,0,0\nClass total,8,10", 4),
+        ("name,x,y\nAnn,5,2\nBob,1,7\nCid,2,1\nClass total,8,10\nDan,4,4", 4),
+        ("loss,cars\npartial,1\ntotal,1\npartial,2\ntotal,2\npartial,1\ntotal,3\npartial,1\ntotal,2", 8),
+    ],
+)
+def test_no_sample_is_taken_for_a_total(text, rows):
+    assert read(text).rows == rows
+
+
+def test_small_tables_of_counts_keep_every_row():
+    draw = random.Random(0)
+    for _ in range(300):
+        rows, width = draw.randint(4, 10), draw.randint(1, 3)
+        cells = [draw.choices(["", "0", "1", "2", "3"], [1, 5, 5, 3, 2], k=width) for _ in range(rows)]
+        text = "\n".join(",".join([f"pupil{k}", *row]) for k, row in enumerate(cells))
+        assert read_table(text.encode(), ReadOptions(header=False, skip=0)).rows == rows, text

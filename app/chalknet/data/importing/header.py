@@ -60,14 +60,20 @@ def fills_blanks(upper: Cells, lower: Cells, body: Sequence[Cells]) -> bool:
     return not numbers_in(lower) and any(map(is_word, _over_numbers(under_blanks, body)))
 
 
-def repeats_a_name(cells: Cells) -> bool:
+def _repeats_a_name(cells: Cells) -> bool:
     named = [cell for cell in cells if cell]
     return len(set(named)) < len(named)
 
 
+def continues(upper: Cells, lower: Cells) -> bool:
+    """Whether `lower` is no header alone: it repeats a name, has a mere sign, or shares a merged cell with `upper`."""
+    has_sign = any(cell and not any(map(str.isalnum, cell)) for cell in lower[1:])
+    return _repeats_a_name(lower) or has_sign or (bool(upper[0]) and lower[0] in ("", upper[0]))
+
+
 def names_groups(upper: Cells, lower: Cells) -> bool:
     """Whether `upper` names groups of columns: pandas repeats a group's name, and a merged cell leaves blanks."""
-    return repeats_a_name(upper) or any(low and not up for up, low in zip(upper[1:], lower[1:], strict=False))
+    return _repeats_a_name(upper) or any(low and not up for up, low in zip(upper[1:], lower[1:], strict=False))
 
 
 def names_in_groups(upper: Cells, lower: Cells) -> list[str]:
@@ -75,11 +81,11 @@ def names_in_groups(upper: Cells, lower: Cells) -> list[str]:
     groups = [upper[0]]
     for cell in upper[1:]:
         groups.append(cell or groups[-1])
-    widths, counts, is_merged = Counter(groups), Counter(lower), not repeats_a_name(upper)
+    widths, counts, is_merged = Counter(groups), Counter(lower), not _repeats_a_name(upper)
     names = []
     for group, up, low in zip(groups, upper, lower, strict=False):
         is_unit = is_merged and up and widths[group] == 1
-        if is_unit or not low:
+        if is_unit or low in ("", up):
             names.append(up)
         else:
             names.append(f"{group} {low}".strip() if counts[low] > 1 else low)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from chalknet.data.dataset import check_size
 from chalknet.data.importing.cells import is_word, label, typed_number
 from chalknet.data.importing.header import (
+    continues,
     fills_blanks,
     is_header,
     is_units,
@@ -15,7 +16,6 @@ from chalknet.data.importing.header import (
     names_in_groups,
     numbers_columns,
     numbers_in,
-    repeats_a_name,
 )
 from chalknet.data.importing.options import ReadOptions
 from chalknet.refusals import Refusal
@@ -25,10 +25,10 @@ SPARE_LINES = 1000
 UNCOMPUTED = "=\u2026"
 _LOOK = 50
 _TITLE_LINES = 5
+_FEW_LEVELS = 5
 _RULE = re.compile(r"[-=:+_ ]*[-=_]{3}[-=:+_ ]*|```\w*")
-_TOTAL = re.compile(
-    r"((grand |sub)?totals?|sum|average|mean|(итого|всего|сумма|среднее|в среднем)( по .*| значение)?)( *:)?", re.I
-)
+_TOTAL = re.compile(r"((grand |sub)?totals?|sum|(итого|всего|сумма|в среднем)( по .*)?)( *:)?", re.I)
+_MEAN = re.compile(r"(average|mean|среднее( по .*| значение)?)( *:)?", re.I)
 
 
 class Row(NamedTuple):
@@ -149,7 +149,7 @@ def _start(rows: list[Row], width: int, spaced: bool) -> int:
             # Where spaces separate, a title may have as many words as the table has columns.
             if not (spaced and _is_heading(rows[i + 1].cells, width)):
                 above = rows[i - 1].cells if i else []
-                needs_groups = repeats_a_name(cells) and _fits(above, width) and len(_filled(above)) > 1
+                needs_groups = _fits(above, width) and len(_filled(above)) > 1 and continues(above, cells)
                 return i - 1 if needs_groups and is_units(cells, [row.cells for row in rows[i + 1 :]]) else i
         elif not is_word(_filled(cells)[0]) or (whole and not spaced):
             break
@@ -175,16 +175,19 @@ def _without_remarks(rows: list[Row], width: int) -> list[Row]:
 
 
 def _without_named_totals(rows: list[Row]) -> list[Row]:
-    """Drops the last rows that are called totals. A grade of “average” is told from them by being in other rows too."""
-    while len(rows) > 1:
-        j, name = next((j, cell) for j, cell in enumerate(rows[-1].cells) if cell)
-        if not _TOTAL.fullmatch(name):
-            break
-        alike = sum(row.cells[j : j + 1] == [name] for row in rows)
-        if alike > 1:
-            break
+    while len(rows) > 1 and _ends_in_total(rows):
         rows.pop()
     return rows
+
+
+def _ends_in_total(rows: list[Row]) -> bool:
+    """Among categories, “average” may be a grade, and “среднее” a level of schooling: only arithmetic can tell."""
+    j, name = next((j, cell) for j, cell in enumerate(rows[-1].cells) if cell)
+    if not (_TOTAL.fullmatch(name) or _MEAN.fullmatch(name)):
+        return False
+    words = [cell for row in rows[:-1] for cell in row.cells[j : j + 1] if is_word(cell)]
+    are_categories = bool(words) and (len(words) < _FEW_LEVELS or len(set(words)) < len(words))
+    return name not in words and not (are_categories and _MEAN.fullmatch(name))
 
 
 def _is_footer(cells: list[str], first: list[str], width: int) -> bool:
@@ -193,7 +196,7 @@ def _is_footer(cells: list[str], first: list[str], width: int) -> bool:
         return True
     if not is_word(cells[0]):
         return False
-    if _TOTAL.fullmatch(cells[0]) and not _fits(cells, width):
+    if (_TOTAL.fullmatch(cells[0]) or _MEAN.fullmatch(cells[0])) and not _fits(cells, width):
         return True
     if len(_filled(cells)) == 1:
         return typed_number(first[0]) is not None or (len(cells) == 1 and " " in cells[0]) or ": " in cells[0]

@@ -11,7 +11,7 @@ from chalknet.data.importing.options import ReadOptions
 from chalknet.data.importing.roles import Choice, guess_roles
 from chalknet.data.importing.sheet import Workbook, read_sheet
 from chalknet.data.importing.subtotals import subtotal_rows
-from chalknet.data.importing.totals import rows_above_totals
+from chalknet.data.importing.totals import total_rows
 from chalknet.data.sources import Kind
 from chalknet.model import Model
 from chalknet.refusals import Refusal, TooLarge
@@ -124,9 +124,8 @@ def _from_rows(rows: list[Row], options: ReadOptions, marks: declared.Marks | No
         (rows, marks), options = orange, options.model_copy(update={"header": True})
     layout = find_table(rows, options)
     columns, decimal = read_columns(layout, options, marks or {})
-    rows_found = len(layout.lines)
-    totals = set() if marks else subtotal_rows(columns) or set(range(rows_above_totals(columns), rows_found))
-    samples = [row for row in range(rows_found) if row not in totals]
+    totals = set() if marks else subtotal_rows(columns) or total_rows(columns)
+    samples = [row for row in range(len(layout.lines)) if row not in totals]
     if totals:
         columns = tuple(column.only(samples) for column in columns)
     found = {"decimal": decimal, "header": layout.names is not None, "skip": layout.first_line - 1}

@@ -1,94 +1,88 @@
-"""Finding the rows of totals and averages at a table's foot by their arithmetic."""
+"""Finding the rows of totals and averages at a table's foot.
 
+To lose a sample is worse than to keep a total, and small numbers often add up by chance. So a row must have the right
+arithmetic, and also be called a summary or have numbers that no sample would hit upon.
+"""
+
+import math
 import re
 from collections.abc import Sequence
+from decimal import Decimal
 
 import numpy as np
 
 from chalknet.data.encoding import Array
 from chalknet.data.importing.columns import Column
 
+NO_ACCIDENT = 1e-5
 _FOOT_ROWS = 8
 _FEWEST_SAMPLES = 3
-# With so many rows above it, a row that is their sum is no accident, even if nothing else sets it apart.
-_ENOUGH_FOR_SUMS = 5
-_SUMMARY = re.compile(
-    r"\b((sub)?totals?|sum|all|overall|mean|average|avg|median|min(imum)?|max(imum)?|count|std|sd|stdev|deviation"
-    r"|итог\w*|всего|все|сумм\w*|средн\w*|ср|медиана|мин(имум)?|макс(имум)?|отклонение|целом|Σ)\b",
-    re.I,
-)
+_ROWS_FOR_STEP = 20
+_SUM_OR_MEAN = r"(sub)?totals?|sum|overall|mean|average|avg|итог[ои]?|всего|разом|сумма|средн\w+|ср|целом|Σ"
+_OTHER_STATISTIC = r"all|median|min(imum)?|max(imum)?|count|std?|sd|stdev|deviation|variance"
+_OTHER_IN_RUSSIAN = r"все|медиана|мин(имум)?|макс(имум)?|количество|отклонение|дисперсия"
+_SUMMARY = re.compile(rf"\b({_SUM_OR_MEAN})\b", re.I)
+_STATISTIC = re.compile(rf"\b({_SUM_OR_MEAN}|{_OTHER_STATISTIC}|{_OTHER_IN_RUSSIAN})\b", re.I)
 
 
-def rows_above_totals(columns: Sequence[Column]) -> int:
-    """How many of the rows are samples. Under the first summary, rows such as the minimum need only a label."""
+def total_rows(columns: Sequence[Column]) -> set[int]:
+    """A sum or a mean of all the samples, and with it the other statistics that stand below the samples."""
     rows = len(columns[0].cells)
-    for first in range(max(_FEWEST_SAMPLES, rows - _FOOT_ROWS), rows):
-        summary = next((row for row in range(first, rows) if not _is_order_statistic(columns, row, first)), rows - 1)
-        if _is_summary(columns, summary, first) and all(
-            _is_labelled(columns, row) or _is_summary(columns, row, first) for row in range(summary + 1, rows)
-        ):
-            return first
-    return rows
+    for samples in reversed(range(max(_FEWEST_SAMPLES, rows - _FOOT_ROWS), rows)):
+        foot = range(samples, rows)
+        found = {row for row in foot if _is_summary(columns, row, samples)}
+        if not found:
+            continue
+        found |= {row for row in foot if _is_called(_STATISTIC, columns, row) or _is_extreme(columns, row, samples)}
+        if samples in found:
+            return found
+    return set()
 
 
-def _is_order_statistic(columns: Sequence[Column], row: int, samples: int) -> bool:
-    """A labelled row of minimums, maximums or medians. It could be a sample, unless a sum or a mean below omits it."""
+def chance(value: float, others: Array) -> float:
+    """Roughly how likely one more sample is to be just `value`: a Cauchy density, times the step of the numbers."""
+    if value in others:
+        return 1.0
+    billionths = (int(Decimal(str(number)).scaleb(9)) for number in (value, *others[-_ROWS_FOR_STEP:]))
+    step = max(math.gcd(*billionths), 1) / 10**9
+    spread = np.maximum(others.std(), step)
+    return float(step / (math.pi * spread * (1 + ((value - others.mean()) / spread) ** 2)))
+
+
+def _is_called(words: re.Pattern[str], columns: Sequence[Column], row: int) -> bool:
+    """A grade of “average” is told from a label by being in other rows too."""
+    cells = ((column, column.cells[row]) for column in columns)
+    return any(isinstance(cell, str) and words.search(cell) and column.counts[cell] == 1 for column, cell in cells)
+
+
+def _numbers(columns: Sequence[Column], row: int, samples: int) -> list[tuple[float, Array]]:
+    """Each number in the row, with those that the first `samples` have in its column."""
     pairs = [(c.numbers[row], c.numbers[:samples]) for c in columns if isinstance(c.cells[row], float)]
-    return (
-        bool(pairs)
-        and _is_labelled(columns, row)
-        and any(
-            all(not np.isnan(above).all() and np.isclose(value, statistic(above)) for value, above in pairs)
-            for statistic in (np.nanmin, np.nanmax, np.nanmedian)
-        )
+    return [(value, above[~np.isnan(above)]) for value, above in pairs]
+
+
+def _is_extreme(columns: Sequence[Column], row: int, samples: int) -> bool:
+    """Whether the row has each column's least value, or each one's greatest."""
+    pairs = _numbers(columns, row, samples)
+    return bool(pairs) and any(
+        all(len(above) and value == extreme(above) for value, above in pairs) for extreme in (np.min, np.max)
     )
 
 
-def _is_labelled(columns: Sequence[Column], row: int, any_name: bool = True) -> bool:
-    """Whether the row has a word that no other row has, or a gap where hardly any has.
-
-    In a column of names every word is such, so without `any_name` it must speak of a summary.
-    """
-    for column in columns:
-        cell, first = column.cells[row], column.cells[:_FEWEST_SAMPLES]
-        has_names = all(isinstance(each, str) and column.counts[each] == 1 for each in first)
-        if has_names and not any_name and isinstance(cell, str) and not _SUMMARY.search(cell):
-            continue
-        if not isinstance(cell, float) and column.counts[cell] <= (1 if cell else _FOOT_ROWS):
-            return True
-    return False
-
-
+@np.errstate(all="ignore")
 def _is_summary(columns: Sequence[Column], row: int, samples: int) -> bool:
-    """Whether each number in the row is the sum, the mean or the count of the first `samples` in its column."""
-    sums = means = 0
-    for column in columns:
-        value = column.numbers[row]
-        if np.isnan(value):
-            continue
-        above = column.numbers[:samples]
-        above = above[~np.isnan(above)]
-        if len(above) < _FEWEST_SAMPLES:
-            if value != samples:
-                return False
-            continue
-        with np.errstate(all="ignore"):
-            if _is_rounded(value, above.sum(), above) and not above.min() <= value <= above.max():
-                sums += 1
-            elif _is_rounded(value, above.mean(), above):
-                # A mean that is also one of the values says nothing: a sample may well have it.
-                means += value not in above
-            elif value not in (samples, samples + 1) and not _is_rounded(value, above.sum(), above):
-                return False
-    # One number may well fit by chance, and then a pupil's name would end the table.
-    labelled = _is_labelled(columns, row, any_name=sums + means > 1)
-    if sums:
-        return labelled or (sums > 1 and samples >= _ENOUGH_FOR_SUMS)
-    return means > (0 if labelled else 2) or (means > 1 and row > samples)
+    """Whether each number in the row is the sum, the mean or the count of the first `samples`, and not by accident."""
+    chances = []
+    for value, above in _numbers(columns, row, samples):
+        if len(above) and (_is_rounded(value, above.sum(), above) or _is_rounded(value, above.mean(), above)):
+            chances.append(chance(value, above))
+        elif value not in (samples, row + 1):
+            return False
+    return bool(chances) and (_is_called(_SUMMARY, columns, row) or math.prod(chances) < NO_ACCIDENT)
 
 
 def _is_rounded(shown: float, exact: float, values: Array) -> bool:
     """Whether `shown` is `exact` to the digits that it has, and those are fine enough to tell."""
     decimals = len(np.format_float_positional(shown, trim="-").partition(".")[2])
-    tolerance = min(0.5001 * 10.0**-decimals, 0.05 * float(values.std()))
-    return bool(abs(shown - exact) <= max(tolerance, 1e-9 * abs(exact)))
+    tolerance = min(0.5001 * 10.0**-decimals, 0.1 * float(values.std()))
+    return math.isclose(shown, exact, rel_tol=1e-9, abs_tol=tolerance)
