@@ -25,9 +25,10 @@ def check_state(text):
 @pytest.mark.parametrize(
     ("lesson", "place", "lacks"),
     [
-        ("perceptron", "y2", {"forecast", "surface", "descent"}),
-        ("recurrent-xor", "p0", {"forecast", "borders"}),
-        ("forecast", "p0", {"borders", "answers", "output_map", "neuron_maps"}),
+        ("perceptron", "y2", {"forecast", "surface", "descent", "answered_classes"}),
+        ("recurrent-xor", "p0", {"forecast", "borders", "answered_classes"}),
+        ("forecast", "p0", {"borders", "answers", "answered_classes", "output_map", "neuron_maps"}),
+        ("letters", "p0", {"forecast", "borders", "output_map", "neuron_maps"}),
     ],
 )
 def test_every_part_that_a_page_is_sent_is_exactly_of_its_declared_type(server, lesson, place, lacks):

@@ -40,7 +40,7 @@ function Entry({ run }: { run: Compared }) {
 function describe({ updates, weights_set, training }: PageSettings["edits"][number]) {
   const changes = Object.entries(training).map(([name, value]) => `${t(`setup.${name}`)}: ${inFull(value as number)}`);
   if (weights_set) changes.push(t("curve.weights_set", { count: weights_set }));
-  return t("curve.edit", { updates, what: changes.join(", ") });
+  return t(updates ? "curve.edit" : "curve.edit_at_start", { updates, what: changes.join(", ") });
 }
 
 function LastEdit() {

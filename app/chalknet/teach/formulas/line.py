@@ -86,7 +86,7 @@ def print_line(line: Line, digits: int, text: str | None = None) -> Printed:
     result, formula = line
     text = text or show(result.value, digits)
     symbol, shown = markup.at(result.place, result.symbol or ""), markup.at(result.place, text)
-    if formula is None:
+    if formula is None or (isinstance(formula, Leaf) and not formula.symbol):
         return Printed(symbol, None, None, shown, result.value, False)
     _, operands, is_exact = fit([(formula, text)], digits)
     in_symbols = typeset(formula, lambda leaf: leaf.symbol or operands[leaf], SYMBOLIC_TERMS)
