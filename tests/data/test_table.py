@@ -117,6 +117,7 @@ FLATS = [("a", 30.5, 1, 100), ("b", 41.0, 2, 170), ("c", 52.5, 2, 190), ("d", 70
         ("Σ,282.5,12,1120\nMittel,56.5,2.4,224\nLargest,88.5,4,400", 5),
         ("Все,56.5,12,1120\nSource: a survey", 5),
         ("Total,280,12,1100\nAverage,56,2.5,220", 5),
+        ("Среднее,56.5,2.4,224\nМин,30.5,1,100\nМакс,88.5,4,400", 5),
         ("f,56.5,2,230", 6),
         ("f,52.5,2,190", 6),
         ("f,300,12,1120", 6),
@@ -220,9 +221,9 @@ def test_a_cell_is_read_in_the_light_of_its_column(cells, values):
     assert [row[1] for row in read("a;b\n" + "".join(f"1;{cell}\n" for cell in cells)).preview] == values
 
 
-def test_extremes_at_the_foot_are_samples_unless_a_mean_below_omits_them():
+def test_extremes_at_the_foot_are_samples_unless_both_are_called_so():
     marks = "name,a,b\nAnn,1,20\nBob,2,90\nCat,7,40\nDan,4,70\nMax,7,90\n"
-    assert (read(marks).rows, read(marks + "Least,1,20\nAverage,3.5,55\n").rows) == (5, 4)
+    assert (read(marks).rows, read(marks + "Min,1,20\nAverage,3.5,55\n").rows) == (5, 4)
 
 
 def test_a_header_with_commas_settles_what_the_commas_below_it_are():

@@ -6,7 +6,7 @@ arithmetic, and also be called a summary or have numbers that no sample would hi
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 
 import numpy as np
@@ -26,17 +26,20 @@ _STATISTIC = re.compile(rf"\b({_SUM_OR_MEAN}|{_OTHER_STATISTIC}|{_OTHER_IN_RUSSI
 
 
 def total_rows(columns: Sequence[Column]) -> set[int]:
-    """A sum or a mean of all the samples, and with it the other statistics that stand below the samples."""
-    rows = len(columns[0].cells)
+    """A sum or a mean of all the samples, with the statistics beside it; or else a minimum and a maximum."""
+    rows, by_range = len(columns[0].cells), set[int]()
     for samples in reversed(range(max(_FEWEST_SAMPLES, rows - _FOOT_ROWS), rows)):
         foot = range(samples, rows)
-        found = {row for row in foot if _is_summary(columns, row, samples)}
-        if not found:
-            continue
-        found |= {row for row in foot if _is_called(_STATISTIC, columns, row) or _is_extreme(columns, row, samples)}
-        if samples in found:
+        summaries = {row for row in foot if _is_summary(columns, row, samples)}
+        called = {row for row in foot if _is_called(_STATISTIC, columns, row)}
+        least, greatest = ({row for row in foot if _has(end, columns, row, samples)} for end in (np.min, np.max))
+        found = summaries | called | least | greatest
+        if summaries and samples in found:
             return found
-    return set()
+        # Max alone may be a pupil.
+        if (least - greatest) & called and (greatest - least) & called:
+            by_range = by_range or called
+    return by_range
 
 
 def chance(value: float, others: Array) -> float:
@@ -61,12 +64,9 @@ def _numbers(columns: Sequence[Column], row: int, samples: int) -> list[tuple[fl
     return [(value, above[~np.isnan(above)]) for value, above in pairs]
 
 
-def _is_extreme(columns: Sequence[Column], row: int, samples: int) -> bool:
-    """Whether the row has each column's least value, or each one's greatest."""
+def _has(extreme: Callable[[Array], float], columns: Sequence[Column], row: int, samples: int) -> bool:
     pairs = _numbers(columns, row, samples)
-    return bool(pairs) and any(
-        all(len(above) and value == extreme(above) for value, above in pairs) for extreme in (np.min, np.max)
-    )
+    return bool(pairs) and all(len(above) and value == extreme(above) for value, above in pairs)
 
 
 @np.errstate(all="ignore")
