@@ -67,7 +67,8 @@ def test_a_noun_agrees_with_its_count(language, count, said):
 
 
 def test_python_and_the_page_fill_in_every_message_alike():
-    values = [0, 1, 2, 5, 11, 21, 104, 1000, 1234567, 123456789012, -3, 1e6, 1.5, 0.1 + 0.2, 1e-5, 2.5e-9, 1e30, "$& #"]
+    values = [0, 1, 2, 5, 11, 21, 104, 1000, 1234567, 123456789012, -3, 1e6, 1.5, 0.1 + 0.2, 1e-5, 2.5e-9, 1e30]
+    values += ["$& #", "руб."]
     cases = [
         (language, key, text, {name: value for name, _ in placeholders(text)})
         for language in WHOLE
@@ -117,3 +118,8 @@ def test_the_words_of_activations_losses_and_optimisers_are_all_in_one_file(lang
 def test_a_built_in_lesson_leaves_its_words_to_the_catalogues():
     for file in ROOT.glob("app/chalknet/teach/lessons/gallery/*.json"):
         assert not json.loads(file.read_bytes()).keys() & {"title", "summary", "credit", "notes"}, file.name
+
+
+def test_a_name_that_ends_in_a_point_ends_its_sentence_once():
+    key = next(key for key, text in own_messages("ru").items() if text == "Цель: {target}.")
+    assert say("ru", key, target="Цена, руб.") == "Цель: Цена, руб."

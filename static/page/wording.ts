@@ -33,10 +33,11 @@ export function writeNumber(value: number, language: string): string {
 
 /** `{name}` is a value, and `{name:# input|# inputs}` a count with its forms in the language it is `writtenIn`. */
 export function fill(message: string, values: Values, language: string, writtenIn = language): string {
-  return message.replace(/\{(\w+)(?::([^}]*))?\}/g, (_, name: string, given = "#") => {
+  return message.replace(/\{(\w+)(?::([^}]*))?\}(\.?)/g, (_, name: string, given = "#", stop: string) => {
     const value = values[name], forms: string[] = given.split("|"), last = forms.length - 1;
-    if (typeof value !== "number") return forms[last].split("#").join(value);
+    // The point of “руб.” also ends its sentence.
+    if (typeof value !== "number") return forms[last].split("#").join(value) + (`${value}`.endsWith(".") ? "" : stop);
     const position = last && Math.min(pluralPosition(writtenIn)(value), last);
-    return forms[position].replaceAll("#", writeNumber(value, language));
+    return forms[position].replaceAll("#", writeNumber(value, language)) + stop;
   });
 }

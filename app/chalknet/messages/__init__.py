@@ -109,8 +109,10 @@ def _filled(value: Value, forms: list[str], wording: Language, language: Languag
 def pieces(language: Language, key: str, values: Mapping[str, Value | T]) -> Iterator[str | T]:
     """A message from left to right. A value that is neither text nor a number comes through as it is."""
     wording = language if key in own_messages(language) else ENGLISH
+    value: Value | T = ""
     for words, name, forms, _ in Formatter().parse(own_messages(wording)[key]):
-        yield words
+        # The point of “руб.” also ends its sentence.
+        yield words.removeprefix(".") if isinstance(value, str) and value.endswith(".") else words
         if not name:
             continue
         value = values[name]
