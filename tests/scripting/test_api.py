@@ -217,3 +217,31 @@ def test_the_trace_of_a_network_that_cannot_learn_numbers_no_update():
     lines = str(chalknet.trace({"network": LINE, "data": {"inputs": [[1]]}})).splitlines()
     assert "Update" not in lines[0]
     assert "Update 1" in str(chalknet.trace("or")).splitlines()[0]
+
+
+def test_a_text_file_is_a_table_unless_it_holds_a_spec(tmp_path):
+    (tmp_path / "people.txt").write_text(PEOPLE)
+    (tmp_path / "spec.txt").write_text(json.dumps(OR), "utf-16")
+    assert chalknet.train(tmp_path / "people.txt", target="size", updates=1).data.rows == 40
+    assert chalknet.train(tmp_path / "spec.txt", updates=1).data.rows == 4
+
+
+def test_a_choice_of_columns_or_a_window_applies_to_the_table_that_is_given():
+    def inputs(data):
+        return chalknet.train({"data": data}, table=PEOPLE.encode(), target="weight", updates=1).data.inputs
+
+    assert inputs({"window": 2}) == ["t−2", "t−1"]
+    assert inputs({"inputs": ["size"]}) == ["size"]
+    assert inputs({"set": "or"}) == inputs(OR["data"]) == inputs({})
+
+
+def test_the_exported_script_takes_the_frame_that_was_trained_on(tmp_path):
+    import pandas as pd
+
+    frame = pd.DataFrame({"price": [3.5, 9, 4, 7.5], "lift": [True, False, True, False], 7: [30, None, 41, 60]})
+    trained = chalknet.train(frame.convert_dtypes(), target="price", updates=5)
+    trained.export(tmp_path / "network.py")
+    answer = runpy.run_path(str(tmp_path / "network.py"))["answer"]
+    assert np.allclose(answer(frame.convert_dtypes().iloc[:, ::-1]), trained.predict(frame))
+    with pytest.raises(ValueError, match="list of rows"):
+        answer([True, 30])

@@ -43,6 +43,7 @@ S = TypeVar("S", bound=Spec | Task)
 
 LESSON_EPOCHS = 10_000  # for a lesson that names only an error to reach
 _TABLE_ENDINGS = (".csv", ".tsv", ".tab", ".arff", ".xlsx", ".xls", ".ods")
+_TEXT_ENDINGS = (".txt", ".data", ".dat")
 _ROW_KEYS = ("inputs", "targets", "test_inputs", "test_targets")
 _CALL_KEYS = {"stop", "grid", "seeds", "keep_weights"}
 _LESSON, _OPTIONS, _TASK = TypeAdapter(lessons.Lesson), TypeAdapter(ReadOptions), TypeAdapter(Task)
@@ -73,8 +74,14 @@ def was_read(file: File) -> bool:
 def is_table(source: object) -> bool:
     """Whether what stands in a spec's place is plainly a table."""
     if isinstance(source, str | os.PathLike):
-        return str(source).lower().endswith(_TABLE_ENDINGS)
+        name = str(source).lower()
+        return name.endswith(_TABLE_ENDINGS) or (name.endswith(_TEXT_ENDINGS) and not _holds_json(source))
     return isinstance(source, Table) or dataframes.is_frame(source)
+
+
+def _holds_json(file: File) -> bool:
+    """Notepad names a spec .txt too. Byte order marks and UTF-16's zeros may come before its brace."""
+    return _content(file).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"{")
 
 
 def table_from(source: TableSource, options: Mapping[str, Any]) -> Table:
@@ -203,6 +210,14 @@ def load(source: Source | None, table: TableSource | None = None, target: Target
     return given.with_network()
 
 
+def _chooses_columns(data: object) -> bool:
+    """Whether `data` is neither a built-in set nor rows written out."""
+    if not isinstance(data, Mapping) or "set" in data:
+        return False
+    inputs = data.get("inputs", [])
+    return isinstance(inputs, list | tuple) and all(isinstance(each, str | int) for each in inputs)
+
+
 def _loaded(written: Any, table: TableSource | None) -> Given:
     if isinstance(written, Mapping) and "spec" in written and "title" in written:
         written = parse(_LESSON, written)
@@ -214,7 +229,7 @@ def _loaded(written: Any, table: TableSource | None) -> Given:
     data = fields.get("data")
     names_table = isinstance(data, Mapping) and "table" in data
     if table is not None:
-        chosen = plain(data) if names_table else {}
+        chosen = plain(data) if names_table or _chooses_columns(data) else {}
         return Given(fields | {"data": chosen | {"table": ""}}, lesson, table_from(table, {}))
     arrays = {}
     if isinstance(data, Mapping):
