@@ -56,3 +56,47 @@ def test_every_part_that_a_page_is_sent_is_exactly_of_its_declared_type(server, 
                     check_state(content)
                     socket.send('{"type":"ack"}')
     run.do("pause")
+
+
+class Page:
+    """Keeps the latest of each part, as the page does."""
+
+    def __init__(self, socket):
+        self.socket, self.parts = socket, {}
+        socket.send(json.dumps({"type": "view", "sketch": True, "plots": ["map"], "selected": "p0"}))
+
+    def next_state(self):
+        while True:
+            frame = self.socket.recv(timeout=20)
+            for name, content in decoded(frame) if isinstance(frame, bytes) else [("state", frame)]:
+                if name in parts.MAKERS:
+                    self.parts[name] = content
+                elif name == "state" and '"explained"' in content:
+                    self.socket.send('{"type":"ack"}')
+                    return json.loads(content)
+
+
+@pytest.mark.parametrize("lesson", ["iris", "circle", "curve"])
+def test_the_scores_are_of_each_frames_update_and_so_is_every_part_after_a_pause(server, lesson):
+    desk, seen = server.desk(lesson=lesson), {}
+    desk.do("fork")
+    with desk.socket() as socket:
+        page = Page(socket)
+        page.next_state()
+        desk.do("play", by="epoch", per_second=30)
+        while len(seen) < 5:
+            state = page.next_state()
+            seen[state["updates"]] = page.parts["scores"]
+        desk.do("pause")
+        while page.next_state()["playing"]:
+            pass
+        with desk.socket() as other_socket:
+            newcomer = Page(other_socket)
+            newcomer.next_state()
+        assert newcomer.parts.items() <= page.parts.items()
+        for updates, scores in seen.items():
+            desk.do("seek", updates=updates)
+            while page.next_state()["updates"] != updates:
+                pass
+            assert page.parts["scores"] == scores
+    assert len({str(scores) for scores in seen.values()}) > 1

@@ -25,7 +25,6 @@ from chalknet.frames import (
 )
 from chalknet.frames.view import Screen
 from chalknet.runs.surface import has_surface
-from chalknet.teach.epochs import has_epochs
 from chalknet.teach.figures.borders import has_borders
 
 _WEIGHT_BYTES_A_SECOND = 12_000
@@ -41,6 +40,7 @@ MAKERS: dict[str, Callable[[Screen], object]] = {
     "signals": numbers.signals,
     "curve": numbers.curve,
     "comparison": comparison.comparison,
+    "scores": results.scores,
     "insight": results.insight,
     "answers": results.answers,
     "answered_classes": results.answered_classes,
@@ -126,9 +126,8 @@ def needed(screen: Screen) -> Iterator[Part]:
     yield part("overfitted", len(setup.data.test_inputs) and history, interval=0.5)
     others = tuple((o.id, o.about.name, o.setup, o.head.updates, _ByIdentity(o.edits)) for o in screen.compared)
     yield part("comparison", others and (others, shown.id, setup, edits), interval=0.5, slow=bool(others))
-    # A threshold neuron is watched update by update, so its accuracy must keep up with the error beside it.
-    insight_interval = 0.0 if has_epochs(setup.problem) else 1.0
-    yield part("insight", (now, shown.status == "diverged", shown.goal), insight_interval)
+    yield part("scores", now)  # in every frame, like the error that they stand beside
+    yield part("insight", (now, shown.status == "diverged", shown.goal), interval=1.0)
     if racing:
         are_hidden = shows_neuron_maps and not network.recurrent  # but for a tooltip
         yield part("signals", (now, notation, wide), 0.25 if are_hidden else min(max(seconds_to_send, 0.05), 0.25))

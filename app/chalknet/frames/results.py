@@ -17,12 +17,16 @@ _FINELY_MAPPED_LINKS = 2_000
 
 
 @dataclass(frozen=True)
-class Insight:
-    train: Score | None
-    test: Score | None
+class Scores:
+    """Of the test rows, if there are any."""
+
+    classes: Score | None
     r2: float | None
-    test_r2: float | None
-    examples: list[tuple[float, float]]  # the target and the answer of some test rows, in the table's units
+    examples: list[tuple[float, float]]  # the target and the answer of some rows, in the table's units
+
+
+@dataclass(frozen=True)
+class Insight:
     gradients: list[float]  # the size of each weight matrix's
     diagnoses: list[Diagnosis]
     first_error: float
@@ -56,15 +60,15 @@ def _examples(screen: Screen) -> list[tuple[float, float]]:
     return list(zip(targets[:, 0].tolist(), _answers(screen, data.test_inputs[:_EXAMPLES])[:, 0].tolist(), strict=True))
 
 
+def scores(screen: Screen) -> Scores:
+    w, data = screen.shown.moment.state.weights, screen.shown.setup.data
+    test = len(data.test_inputs) > 0
+    return Scores(score(screen.network, w, data, test), r_squared(screen.network, w, data, test), _examples(screen))
+
+
 def insight(screen: Screen) -> Insight:
-    moment, data = screen.shown.moment, screen.shown.setup.data
     return Insight(
-        train=score(screen.network, moment.state.weights, data, test=False),
-        test=score(screen.network, moment.state.weights, data, test=True),
-        r2=r_squared(screen.network, moment.state.weights, data, test=False),
-        test_r2=r_squared(screen.network, moment.state.weights, data, test=True),
-        examples=_examples(screen),
-        gradients=gradient_sizes(moment.trace),
+        gradients=gradient_sizes(screen.shown.moment.trace),
         diagnoses=_diagnoses(screen.shown),
         first_error=screen.shown.history[0][0],
     )

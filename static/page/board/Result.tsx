@@ -42,9 +42,9 @@ function progress() {
 }
 
 function onTestRows() {
-  const { data } = parts.scene.value!, score = parts.insight.value?.test, best = overfitted.value;
+  const { data } = parts.scene.value!, score = parts.scores.value?.classes, best = overfitted.value;
   if (racing.value || isUntrained.value || state.value!.status === "diverged") return "";
-  const right = score &&
+  const right = data.test_rows && score &&
     t("result.right", { right: Math.round(score.accuracy * data.test_rows), rows: data.test_rows });
   const isPast = best && state.value!.epochs > best[0] && state.value!.test_error! > 2 * best[1];
   const risen = isPast && t("result.risen", { epoch: Math.round(best[0]), error: show(best[1], digits.value) });
@@ -66,8 +66,8 @@ function Figure({ id, label, value }: { id: string; label: string; value: string
 
 /** The score that matters is on the test rows, if there are any. */
 function Score() {
-  const insight = parts.insight.value, { data } = parts.scene.value!, rows = data.test_rows ? "test" : "train";
-  const score = data.levels ? insight?.[rows]?.accuracy : insight?.[data.test_rows ? "test_r2" : "r2"];
+  const scores = parts.scores.value, { data } = parts.scene.value!, rows = data.test_rows ? "test" : "train";
+  const score = data.levels ? scores?.classes?.accuracy : scores?.r2;
   if (data.baseline === null || data.rows < 2) return null;
   return (
     <Figure

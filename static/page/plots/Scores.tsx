@@ -6,13 +6,13 @@ import { t } from "../messages.ts";
 import { parts } from "../run/shown.ts";
 
 export function Confusion() {
-  const insight = parts.insight.value, counts = (insight?.test ?? insight?.train)?.confusion;
+  const counts = parts.scores.value?.classes?.confusion;
   if (!counts) return null;
-  const { classes, levels } = parts.scene.value!.data, most = Math.max(...counts.flat());
+  const { classes, levels, test_rows } = parts.scene.value!.data, most = Math.max(...counts.flat());
   const names = counts.map((_, n) => classes[n] ?? (counts.length === 2 && levels ? show(levels[n], 2) : `${n + 1}`));
   // Long names would not fit over their columns, which then go by the rows' numbers.
   const longest = Math.max(...names.map((name) => name.length)), isNumbered = names.length * longest > 32;
-  const title = t(insight?.test ? "score.confusion_test" : "score.confusion");
+  const title = t(test_rows ? "score.confusion_test" : "score.confusion");
   return (
     <div class="scroller" tabIndex={0} role="group" aria-label={title}>
       <table class="confusion" style={`--classes:${names.length};--longest:${Math.min(longest, 16)}`}>
@@ -41,7 +41,7 @@ export function Confusion() {
 }
 
 export function Examples() {
-  const rows = parts.insight.value?.examples ?? [], targets = rows.map(([target]) => target);
+  const rows = parts.scores.value?.examples ?? [], targets = rows.map(([target]) => target);
   return (
     <table class="listing">
       <caption class="hint">{t("score.examples", { target: parts.scene.value!.data.output_names[0] })}</caption>

@@ -18,6 +18,7 @@ export const parts: { [Name in keyof Parts]: Signal<Parts[Name] | null> } = {
   signals: signal(null),
   curve: signal(null),
   comparison: signal(null),
+  scores: signal(null),
   insight: signal(null),
   answers: signal(null),
   answered_classes: signal(null),

@@ -32,7 +32,7 @@ _KEPT_BEAT_PAGES = 32
 _KEPT_FOR_A_CLASS = 128
 _SMALL_FRAME_BYTES = 20_000
 # These depend on nothing but the set-up and the moment, which guests' runs of one lesson share.
-_ALIKE_FOR_A_CLASS = ("scene", "figures", "beats", "insight", "output_map", "neuron_maps")
+_ALIKE_FOR_A_CLASS = ("scene", "figures", "beats", "scores", "insight", "output_map", "neuron_maps")
 # Ends a binary frame that no `state` will follow: beats sent ahead of the cursor.
 _AHEAD = parts.encode("ahead", True)
 _EARLY_SECONDS = 0.02  # a part that is due so soon goes with this frame
