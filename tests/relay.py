@@ -5,6 +5,13 @@ import socket
 import threading
 
 
+def _close(sockets):
+    for each in sockets:
+        with contextlib.suppress(OSError):
+            each.shutdown(socket.SHUT_RDWR)
+        each.close()
+
+
 class Relay:
     def __init__(self, server):
         self._target = ("127.0.0.1", server.port)
@@ -19,7 +26,10 @@ class Relay:
         self._working = False
         self._failures += 1
 
-    def recover(self):
+    def recover(self, resetting=False):
+        """With `resetting`, the dead connections are closed, as a server does once it hears from them again."""
+        if resetting:
+            _close(self._sockets[1:])
         self._working = True
 
     def _accept(self):
@@ -44,7 +54,4 @@ class Relay:
         return self
 
     def __exit__(self, *_):
-        for each in self._sockets:
-            with contextlib.suppress(OSError):
-                each.shutdown(socket.SHUT_RDWR)
-            each.close()
+        _close(self._sockets)

@@ -46,6 +46,11 @@ function unreachable() {
   return refusal("unreachable");
 }
 
+const PATIENCE_MS = 5000;
+
+/** For a quick call that others wait behind, which a failed network might never end. A published site needs none. */
+export const deadline = () => published ? undefined : AbortSignal.timeout(PATIENCE_MS);
+
 interface Options {
   method?: string;
   json?: unknown;
@@ -59,7 +64,7 @@ export async function request(path: string, { json, body, key, method, signal }:
   method ??= body ? "POST" : "GET";
   const headers = { ...ownHeaders(), ...key && { authorization: `Bearer ${key}` } };
   const response = await fetch(urlOf(path), { method, body, headers, signal }).catch(() => {
-    throw signal?.aborted ? refusal("cancelled") : unreachable();
+    throw signal?.reason?.name === "AbortError" ? refusal("cancelled") : unreachable();
   });
   reachable.value = true;
   if (response.ok) return response;

@@ -1,6 +1,6 @@
 // How the class is doing: the steps that trip it, and each variant's answers.
 import { useEffect, useState } from "preact/hooks";
-import { api, reasonOf } from "../page/api.ts";
+import { api, deadline, reasonOf } from "../page/api.ts";
 import { Formula } from "../page/Math.tsx";
 import { t } from "../page/messages.ts";
 import { slipWords } from "./Frame.tsx";
@@ -18,7 +18,7 @@ function useProgress({ id, key }: PracticeSet) {
     let shown = "", open = true;
     (async () => {
       while (open) {
-        await api<ClassProgress>(`/api/practice/${id}/progress`, { key }).then((fresh) => {
+        await api<ClassProgress>(`/api/practice/${id}/progress`, { key, signal: deadline() }).then((fresh) => {
           if (shown !== (shown = JSON.stringify(fresh))) setProgress(fresh);
           setProblem(null);
         }, setProblem);

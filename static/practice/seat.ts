@@ -1,6 +1,6 @@
 // A student's variant: what is given, what has been typed, and what the server made of it.
 import { batch, signal } from "@preact/signals";
-import { api, refusal } from "../page/api.ts";
+import { api, deadline, refusal } from "../page/api.ts";
 import { urlOf } from "../page/base.ts";
 import { inFull, readNumber } from "../page/format.ts";
 import type { Joined, Marked, Task } from "../page/generated.ts";
@@ -23,7 +23,7 @@ export class Seat {
   /** Typed, and not yet checked. */
   readonly drafts = signal<Record<string, string>>({});
   readonly active = signal("");
-  /** The value whose verdict is spelt out: the active one, or the one just accepted. */
+  /** The value whose verdict is spelt out: the active one, or the one just accepted, until the next is typed. */
   readonly told = signal("");
   readonly problem = signal<unknown>(null);
   #checking: Promise<unknown> = Promise.resolve();
@@ -82,6 +82,7 @@ export class Seat {
   type(name: string, text: string) {
     this.#keystrokes++;
     this.drafts.value = { ...this.drafts.value, [name]: text };
+    this.told.value = name;
     this.problem.value = null;
   }
 
@@ -105,7 +106,9 @@ export class Seat {
       throw refusal("not_a_number", { text });
     }
     const json = { answers: Object.fromEntries(typed.map(([other, text]) => [other, readNumber(text)])) };
-    const answers = typed.length ? await api<Task["answers"]>(`${this.path}/answers`, { json }) : this.answers.value;
+    const answers = typed.length
+      ? await api<Task["answers"]>(`${this.path}/answers`, { json, signal: deadline() })
+      : this.answers.value;
     batch(() => {
       this.answers.value = answers;
       const unsent = Object.entries(this.drafts.value).filter(([other, text]) => sent[other] !== text);

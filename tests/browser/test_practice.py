@@ -7,6 +7,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from driving import DESKTOP, PHONE, Visitor
+from relay import Relay
 from teach.exercises.samples import solved, textbook
 
 
@@ -133,6 +134,32 @@ def test_a_variant_is_solved_from_the_keyboard_and_typing_outlasts_a_lost_connec
         student.press("Enter")
     expect(student("#verdict")).to_contain_text("All 25 values are right")
     assert_accessible(student.page)
+
+
+def test_a_check_that_the_network_swallows_is_reported_and_can_be_made_again(server, browser):
+    set_id, key = make(server)
+    exercise, variants = textbook()
+    first, second = list(solved(exercise, variants[0]).values())[:2]
+    with Relay(server) as students_wifi, Relay(server) as teachers_wifi:
+        student, teacher = Visitor(browser, students_wifi, PHONE, "ru"), Visitor(browser, teachers_wifi)
+        teacher.page.goto(f"{teachers_wifi.url}/practice/{set_id}#key={key}")
+        student.page.goto(f"{students_wifi.url}/p/{set_id}")
+        tap_in(student, first)
+        expect(student("#verdict")).to_contain_text("Верно")
+        expect(teacher("body")).to_contain_text("4%")
+        students_wifi.fail()
+        teachers_wifi.fail()
+        tap_in(student, second)
+        assert "Верно" not in student("#verdict").inner_text()
+        expect(student("#verdict")).to_contain_text("Сервер не отвечает")
+        expect(teacher("body")).to_contain_text("does not answer")
+        students_wifi.recover(resetting=True)
+        teachers_wifi.recover(resetting=True)
+        student(".keypad .primary").tap()
+        expect(student("#verdict")).to_contain_text("Верно")
+        expect(teacher("body")).to_contain_text("8%")
+        for visitor in (student, teacher):
+            visitor.context.close()
 
 
 @pytest.mark.parametrize("lesson", ["or", "recurrent-xor", "iris"])
