@@ -87,3 +87,24 @@ def test_weekends_holidays_and_nights_are_no_gaps_but_a_lost_month_is():
 def test_a_mistyped_year_does_not_swell_the_series():
     seconds = dated(np.datetime64("2021-01-04T09:00:00") + np.arange(30), "%Y-%m-%d %H:%M:%S")
     assert windows([*seconds, "2921-01-04 09:00:30;1"]).left_out < 11_000
+
+
+@pytest.mark.parametrize("form", ["%b %d %Y", "%b-%d-%Y", "%d-%b-%y", "%d %B %Y", "%B %Y"])
+def test_months_in_words_are_dates_too(form):
+    lines = dated(np.datetime64("2021-01", "M") + np.arange(40), form)
+    assert windows(lines[::-1], "date;sales").inputs.tolist() == windows(lines, "date;sales").inputs.tolist()
+
+
+def test_months_in_russian_words_are_dates_too():
+    lines = [
+        f"9 {month} {year} г.;{year % 7 + len(month)}" for year in range(2015, 2025) for month in ("мая", "ноября")
+    ]
+    assert windows(lines[::-1], "дата;цена").inputs.tolist() == windows(lines, "дата;цена").inputs.tolist()
+
+
+def test_stacked_series_and_rows_in_no_order_are_refused():
+    lines = dated(np.datetime64("2021-01-01") + np.arange(40))
+    for rows in lines * 2, list(np.random.default_rng(0).permutation(lines)):
+        with pytest.raises(Refusal, match="not one series"):
+            windows(rows, "date;sales")
+    assert windows([lines[1], lines[0], *lines[2:]], "date;sales").gaps == ()

@@ -486,3 +486,7 @@ def test_small_tables_of_counts_keep_every_row():
         cells = [draw.choices(["", "0", "1", "2", "3"], [1, 5, 5, 3, 2], k=width) for _ in range(rows)]
         text = "\n".join(",".join([f"pupil{k}", *row]) for k, row in enumerate(cells))
         assert read_table(text.encode(), ReadOptions(header=False, skip=0)).rows == rows, text
+
+
+def test_a_count_of_noes_is_no_serial_number():
+    assert read("roll_no,votes_yes,votes_no,result\n7,31,12,1.5\n3,8,40,2.5\n9,22,19,0.5").unused.get(2) is None

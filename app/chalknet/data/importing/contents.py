@@ -84,6 +84,8 @@ def why_unusable(columns: Sequence[Column], index: int) -> Reason | None:
         return None
     if len(columns) > 2 and (_counts_rows(column, is_first=index == 0) or _counts_in_strides(columns, index)):
         return "row_number"
+    if words_of(column.name)[-1:] == ["no"] and any("yes" in words_of(other.name) for other in columns):
+        return None  # votes_no, beside votes_yes, is no serial number
     return "id" if _is_id(column, is_first=index == 0) else None
 
 

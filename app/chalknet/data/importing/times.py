@@ -8,14 +8,19 @@ from numpy.typing import NDArray
 
 from chalknet.data.encoding import Array
 from chalknet.data.importing.columns import Column
+from chalknet.refusals import Refusal
 
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)(?:[-/.](\d\d?))?(?:[ T].*)?")
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)(?: .*)?")
 # The places of the year, the month and the day in each way of writing a date.
 _FORMS = ((_YEAR_FIRST, (1, 2, 3)), (_YEAR_LAST, (3, 2, 1)), (_YEAR_LAST, (3, 1, 2)))
+_MONTH_IN_WORDS = re.compile(r"(\d\d?)?\W*([^\W\d]{3})[^\W\d]*\W*(?:(\d\d?)\W+)?(\d{4}|\d\d)(?: ?г\.?)?")
+_MONTH_NAMES = "jan feb mar apr may jun jul aug sep oct nov dec янв фев мар апр май июн июл авг сен окт ноя дек"
+_MONTHS = {name: n % 12 + 1 for n, name in enumerate(_MONTH_NAMES.split())} | {"мая": 5}
 _CLOCK = re.compile(r"[ T](\d\d?):(\d\d)(?::(\d\d))?")
 _YEARS = range(1000, 2200)
 _DATE_NAME = re.compile(r"\b(dates?|datetime|timestamp|дат[аы])\b|^(day|month|period|день|месяц|период)$")
+_DATE_OR_YEAR = re.compile(rf"{_DATE_NAME.pattern}|^(year|год)$")
 _TIME_NAME = re.compile(r"time|время|_at$")
 _EXCEL_DAYS = 18_264, 54_789  # 1950 to 2050
 _RECENT_EXCEL_DAYS = 36_526, 49_310  # 2000 to 2035
@@ -79,8 +84,17 @@ def dates_in_numbers(column: Column) -> Array | None:
     return None
 
 
+def _in_digits(cell: object) -> str:
+    """“Jan 4, 2027”, “04-Jan-27” or “январь 2027” with the year first. “Jan 27” may have no year, and stays."""
+    text = str(cell)
+    if not (found := _MONTH_IN_WORDS.fullmatch(text[:30].lower())) or found[2] not in _MONTHS:
+        return text
+    day, year = found[1] or found[3], found[4]
+    return f"{year.zfill(4)}-{_MONTHS[found[2]]}-{day or 1}" if day or len(year) == 4 else text
+
+
 def are_written_dates(column: Column) -> bool:
-    return all(_YEAR_FIRST.fullmatch(str(value)) or _YEAR_LAST.fullmatch(str(value)) for value in column.values)
+    return all(_YEAR_FIRST.fullmatch(text) or _YEAR_LAST.fullmatch(text) for text in map(_in_digits, column.values))
 
 
 def _time_of_day(cell: str) -> float:
@@ -96,9 +110,9 @@ def _readings(column: Column) -> Iterator[Array]:
         yield days
     elif all(isinstance(cell, float) and cell.is_integer() and int(cell) in _YEARS for cell in cells):
         yield _days(column.numbers)
-    else:
+    elif not column.missing and are_written_dates(column):
         for pattern, places in _FORMS:
-            dates = [found for cell in cells if (found := pattern.fullmatch(str(cell)))]
+            dates = [found for cell in cells if (found := pattern.fullmatch(_in_digits(cell)))]
             if len(dates) == len(cells):
                 years, months, days = np.array([[float(found[n] or 1) for n in places] for found in dates]).T
                 if (months <= 12).all():
@@ -115,6 +129,15 @@ def _is_ordered(days: Array) -> bool:
     """By whole days, since the time of day may be on a clock of twelve hours."""
     steps = np.diff(days // 1 if np.ptp(days) >= 1 else days)
     return bool(steps.any() and ((steps >= 0).all() or (steps <= 0).all()))
+
+
+def _is_jumbled(days: Array) -> bool:
+    """Whether the dates start over, as where several series are stacked, or keep no order. One slip is neither."""
+    days = days // 1
+    days = days[np.diff(days, prepend=np.nan) != 0]
+    steps = np.diff(days)
+    turns = min((steps > 0).sum(), (steps < 0).sum())
+    return bool(len(np.unique(days)) < 0.75 * len(days) or turns > max(1, len(steps) / 4))
 
 
 def _skipped(days: Array) -> NDArray[np.intp]:
@@ -137,9 +160,15 @@ def _skipped(days: Array) -> NDArray[np.intp]:
 
 def in_time(values: Array, columns: Sequence[Column]) -> Array:
     """The values from the oldest on, with NaN for each skipped date, by the first column of dates that are in order."""
+    jumbled = []
     for column in columns:
-        ordered = [days for days in _readings(column) if _is_ordered(days)]
+        readings = list(_readings(column))
+        ordered = [days for days in readings if _is_ordered(days)]
         if not ordered:
+            # Amounts may lie between 1000 and 2200 too.
+            is_dated = column.kind == "text" or _DATE_OR_YEAR.search(column.name.lower())
+            if is_dated and readings and all(map(_is_jumbled, readings)):
+                jumbled.append(column.name or str(column.cells[0]))
             continue
         way = 1 if ordered[0][0] < ordered[0][-1] else -1
         if column.missing:
@@ -147,4 +176,6 @@ def in_time(values: Array, columns: Sequence[Column]) -> Array:
         # 02/01, 03/01 and so on are days that skip most of the year, or else months that skip nothing.
         skipped = min((_skipped(days[::way]) for days in ordered), key=np.sum)
         return np.insert(values[::way], np.repeat(np.arange(1, len(values)), skipped), np.nan)
+    if jumbled:
+        raise Refusal("data.window", "series_out_of_order", column=jumbled[0])
     return values
