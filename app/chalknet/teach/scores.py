@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from chalknet.core.network import Floats, Network
 from chalknet.core.predict import predict
+from chalknet.core.remembering import while_alive
 from chalknet.core.trace import Trace
 from chalknet.data.dataset import Dataset
 
@@ -18,6 +19,7 @@ class Score:
     confusion: list[list[int]] | None  # [true class][answered class]; None when each output is a yes or no of its own
 
 
+@while_alive
 def is_one_hot(data: Dataset) -> bool:
     """Whether every row, for training or for testing, has one high target among several."""
     parts = data.targets, data.test_targets
