@@ -467,6 +467,7 @@ def test_the_sums_of_groups_of_groups_are_no_samples(over, under):
     [
         ("name,x,y\nAnn,0,2\nBob,1,0\nCid,2,1\nDan,3,3\nEve,4,0\nFay,5,0\nGus,6,0", 7),
         ("sex,cases\n" + "Total,0\n" * 10, 10),
+        ("income,squared\n1.51,2.2801\n1.85,3.4225\n2.6,6.76\n2,4\n2.35,5.5225\n7,49", 6),
         ("x,note\n0,\n3,\n0,\n0,sick\n0,\n1,", 6),
         ("month,pairs\nJan,1\nFeb,1\nMar,2\nApr,3\nMay,5\nJun,8\nJul,13\nAug,21\nSep,34\nOct,55\nNov,89", 11),
         ("образование,доход\nвысшее,90\nначальное,30\nвысшее,75\nсреднее,48", 4),

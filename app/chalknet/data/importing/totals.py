@@ -47,7 +47,7 @@ def chance(value: float, others: Array) -> float:
     if value in others:
         return 1.0
     billionths = (int(Decimal(str(number)).scaleb(9)) for number in (value, *others[-_ROWS_FOR_STEP:]))
-    step = max(math.gcd(*billionths), 1) / 10**9
+    step = max(math.gcd(*billionths) / 10**9, _last_digit(value))
     spread = np.maximum(others.std(), step)
     return float(step / (math.pi * spread * (1 + ((value - others.mean()) / spread) ** 2)))
 
@@ -83,6 +83,10 @@ def _is_summary(columns: Sequence[Column], row: int, samples: int) -> bool:
 
 def _is_rounded(shown: float, exact: float, values: Array) -> bool:
     """Whether `shown` is `exact` to the digits that it has, and those are fine enough to tell."""
-    decimals = len(np.format_float_positional(shown, trim="-").partition(".")[2])
-    tolerance = min(0.5001 * 10.0**-decimals, 0.1 * float(values.std()))
+    tolerance = min(0.5001 * _last_digit(shown), 0.1 * float(values.std()))
     return math.isclose(shown, exact, rel_tol=1e-9, abs_tol=tolerance)
+
+
+def _last_digit(value: float) -> float:
+    """0.01 for 3.25, and 1 for a whole number."""
+    return 10.0 ** -len(np.format_float_positional(value, trim="-").partition(".")[2])
