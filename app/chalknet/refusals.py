@@ -58,6 +58,12 @@ class TooOften(Refusal):
     status = 429
 
 
+class Broken(Refusal):
+    """A fault of Chalknet's own, which has been logged."""
+
+    status = 500
+
+
 class Unavailable(Refusal):
     status = 503
 

@@ -21,7 +21,7 @@ import { StepEditor } from "./lesson/StepEditor.tsx";
 import { t } from "./messages.ts";
 import { Notices } from "./Notices.tsx";
 import { startLesson } from "./run/session.ts";
-import { isOwner, parts, resultHidden, state } from "./run/shown.ts";
+import { failedParts, isOwner, parts, resultHidden, state } from "./run/shown.ts";
 import { dialog, notice, projector, settingUp } from "./run/view.ts";
 import { isWalked, watching } from "./run/watching.ts";
 import { Setup } from "./setup/Setup.tsx";
@@ -46,14 +46,15 @@ const DIALOGS = {
   bookmarks: Bookmarks,
   menu: Menu,
 };
-const ready = computed(() => state.value !== null && parts.scene.value !== null);
-const failed = computed(() => !ready.value && Boolean(notice.value?.bad));
+/** Without one of these parts, nothing of a run can be drawn. */
+const ready = computed(() => Boolean(state.value && parts.scene.value && parts.settings.value && parts.weights.value));
+const failed = computed(() => !ready.value && Boolean(notice.value?.bad || failedParts.value.length));
 
 function Lost() {
-  const reason = notice.peek()!.text;
+  const reason = notice.peek()?.bad ? notice.peek()!.text() : t("error.not_shown");
   return (
     <main class="lost stack">
-      <p id="lost" role="alert">{reason()}</p>
+      <p id="lost" role="alert">{reason}</p>
       <button type="button" class="primary" onClick={() => startLesson("or")}>{t("notice.first_lesson")}</button>
     </main>
   );

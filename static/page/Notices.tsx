@@ -1,8 +1,8 @@
-// Messages that float over the page: a lost connection, a wait, and a remark or a refusal.
-import { effect } from "@preact/signals";
+// Messages that float over the page: a lost connection, a missing part, a wait, and a remark or a refusal.
+import { effect, signal } from "@preact/signals";
 import { IconButton } from "./Icon.tsx";
 import { t } from "./messages.ts";
-import { connected, isOwner, state } from "./run/shown.ts";
+import { connected, failedParts, isOwner, state } from "./run/shown.ts";
 import { notice, waiting } from "./run/view.ts";
 
 const REMARK_MS = 5000, REFUSAL_MS = 20_000;
@@ -14,6 +14,8 @@ effect(() => {
   return () => clearTimeout(timer);
 });
 
+const dismissedFailures = signal<string[]>([]);
+
 export function Notices() {
   const said = notice.value, wait = connected.value && waiting.value;
   return (
@@ -21,6 +23,12 @@ export function Notices() {
       {!connected.value && isOwner.value && (
         <p id="offline">
           <progress aria-hidden="true" /> {t("notice.offline")}
+        </p>
+      )}
+      {failedParts.value.length > 0 && failedParts.value !== dismissedFailures.value && (
+        <p id="part-failed" class="bad">
+          {t("notice.part_failed")}{" "}
+          <IconButton name="close" label={t("top.close")} onClick={() => dismissedFailures.value = failedParts.value} />
         </p>
       )}
       {wait && (

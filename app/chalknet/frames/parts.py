@@ -23,12 +23,14 @@ from chalknet.frames import (
     state,
     surface,
 )
+from chalknet.frames.failures import making
 from chalknet.frames.view import Screen
+from chalknet.refusals import Broken
 from chalknet.runs.surface import has_surface
 from chalknet.teach.figures.borders import has_borders
 
 _WEIGHT_BYTES_A_SECOND = 12_000
-_DEFLATED = 0
+_DEFLATED, _FAILED = 0, 1  # MessagePack's extension types
 _WORTH_DEFLATING = range(2_000, 300_000)  # what is larger is mostly floats, which take long and hardly shrink
 
 # The page's type of each part is its maker's return type. Pages of beats are sent besides, as "beats/<number>".
@@ -91,6 +93,15 @@ def encode(name: str, content: object, deflate: bool = False) -> bytes:
         packed = msgpack.packb(msgpack.ExtType(_DEFLATED, zlib.compress(packed, level=1, wbits=-15)))
     packer = msgpack.Packer()
     return b"".join([packer.pack_array_header(2), packer.pack(name), packed])
+
+
+def made(part: Part, deflate: bool) -> bytes:
+    """The part, encoded. If making it raises, a mark stands for its content, and the page does without it."""
+    try:
+        with making(part.name):
+            return encode(part.name, part.make(), deflate)
+    except Broken:
+        return encode(part.name, msgpack.ExtType(_FAILED, b""))
 
 
 def _beats(screen: Screen, page: int) -> Part:

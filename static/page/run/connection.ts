@@ -16,12 +16,12 @@ export interface Listener {
   link?(up: boolean): void;
   /** There is no such desk or run, or it is damaged. */
   gone(why: Refused): void;
-  /** The server has no room for this socket just now. It is tried again. */
+  /** The server has no room for this socket just now, or cannot make its frame. It is tried again. */
   turnedAway?(why: Refused): void;
 }
 
 const GONE = [404, 410];
-const NO_ROOM = [413, 429, 503];
+const NOT_NOW = [413, 429, 500, 503];
 const TICK_MS = 400;
 /** The server sends something every 0.8 s. Ticks are counted, not time, so a busy page does not blame the network. */
 const SILENT_TICKS = 5;
@@ -32,6 +32,9 @@ const PATIENCE_MS = 3000;
 /** A large part comes deflated. The server does that once for all pages, where the socket would do it for each. */
 const extensionCodec = new ExtensionCodec();
 extensionCodec.register({ type: 0, encode: () => null, decode: (bytes) => decode(inflateSync(bytes)) });
+/** Stands for the content of a part that the server failed to make. */
+export const FAILED = Symbol("failed");
+extensionCodec.register({ type: 1, encode: () => null, decode: () => FAILED });
 
 export class Connection {
   seq = 0;
@@ -155,7 +158,7 @@ export class Connection {
     } else if (GONE.includes(answer.status)) {
       this.close();
       this.listener.gone(refused);
-    } else if (NO_ROOM.includes(answer.status)) this.listener.turnedAway?.(refused);
+    } else if (NOT_NOW.includes(answer.status)) this.listener.turnedAway?.(refused);
   }
 
   private tell(message: object) {

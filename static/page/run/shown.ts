@@ -1,6 +1,6 @@
 // The run as last received, and what follows from it for the screen.
 import { batch, computed, effect, type Signal, signal } from "@preact/signals";
-import type { Part, State } from "./connection.ts";
+import { FAILED, type Part, type State } from "./connection.ts";
 import { chosenDigits, ownSelection } from "./view.ts";
 import { floats } from "./floats.ts";
 import type { Beat, BeatPage, Known, Lesson, LessonPlace, Numbers, Parts, Question } from "../generated.ts";
@@ -52,18 +52,33 @@ export const explanation = signal(nothingExplained());
 /** A move among the beats that the page has made at once, and that the server has not confirmed yet. */
 export const ahead = signal<{ seq: number; beat: number } | null>(null);
 
+const kindOf = (name: string) => name.split("/")[0];
+
+/** The names of the parts that the server failed to make. The page has nothing in their place. */
+export const failedParts = signal<string[]>([]);
+
+function noteFailures(received: Part[], isNewScene: boolean) {
+  const isOver = (name: string) => isNewScene || received.some(([other]) => kindOf(other) === name);
+  const failed = received.filter(([, content]) => content === FAILED).map(([name]) => kindOf(name));
+  const names = [...failedParts.value.filter((name) => !isOver(name)), ...failed].sort();
+  if (names.join() !== failedParts.value.join()) failedParts.value = names;
+}
+
 export function take(received: Part[], next: State | null) {
   batch(() => {
     const fresh = next && (next.explained !== state.value?.explained || next.id !== state.value?.id);
     const known = fresh ? nothingExplained() : { ...explanation.value };
-    if (received.some(([name]) => name === "scene")) {
+    const isNewScene = received.some(([name]) => name === "scene");
+    if (isNewScene) {
       for (const part of Object.values(parts)) part.value = null;
     }
+    if (next) noteFailures(received, isNewScene);
     for (const [name, content] of received) {
       if (!name.startsWith("beats/")) {
-        (parts[name as keyof Parts] as Signal<unknown>).value = content;
+        (parts[name as keyof Parts] as Signal<unknown>).value = content === FAILED ? null : content;
         continue;
       }
+      if (content === FAILED) continue;
       const page = content as BeatPage;
       for (const beat of page.beats) known.beats.set(beat.index, beat);
       for (const { slot, numbers, delta_sizes } of page.samples) known.samples.set(slot, { ...numbers, delta_sizes });

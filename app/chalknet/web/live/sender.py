@@ -18,6 +18,7 @@ from pydantic_core import to_json
 from starlette.websockets import WebSocket
 
 from chalknet.frames import parts
+from chalknet.frames.failures import making
 from chalknet.frames.state import Receipt
 from chalknet.frames.view import View
 from chalknet.web.live import state
@@ -184,7 +185,7 @@ class Sender:
         if made is None:
             deflate = not live.racing  # play has no time for it, and its parts are small
             in_lane = in_lane or part.slow or not live.is_light
-            made = Made(lambda: parts.encode(part.name, part.make(), deflate), in_lane)
+            made = Made(lambda: parts.made(part, deflate), in_lane)
             shelves.put(kind, part.key, made, room)
         encoded: bytes = await made.content()
         return encoded
@@ -226,9 +227,10 @@ class Sender:
         return plan
 
     async def _send_to_page(self, view: View) -> None:
-        plan, run_id = self._shared_plan(view), self._source.live.shown.id
-        receipt = _receipt(self._seq, plan.explained, self.is_owner)
-        text = _joined(await self._state(state.page_state), receipt)
+        with making("frame"):
+            plan, run_id = self._shared_plan(view), self._source.live.shown.id
+            receipt = _receipt(self._seq, plan.explained, self.is_owner)
+            text = _joined(await self._state(state.page_state), receipt)
         if run_id != self._run_id or (plan.needed and self._lacks(plan.needed[0])):
             self._sent, self._whole = {}, None  # with a new scene, the page drops every other part
         elif plan.explained != self._explained:  # and with another `explained`, it drops its beats
