@@ -72,3 +72,17 @@ def test_a_drawn_digit_is_read_for_the_class_and_a_student_draws_their_own(visit
     expect(student("#try-answer b")).to_have_text("?")
     desk.do("recall")
     expect(student("#try-answer b")).to_have_text("3")
+
+
+def test_only_an_input_beyond_every_training_row_is_called_outside_their_range(visit, server):
+    inputs = [[row % 7] for row in range(5_000)]
+    inputs[4_001] = [50]
+    run = server.run({"network": {"inputs": 1, "layers": [{"size": 1}]}, "data": {"inputs": inputs, "targets": inputs}})
+    run.do("train", updates=1)
+    you = visit(f"/r/{run.id}")
+    you("#view-learn").click()
+    you("#show-try").click()
+    you.type("#try-0", "51")
+    expect(you("#try .hint")).to_contain_text("outside the range")
+    you.type("#try-0", "50")
+    expect(you("#try .hint")).not_to_contain_text("outside the range")

@@ -1,6 +1,7 @@
 """Contours, against shapes whose outlines are known."""
 
 import re
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -49,6 +50,18 @@ def test_each_contour_has_the_error_that_it_is_labelled_with(bias):
     sign = 1 if bias == "bias" else -1
     for share, text in drawn.axes[1].ticks:
         assert sign * read(text) == pytest.approx(bottom + share * (top - bottom))
+
+
+@pytest.mark.parametrize("depth", [1, 0.01, 0.0001])
+def test_long_labels_fit_a_phone_without_touching(depth):
+    side, letter, line = 245, 7.5, 17  # in pixels
+    w, b = np.meshgrid(np.linspace(-1, 1, 41), np.linspace(-1, 1, 41))
+    drawn = relief(NEURON, Notation(), (0, 1), [(-1, 1)] * 2, 0.05 + depth * (3 * w**2 + 2 * w * b + b**2))
+    labels = [(side * np.array(each.label), letter * len(each.error) / 2) for each in drawn.contours if each.label]
+    assert len(labels) >= 4
+    assert all(half <= x <= side - half for (x, _), half in labels)
+    for (first, half), (second, other_half) in combinations(labels, 2):
+        assert (abs(first - second) > (half + other_half, line)).any()
 
 
 @pytest.mark.parametrize("value", [0.0, 0.5, np.inf, np.nan])

@@ -76,3 +76,7 @@ def test_a_cut_link_does_not_count_in_a_gradients_size(absent, size):
 )
 def test_overfitting_begins_where_the_test_error_has_clearly_risen_from(errors, lowest):
     assert lowest_test_error([(10 * n, 0, error) for n, error in enumerate(errors)]) == lowest
+
+
+def test_a_network_that_only_ever_memorises_overfits_from_the_start():
+    assert lowest_test_error([(0, 0.6, 0.7), (10, 0.1, 2), (20, 0.01, 3)]) == (0, 0.7)

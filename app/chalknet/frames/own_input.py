@@ -17,7 +17,6 @@ from chalknet.teach.formulas.notation import Symbols
 from chalknet.teach.formulas.quantities import Update
 from chalknet.teach.probes import OwnInput
 
-_SURVEYED_ROWS = 2_000
 _DRAWN_PIXELS = 64  # a smaller picture is set pixel by pixel
 _PRINTED_TERMS = 9
 _LISTED_CLASSES = 12
@@ -82,7 +81,7 @@ def input_form(screen: Screen) -> InputForm:
         return InputForm([], (usual.blank, usual.ink), _is_drawn_on(screen))
     encoding, fields = data.encoding, []
     width = len(encoding.inputs) // (encoding.input_ticks or 1)
-    for n, (variable, column) in enumerate(zip(encoding.inputs, raw_columns(data, _SURVEYED_ROWS), strict=True)):
+    for n, (variable, column) in enumerate(zip(encoding.inputs, raw_columns(data), strict=True)):
         symbol = row(letter("x", n % width + 1), f"({n // width + 1})" if encoding.input_ticks else "")
         low, high = (as_typed(float(end), variable.scale) for end in (column.min(), column.max()))
         whole = high - low > 2 and bool(np.allclose(column, np.rint(column), rtol=0, atol=1e-6))

@@ -22,13 +22,12 @@ class Passed(NamedTuple):
     answers: list[float | str]  # class names, or numbers in the target's own units
 
 
-def raw_columns(data: Dataset, most: int) -> list[Array]:
-    """The raw inputs of up to so many training rows, with each category as its index."""
-    some = slice(None, None, -(-len(data.inputs) // most))
+def raw_columns(data: Dataset, rows: int | None = None) -> list[Array]:
+    """The raw inputs of the training rows, or of the first so many, with each category as its index."""
     if data.points is not None:
-        return list(data.points[some].T)
+        return list(data.points[:rows].T)
     variables = data.encoding.inputs
-    parts = np.hsplit(data.inputs[some], np.cumsum([variable.width for variable in variables[:-1]], dtype=int))
+    parts = np.hsplit(data.inputs[:rows], np.cumsum([variable.width for variable in variables[:-1]], dtype=int))
     return [
         part.argmax(axis=1) if variable.one_hot else part[:, 0] * variable.scale + variable.mean
         for variable, part in zip(variables, parts, strict=True)

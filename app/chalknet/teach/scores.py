@@ -49,12 +49,16 @@ def class_names(data: Dataset, outputs: Floats) -> list[str]:
 
 
 def lowest_test_error(curve: Sequence[tuple[int, float, float | None]]) -> tuple[int, float] | None:
-    """Where overfitting began: the test error's lowest (updates, error), once it has clearly risen from there."""
+    """Where overfitting began: the test error's lowest (updates, error), once it has clearly risen from there.
+
+    That is the very start only if the training error has halved since. Otherwise the network has learnt nothing.
+    """
     tested = [(updates, error) for updates, _, error in curve if error is not None]
     if not tested:
         return None
     updates, lowest = min(tested, key=lambda point: point[1])
-    return (updates, lowest) if updates and tested[-1][1] > 1.1 * lowest else None
+    has_learnt = updates > 0 or curve[-1][1] < curve[0][1] / 2
+    return (updates, lowest) if has_learnt and tested[-1][1] > 1.1 * lowest else None
 
 
 def score(network: Network, w: Floats, data: Dataset, test: bool) -> Score | None:

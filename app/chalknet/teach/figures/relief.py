@@ -13,8 +13,7 @@ from chalknet.teach.formulas.numbers import in_full
 
 SIDE = 1000  # of the square that outlines are given in
 _RINGS = np.array([0, 0.3, *range(1, 13)]) / 12  # the smallest marks the bottom
-_LABEL_ROOM = 0.13
-_LABEL_MARGIN = 0.06
+_LETTER, _LINE = 0.034, 0.1  # the room that a label's letter takes, in shares of the side on a phone
 
 
 @dataclass(frozen=True)
@@ -60,13 +59,21 @@ def _outline(loops: list[Floats]) -> str:
     return "".join("M" + " ".join(map(str, np.rint(SIDE * loop).astype(int).ravel().tolist())) + "z" for loop in loops)
 
 
-def _label(loops: list[Floats], taken: list[Floats]) -> Floats | None:
+def _half_size(text: str) -> Floats:
+    return np.array([(len(text) + 1) * _LETTER, _LINE]) / 2
+
+
+def _label(text: str, loops: list[Floats], others: list[Contour]) -> tuple[float, float] | None:
     """A place on the contour, towards the top right, that is clear of the border and of the other labels."""
     points = np.vstack([np.zeros((0, 2)), *loops])
-    points = points[(abs(points - 0.5) < 0.5 - _LABEL_MARGIN).all(axis=1)]
-    for other in taken:
-        points = points[np.hypot(*(points - other).T) > _LABEL_ROOM]
-    return points[np.hypot(*(points - (0.8, 0.2)).T).argmin()] if len(points) else None
+    points = points[(abs(points - 0.5) < 0.5 - _half_size(text)).all(axis=1)]
+    for other in others:
+        if other.label:
+            points = points[(abs(points - other.label) > _half_size(text) + _half_size(other.error)).any(axis=1)]
+    if not len(points):
+        return None
+    x, y = points[np.hypot(*(points - (0.8, 0.2)).T).argmin()].tolist()
+    return x, y
 
 
 def _contours(errors: Floats) -> list[Contour]:
@@ -80,12 +87,11 @@ def _contours(errors: Floats) -> list[Contour]:
     # The root of a bowl is a cone, along which straight interpolation is nearly exact.
     heights = np.sqrt((np.fmin(errors, finite.max()) - lowest) / (top - lowest))
     contours: list[Contour] = []
-    taken: list[Floats] = []
     for n, level in enumerate(_levels(lowest, top)):
         loops = loops_above(heights, math.sqrt((level - lowest) / (top - lowest)))
-        at = _label(loops, taken) if n and n % 2 == 0 else None
-        taken += [] if at is None else [at]
-        contours.append(Contour(in_full(level), _outline(loops), None if at is None else (at.item(0), at.item(1))))
+        text = in_full(level)
+        label = _label(text, loops, contours) if n and n % 2 == 0 else None
+        contours.append(Contour(text, _outline(loops), label))
     return contours
 
 
