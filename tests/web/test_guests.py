@@ -59,6 +59,47 @@ def test_a_guest_who_fills_the_store_is_refused_and_the_host_clears_what_guests_
     assert careless.http.post("/api/tables", content=table(1000)).is_success
 
 
+def test_a_class_can_answer_the_host_when_guests_have_no_room_left(room, monkeypatch):
+    for name in ("PRACTICE_SEATS", "SOCKETS"):
+        monkeypatch.setattr(limits, name, 200)
+    run, desk, theirs = room.host.run(), room.host.desk(), room.careless.desk()
+    practice = room.host.http.post(f"{run.path}/practice", json={"count": 1}, headers=run.auth).json()
+    questions = {each: each.do("ask")["question"]["id"] for each in (desk, theirs)}
+    monkeypatch.setattr(room.app.state.hub.store.database.for_guests, "for_guests", 0)
+
+    def answer(at, n):
+        given = {"question": questions[at], "token": f"{n:064}", "value": 1}
+        return room.http.put(f"{at.path}/question/answer", json=given, headers={"x-visitor": str(n)})
+
+    seats = []
+    for n in range(60):  # enough for each table to need a new page of the store
+        answer(desk, n).raise_for_status()
+        seat = room.student.http.post(f"/api/practice/{practice['id']}/seats", json={"browser": f"{n:032}"})
+        seats.append(f"/api/seats/{seat.raise_for_status().json()['token']}")
+    answers = {blank["name"]: 0.5 for blank in room.student.http.get(seats[0]).json()["blanks"]}
+    for own in seats[:6]:
+        room.student.http.post(f"{own}/answers", json={"answers": answers}).raise_for_status()
+    assert until_refused(lambda n: answer(theirs, n))[1] == (503, "stored_full")
+
+
+def test_what_the_host_made_before_her_browser_had_the_key_is_not_cleared(room):
+    unknown, key = room.student, "her-browser's-own-key"
+    desk, theirs = unknown.desk(key), room.careless.desk()
+    desk.do("share")
+    desk.do("train", updates=5)
+    sets = f"/api/runs/{unknown.desk(key).run['id']}/practice"
+    made = unknown.http.post(sets, json={"count": 1}, headers=desk.auth).json()
+
+    room.host.desk(key)  # as the page does, on opening the link with the host key
+    desk.do("step")
+    held = room.host.http.get("/api/host/guests").json()
+    assert (held["runs"], held["practice_sets"]) == (1, 0)
+    room.host.http.delete("/api/host/guests").raise_for_status()
+    room.restart()
+    assert (desk.run["updates"], desk.run["beat"], theirs.get().status_code) == (5, 1, 404)
+    assert unknown.http.get(sets, headers=desk.auth).json() == [made]
+
+
 def test_a_call_is_admitted_by_the_memory_that_it_will_need(room):
     wide = {"network": layered(1999, inputs=1), "data": {"inputs": [[0]], "targets": [[0] * 1999]}}
     for person, why in ((room.careless, "guest_needs_too_much"), (room.host, "needs_too_much")):

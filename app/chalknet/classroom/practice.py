@@ -58,6 +58,7 @@ class PracticeSet:
     id: str
     key: str
     stored: str
+    by_host: bool
 
     @cached_property
     def content(self) -> Content:
@@ -126,8 +127,8 @@ def save(database: Database, run_id: str, content: Content, variants: list[Varia
 
 
 def open_set(database: Database, set_id: str) -> PracticeSet:
-    for key, content in database.read("SELECT key, content FROM practice_sets WHERE id = ?", set_id):
-        return PracticeSet(set_id, key, content)
+    for row in database.read("SELECT id, key, content, by_host FROM practice_sets WHERE id = ?", set_id):
+        return PracticeSet(*row)
     raise NotFound("id", "no_such_practice")
 
 
@@ -163,7 +164,7 @@ def _listed(found: PracticeSet, language: Language) -> str:
 
 def owner_links(database: Database, language: Language = "en") -> list[tuple[str, str]]:
     """(title, the path of the teacher's page with its key) for every set, the newest first."""
-    rows = database.read("SELECT id, key, content FROM practice_sets ORDER BY made DESC")
+    rows = database.read("SELECT id, key, content, by_host FROM practice_sets ORDER BY made DESC")
     sets = [PracticeSet(*row) for row in rows]
     return [(_listed(each, language), f"/practice/{each.id}#key={each.key}") for each in sets]
 

@@ -46,8 +46,7 @@ def _seats_of(database: Database, set_id: str) -> budgets.Budget:
 
 def deal(database: Database, set_id: str, browser: str) -> str:
     """The token of this browser's seat. A new one gets the first of the variants that the fewest students have."""
-    open_set(database, set_id)
-    with database.write() as db:
+    with database.write(for_host=open_set(database, set_id).by_host) as db:
         dealt = dict(db.execute("SELECT browser, token FROM practice_seats WHERE practice = ?", (set_id,)))
         if not dealt:
             raise NotFound("id", "no_such_practice")
@@ -127,7 +126,7 @@ def answer(database: Database, seat: Seat, given: Mapping[str, float]) -> dict[s
             for name, (value, verdict, slips, tries, tripped) in after.items()
             if after[name] != before.get(name)
         ]
-        with database.write() as db:
+        with database.write(for_host=seat.practice.by_host) as db:
             if not db.execute("SELECT 1 FROM practice_seats WHERE id = ?", (seat.id,)).fetchone():
                 raise NotFound("token", "no_such_variant")
             db.executemany("REPLACE INTO practice_answers VALUES (?, ?, ?, ?, ?, ?, ?)", rows)

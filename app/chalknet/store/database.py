@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from chalknet import limits
-from chalknet.budgets import EARLIER_GUESTS, Budget, Caller, current_caller
+from chalknet.budgets import EARLIER_GUESTS, HOST, Budget, Caller, current_caller
 from chalknet.refusals import CannotStore, Unavailable
 
 VERSION = 2
@@ -108,11 +108,14 @@ class Database:
             return connection.execute(query, values).fetchall()
 
     @contextmanager
-    def write(self) -> Iterator[sqlite3.Connection]:
-        """One transaction: all of it is stored, or none."""
+    def write(self, for_host: bool = False) -> Iterator[sqlite3.Connection]:
+        """One transaction: all of it is stored, or none.
+
+        `for_host` is for what a guest hands in to the host. That is hers, and takes none of the guests' part.
+        """
         with self._use() as connection, connection:
             connection.execute("BEGIN IMMEDIATE")
-            caller = current_caller.get()
+            caller = HOST if for_host else current_caller.get()
             before = 0 if caller.is_host else _used_bytes(connection)
             yield connection
             if not caller.is_host:

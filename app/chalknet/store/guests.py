@@ -1,4 +1,6 @@
-"""What guests have stored: counting it, and clearing it."""
+"""What guests have stored: counting it, clearing it, and handing the host what she made as a guest."""
+
+import time
 
 from pydantic import BaseModel, Field
 
@@ -30,6 +32,12 @@ _COUNTS = f"""
         + (SELECT total(length(content) + {_ROW_BYTES}) FROM desks WHERE {_IS_GUESTS_DESK})
         + (SELECT total(length(content)) FROM tables WHERE NOT by_host)
         + (SELECT total(length(content) + {_ROW_BYTES}) FROM practice_variants WHERE practice IN sets)
+"""
+_ADOPT_RUNS = "UPDATE runs SET by_host = 1, changed = :now WHERE owner_key = :key AND NOT by_host RETURNING id"
+_ADOPT_SETS = "UPDATE practice_sets SET by_host = 1 WHERE run IN (SELECT id FROM runs WHERE owner_key = :key)"
+_ADOPT_DESKS = f"""
+    UPDATE desks SET content = json_remove(content, '$.by_host'), changed = :now
+    WHERE key = :key AND {_IS_GUESTS_DESK} RETURNING id
 """
 
 
@@ -63,4 +71,20 @@ def clear(database: Database) -> tuple[set[str], set[str]]:
         desks = {desk for (desk,) in db.execute(f"DELETE FROM desks WHERE {_IS_GUESTS_DESK} RETURNING id")}
         db.execute("DELETE FROM tables WHERE NOT by_host")
         db.execute("DELETE FROM practice_sets WHERE NOT by_host")
+    return runs, desks
+
+
+def adopt(database: Database, key: str) -> tuple[set[str], set[str]]:
+    """Makes the host's all that was made with this desk key. Returns the ids of the runs and of the desks.
+
+    Their `changed` moves on, so that a copy in memory cannot write the old owner back.
+    """
+    if not database.read("SELECT 1 FROM runs WHERE owner_key = ? AND NOT by_host LIMIT 1", key):
+        return set(), set()
+    values = {"key": key, "now": time.time()}
+    with database.write() as db:
+        runs = {run for (run,) in db.execute(_ADOPT_RUNS, values)}
+        desks = {desk for (desk,) in db.execute(_ADOPT_DESKS, values)}
+        db.execute(_ADOPT_SETS, values)
+    recount(database)
     return runs, desks

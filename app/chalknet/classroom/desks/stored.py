@@ -84,9 +84,9 @@ def answers(database: Database, desk: Desk) -> dict[str, float]:
     return dict(database.read(query, desk.id, desk.asked.id))
 
 
-def write_answer(database: Database, desk_id: str, question: str, token: str, value: float) -> None:
-    with database.write() as db:
-        db.execute("REPLACE INTO desk_answers VALUES (?, ?, ?, ?)", (desk_id, token, question, value))
+def write_answer(database: Database, desk: Desk, question: str, token: str, value: float) -> None:
+    with database.write(for_host=desk.by_host) as db:
+        db.execute("REPLACE INTO desk_answers VALUES (?, ?, ?, ?)", (desk.id, token, question, value))
 
 
 def forget_unused(database: Database) -> None:

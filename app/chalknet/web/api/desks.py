@@ -1,5 +1,6 @@
 """REST for desks: making and commanding them, and the answers to their questions."""
 
+import contextlib
 from typing import Annotated
 
 from fastapi import Body, Depends
@@ -11,7 +12,7 @@ from chalknet.classroom.desks import commands
 from chalknet.classroom.desks.lesson_plan import LessonPlace
 from chalknet.frames.state import DeskState, RunState
 from chalknet.model import Model
-from chalknet.refusals import NotFound, Refusal
+from chalknet.refusals import CannotStore, NotFound, Refusal
 from chalknet.runs import keys
 from chalknet.runs.commands import Name
 from chalknet.runs.identity import Owner
@@ -75,6 +76,9 @@ async def create_desk(
     """
     if len(caller.key) not in _KEY_LENGTHS:
         raise Refusal("key", "key_length", least=_KEY_LENGTHS[0], most=_KEY_LENGTHS[-1])
+    if caller.is_host:
+        with contextlib.suppress(CannotStore):  # a full disk does not stop her opening a lesson
+            await desks.adopt(caller.key)
     return await _answer(await desk_for(desks, new or commands.NewDesk(), caller, left), caller.key)
 
 

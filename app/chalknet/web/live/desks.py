@@ -151,6 +151,14 @@ class Desks:
             if run_id in run_ids or not (live.saved or live.payer.is_host):
                 self.hub.forget(live)
 
+    async def adopt(self, key: str) -> None:
+        """What the host made before her browser had the host key becomes hers, and is not cleared with the guests'."""
+        run_ids, desk_ids = await STORING.run(guests.adopt, self._database, key)
+        for desk_id in desk_ids & self._desks.keys():
+            self._desks.pop(desk_id).close()
+        for run_id in run_ids & self.hub.lives.keys():
+            self.hub.forget(self.hub.lives[run_id])
+
     async def answer(self, at: LiveDesk, question_id: str, token: str, value: float) -> None:
         caller = budgets.current_caller.get()
         async with at.lock:
@@ -160,7 +168,7 @@ class Desks:
                 raise Refusal("question", "question_closed")
             if token not in at.answers.by_token:
                 at.answers.check_room(caller)
-            await STORING.run(stored.write_answer, self._database, at.desk.id, question_id, token, value)
+            await STORING.run(stored.write_answer, self._database, at.desk, question_id, token, value)
             at.answers.put(caller, token, value)
             at.wake_owner()
 
