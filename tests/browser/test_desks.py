@@ -292,3 +292,22 @@ def test_a_damaged_run_is_named_and_removed_and_a_stretch_that_cannot_be_retrace
     you.page.once("dialog", lambda asked: asked.accept())
     you(f'[data-run="{bad}"] .delete').click()
     expect(you(".listed li")).to_have_count(1)
+
+
+def test_a_lesson_chosen_before_a_reloaded_page_has_connected_opens_for_the_class_too(visit):
+    lecturer = visit()
+    student = visit(lecturer.share())
+    lecturer.page.add_init_script(
+        """const send = WebSocket.prototype.send, held = [];
+        WebSocket.prototype.send = function (text) { held.push([this, text]); };
+        window.release = () => {
+            WebSocket.prototype.send = send;
+            for (const [socket, text] of held) socket.send(text);
+        };"""
+    )
+    lecturer.page.reload()
+    lecturer("#lesson").click()
+    lecturer('#gallery-dialog [data-lesson="iris"]').click()
+    lecturer.page.evaluate("release()")
+    lecturer.shows("iris")
+    student.shows("iris")

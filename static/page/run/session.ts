@@ -87,7 +87,7 @@ export function watch(path: string): Promise<void> {
   connection?.close();
   ownUnfolding.value = undefined;
   shown.ahead.value = view.ownSelection.value = view.notice.value = null;
-  return new Promise((resolve, reject) => {
+  const arrival = new Promise<void>((resolve, reject) => {
     let arrived = false, wasTurnedAway = false;
     connection = new Connection(path, path.startsWith("desks/") ? browserKey() : undefined, {
       view: () => JSON.parse(viewText.value),
@@ -121,6 +121,8 @@ export function watch(path: string): Promise<void> {
       },
     });
   });
+  // With nothing on screen it is not yet known whose desk this is, so commands must wait to learn where to go.
+  return shown.state.peek() ? arrival : counted("desks", arrival);
 }
 
 /** A request on a failed network may never end, and every later key would wait behind it. */
