@@ -1,10 +1,10 @@
 // The network's forecast over the series, with the part that it never trained on shaded.
-import { inFull } from "../format.ts";
+import { inFull, show } from "../format.ts";
 import { t } from "../messages.ts";
 import { parts } from "../run/shown.ts";
 import { Legend, Line, Plot } from "./Plot.tsx";
 
-const brief = (value: number) => inFull(Number(value.toPrecision(2)));
+const brief = (value: number) => value < 1e-4 || value >= 1e6 ? show(value, 3) : inFull(Number(value.toPrecision(2)));
 
 export function Forecast() {
   if (!parts.forecast.value) return <div class="plot" />;

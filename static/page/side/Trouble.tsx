@@ -42,8 +42,13 @@ export function Trouble() {
             {t("top.setup")}
           </button>
         )}
-        <IconButton name="close" label={t("top.close")} onClick={() => dismissed.value = troubleKey.value} />
       </div>
+      <IconButton
+        name="close"
+        class="quiet dismiss"
+        label={t("top.close")}
+        onClick={() => dismissed.value = troubleKey.value}
+      />
     </div>
   );
 }

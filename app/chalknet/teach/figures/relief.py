@@ -60,7 +60,7 @@ def _outline(loops: list[Floats]) -> str:
 
 
 def _half_size(text: str) -> Floats:
-    return np.array([(len(text) + 1) * _LETTER, _LINE]) / 2
+    return np.array([(len(text) + 1) * _LETTER / 2, _LINE / 2])
 
 
 def _label(text: str, loops: list[Floats], others: list[Contour]) -> tuple[float, float] | None:
