@@ -41,6 +41,12 @@ def test_a_lecturer_and_two_students_follow_fork_rejoin_answer_and_practise(visi
     for student, answer in [(anna, "0,5"), (anna, "−0,092"), (ben, "0.092")]:
         student.type("#answer", answer)
         expect(student("#answer-status")).to_contain_text(f": {answer}.")
+    second_tab = ben.context.new_page()
+    second_tab.goto(ben.page.url)
+    second_tab.locator("#answer").fill("0.0921")
+    second_tab.locator("#answer").press("Enter")
+    expect(ben("#answer-status")).to_contain_text(": 0.0921.")
+    second_tab.close()
     expect(lecturer("#answer-count")).to_have_text("2 of 2 have answered")
     lecturer("#peek").click()
     expect(lecturer(".spread tr")).to_have_count(2)

@@ -112,11 +112,11 @@ export function watch(path: string): Promise<void> {
       },
       gone(why) {
         // The host has cleared a student's own desk, and the lecture that she had left goes on.
-        const lecture = arrived && isAtOwnDesk() && shown.desk.value?.left?.desk;
+        const wasOwn = arrived && isAtOwnDesk(), lecture = wasOwn && shown.desk.value?.left?.desk;
         shown.state.value = null;
         shown.connected.value = true;
         if (lecture) watch(`desks/${lecture}`).then(() => say("notice.cleared"), complain);
-        else if (arrived) complain(why);
+        else if (arrived) complain(wasOwn ? refusal("own_desk_gone") : why);
         else reject(why);
       },
     });

@@ -79,6 +79,12 @@ function Answerer({ question }: { question: Question }) {
   // A phone's numeric keyboard has no e, and nobody should have to count ten zeros.
   const long = question.digits > 9;
   const [waiting, setWaiting] = useState<number | null>(null);
+  // Another tab of this browser may change the answer.
+  useEffect(() => {
+    const reread = () => setSent(ownAnswer(question));
+    addEventListener("storage", reread);
+    return () => removeEventListener("storage", reread);
+  }, []);
   // A request on a failing network may never end, so it is made again until one arrives.
   useEffect(() => {
     if (waiting === null) return;
