@@ -16,6 +16,8 @@ import pytest
 from playwright.sync_api import expect
 
 from chalknet import limits
+from chalknet.refusals import CannotStore
+from chalknet.store.runs import Store
 from chalknet.web.site import BaseUrl, Site
 from driving import PHONE
 from servers import Server, ServerInThread
@@ -179,3 +181,15 @@ def test_a_page_opened_past_the_proxy_says_why_it_is_turned_away_and_gets_in_lat
             student.page.goto(f"{server.url}/d/{desk.id}")
             expect(student("#lost")).to_contain_text("too many connections")
         expect(student.at(0, 1)(".notices .bad")).to_have_count(0)
+
+
+def test_a_guest_with_no_room_is_warned_again_when_she_trains(visit, home, monkeypatch):
+    def no_room(*_):
+        raise CannotStore("", "stored_full")
+
+    monkeypatch.setattr(Store, "writer", no_room)
+    with ServerInThread(home, Site(is_open=True)) as server:
+        student = visit(at=server)
+        expect(student("#notice")).to_contain_text("no room left")
+        expect(student.press("ArrowRight").at(0, 1)("#notice")).to_have_count(0)
+        expect(student.press("KeyT")("#notice")).to_contain_text("no room left")

@@ -62,7 +62,9 @@ export const runKey = () => shown.isOwner.value ? keyOf(runId()) ?? browserKey()
 const isAtOwnDesk = () => shown.isOwner.value && connection?.path === `desks/${shown.desk.value?.id}`;
 
 function tellOfChanges(now: State, before: State | null) {
-  if (now.is_owner && now.trouble && !before?.trouble) complain(new Refused(507, [now.trouble]));
+  // Any key takes a warning away, so it is given again for each new piece of work that is not stored.
+  const isMoreWork = now.id !== before?.id || now.head !== before.head || before.playing && !now.playing;
+  if (now.is_owner && now.trouble && (isMoreWork || !before?.trouble)) complain(new Refused(507, [now.trouble]));
   if (before?.trouble && !now.trouble && view.notice.value?.cause === before.trouble.type) view.notice.value = null;
   if (now.unretraced !== null && (now.unretraced !== before?.unretraced || now.seq !== before.seq)) {
     say("notice.unretraced", { wanted: now.unretraced, updates: now.updates });
