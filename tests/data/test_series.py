@@ -65,7 +65,8 @@ def dated(dates, form="%Y-%m-%d"):
         *[("M", form) for form in ("%Y-%m", "%m/%d/%Y", "%d.%m.%y", "%Y%m")],
         ("Y", "%Y"),
         ("W", "%Y-%m-%d"),
-        ("h", "%Y-%m-%d %H:%M"),
+        ("D", "%a, %d %b %Y"),
+        *[("h", form) for form in ("%Y-%m-%d %H:%M", "%d.%m.%Y, %H:%M", "%m/%d/%Y %I:%M %p", "%d-%b-%Y %H:%M:%S")],
     ],
 )
 def test_skipped_dates_are_the_same_gap_as_empty_cells(unit, form):
@@ -108,3 +109,77 @@ def test_stacked_series_and_rows_in_no_order_are_refused():
         with pytest.raises(Refusal, match="not one series"):
             windows(rows, "date;sales")
     assert windows([lines[1], lines[0], *lines[2:]], "date;sales").gaps == ()
+
+
+def first_window(lines, header):
+    return windows(lines, header, targets=["sales"]).inputs[0].tolist()
+
+
+MONTHS = np.datetime64("1998-07", "M") + np.arange(36)
+QUARTERS = [(year, quarter) for year in range(1997, 2003) for quarter in range(4)]
+
+
+@pytest.mark.parametrize(
+    "periods",
+    [
+        *[[f"{m.item():{form}}" for m in MONTHS] for form in ("%b-%y", "%y-%b", "%m/%Y", "%YM%m", "%Y %b", "%d.%m.%y")],
+        *[[f"{d.item():{form}}" for d in np.datetime64("2022-12-20") + np.arange(30)] for form in ("%b %d", "%d-%b")],
+        [f"{week.item():%G-W%V}" for week in np.datetime64("2020-11-02") + 7 * np.arange(30)],
+        [f"{month}.{year}" for year in range(15, 25) for month in ("янв", "май", "сен")],
+        [f"{year}Q{quarter + 1}" for year, quarter in QUARTERS],
+        [f"Q{quarter + 1}-{year % 100:02}" for year, quarter in QUARTERS],
+        [f"{('I', 'II', 'III', 'IV')[quarter]} кв. {year} г." for year, quarter in QUARTERS],
+        [f"{year}/{(year + 1) % 100:02}" for year in range(1990, 2020)],
+    ],
+    ids=lambda periods: periods[0],
+)
+def test_periods_give_a_series_its_order_and_its_gaps(periods):
+    lines = [f"{period};{n * n % 11}" for n, period in enumerate(periods)]
+    for rows in lines, lines[::-1]:
+        data = windows(rows)
+        assert (data.inputs[0].tolist(), data.gaps) == ([0, 1, 4], ())
+    assert windows(lines[:10] + lines[12:]).gaps == ((7, 5),)
+    with pytest.raises(Refusal, match="start over"):
+        windows(lines * 2)
+
+
+@pytest.mark.parametrize("slip", ["", "2012-01-10"])
+def test_an_empty_or_mistyped_date_does_not_hide_the_order(slip):
+    lines = dated(np.datetime64("2021-01-01") + np.arange(20))
+    lines[9] = f"{slip};2"
+    assert windows(lines[::-1], test=0).targets.ravel().tolist() == [n % 7 for n in range(3, 20)]
+
+
+@pytest.mark.parametrize(
+    ("header", "form"), [("date", "%Y-%m-%d"), ("when", "%b-%y"), ("date", "%d.%m.%Y %H:%M"), ("year;month", "%Y;%m")]
+)
+@pytest.mark.parametrize("shops", [("east", "west"), (1, 2, 3)])
+def test_several_series_with_their_rows_interleaved_are_refused(header, form, shops):
+    lines = [f"{month.item():{form}};{shop};{n % 7}" for n, month in enumerate(MONTHS) for shop in shops]
+    with pytest.raises(Refusal, match="Several rows share each date"):
+        first_window(lines, f"{header};shop;sales")
+
+
+@pytest.mark.parametrize(
+    ("header", "form", "unit"),
+    [
+        ("year;month", "%Y;%m", "M"),
+        ("year;Month name", "%Y;%B", "M"),
+        ("year;date", "%Y;%Y-%m-%d", "M"),
+        ("дата;время", "%d.%m.%Y;%H:%M", "h"),
+        ("date;hr", "%Y-%m-%d;%H", "h"),
+    ],
+)
+def test_rows_that_share_a_date_are_ordered_by_its_parts(header, form, unit):
+    lines = dated(np.datetime64("2021-01-01", unit) + np.arange(72), form)
+    for rows in lines, lines[::-1]:
+        assert first_window(rows, f"{header};sales") == [0, 1, 2]
+
+
+@pytest.mark.parametrize(
+    ("header", "form", "unit", "size"), [("year;month", "%Y;%b", "M", 12), ("at", "%F %R", "h", 24)]
+)
+def test_dates_may_fall_while_the_rows_of_each_rise(header, form, unit, size):
+    lines = dated(np.datetime64("2021-01-01", unit) + np.arange(2 * size), form)
+    data = windows(lines[size:] + lines[:size], f"{header};sales", targets=["sales"], test=0)
+    assert data.targets.ravel().tolist() == [n % 7 for n in range(3, 2 * size)]

@@ -26,8 +26,10 @@ def _name(heading: object) -> str:
 
 
 def _columns(frame: Any) -> list[tuple[str, Any]]:
-    """An index is a column only if it has a name."""
-    index = frame.index
+    """An index is a column only if it has a name, or holds dates: they give a series its order."""
+    index, pandas = frame.index, sys.modules["pandas"]
+    if index.names == [None] and isinstance(index, pandas.DatetimeIndex | pandas.PeriodIndex):
+        index = index.rename("date")
     levels = [(name, index.get_level_values(n)) for n, name in enumerate(index.names) if name is not None]
     named = [(name, values) for name, values in levels if name not in frame.columns]
     return [(_name(name), values) for name, values in (*named, *frame.items())]

@@ -24,7 +24,8 @@ def data_lines(data: Dataset, language: Language) -> Iterator[str]:
     if used.unused:
         reasons = [f"{name} ({say(language, f'unused.{reason}')})" for name, reason in used.unused.items()]
         yield say(language, "report.unused", columns=_listed(reasons))
-    yield say(language, "report.rows", rows=used.rows, test=used.test_rows, left_out=used.left_out)
+    rows = "report.windows" if data.encoding.is_series else "report.rows"
+    yield say(language, rows, rows=used.rows, test=used.test_rows, left_out=used.left_out)
     if used.filled:
         yield say(language, "report.filled", columns=_listed([f"{name} ({n})" for name, n in used.filled.items()]))
     if used.skipped_lines:

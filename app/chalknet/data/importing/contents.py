@@ -9,7 +9,7 @@ import numpy as np
 from chalknet import limits
 from chalknet.data.encoding import Array
 from chalknet.data.importing.columns import Column
-from chalknet.data.importing.times import are_written_dates, dates_in_numbers, is_time
+from chalknet.data.importing.dates import are_written_dates, dates_in_numbers, is_time
 from chalknet.data.sources import Kind
 
 FEW_CLASSES = 10

@@ -10,9 +10,10 @@ from chalknet import limits
 from chalknet.data.dataset import Dataset, Omissions, assemble, check_size
 from chalknet.data.encoding import GAP, Array, Encoding, Variable, spread
 from chalknet.data.importing.cells import label, spelling_key
+from chalknet.data.importing.dates import is_time
 from chalknet.data.importing.roles import Choice, guess_roles
 from chalknet.data.importing.table import Table
-from chalknet.data.importing.times import in_time, is_time
+from chalknet.data.importing.times import in_time
 from chalknet.data.sampling import hold_out, standardised
 from chalknet.data.series import from_series
 from chalknet.data.sources import LEVELS, SMALL_TABLE, Kind, TableData

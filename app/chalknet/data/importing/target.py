@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from chalknet.data.importing.columns import Column
 from chalknet.data.importing.contents import INPUT_LETTER, filled, has_class_codes, is_saved_by_r, kind_of, words_of
+from chalknet.data.importing.dates import is_time
 from chalknet.data.importing.relations import explained, names_are_akin, restates, told_by_neighbours
-from chalknet.data.importing.times import is_time
 from chalknet.data.sources import SMALL_TABLE
 
 _CANDIDATES = 5
