@@ -405,6 +405,11 @@ def test_markup_is_refused_as_what_it_is(text):
     assert refusal(text).cause == "markup_file"
 
 
+def test_a_file_sent_in_a_form_is_refused_as_that():
+    form = '--7d1\r\nContent-Disposition: form-data; name="file"\r\n\r\nx,y\n1,2\n3,5\n\r\n--7d1--\r\n'
+    assert refusal(form).cause == "table_in_form"
+
+
 def test_names_in_angle_brackets_are_no_markup():
     assert names(read("<OPEN>,<CLOSE>\n1,2\n3,5")) == ["<OPEN>", "<CLOSE>"]
 

@@ -245,3 +245,22 @@ def test_the_exported_script_takes_the_frame_that_was_trained_on(tmp_path):
     assert np.allclose(answer(frame.convert_dtypes().iloc[:, ::-1]), trained.predict(frame))
     with pytest.raises(ValueError, match="list of rows"):
         answer([True, 30])
+
+
+def test_a_frame_with_unnamed_dates_for_its_index_is_forecast_oldest_first_and_says_what_gaps_cost():
+    import pandas as pd
+
+    frame = pd.DataFrame({"sales": np.arange(30.0) ** 2}, pd.date_range("2020-01-01", periods=30, freq="MS"))
+    frame, spec = frame.drop(frame.index[10]), {"network": PLANE, "data": {"window": 2}}
+    trained = chalknet.train(spec, table=frame, updates=5)
+    assert "25 windows used, 6 of them for testing; 3 left out for touching a gap." in str(trained)
+    for same in frame[::-1], frame.to_period("M")[::-1]:
+        assert chalknet.train(spec, table=same, updates=5).error == trained.error
+
+
+def test_what_only_looks_like_a_spec_is_refused_for_its_true_fault():
+    answer = chalknet.train("or", updates=1).answer.model_dump()
+    assert refusal(chalknet.train, answer) == ("", "answer_as_spec")
+    assert refusal(chalknet.trace, {"format": "chalknet-run", "version": 2, "spec": OR}) == ("", "run_file_as_spec")
+    unnamed = {"inputs": 2, "neurons": 3, "ticks": 2}
+    assert refusal(chalknet.trace, {**OR, "network": unnamed}) == ("network.kind", "missing")

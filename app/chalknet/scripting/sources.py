@@ -218,13 +218,22 @@ def _chooses_columns(data: object) -> bool:
     return isinstance(inputs, list | tuple) and all(isinstance(each, str | int) for each in inputs)
 
 
+def _check_is_spec(written: object) -> None:
+    """Chalknet's other JSON looks much like a spec, and would be refused for some field of its own."""
+    if not isinstance(written, Mapping):
+        raise Refusal("", "not_a_spec")
+    if "spec" in written and written.get("format") == "chalknet-run":
+        raise Refusal("", "run_file_as_spec")
+    if "status" in written and "network" in written:
+        raise Refusal("", "answer_as_spec")
+
+
 def _loaded(written: Any, table: TableSource | None) -> Given:
     if isinstance(written, Mapping) and "spec" in written and "title" in written:
         written = parse(_LESSON, written)
     lesson = written if isinstance(written, lessons.Lesson) else None
     written = lesson_fields(lesson) if lesson else written
-    if not isinstance(written, Mapping):
-        raise Refusal("", "not_a_spec")
+    _check_is_spec(written)
     fields = {key: value if key == "data" else plain(value) for key, value in written.items()}
     data = fields.get("data")
     names_table = isinstance(data, Mapping) and "table" in data

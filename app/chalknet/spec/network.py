@@ -129,7 +129,11 @@ def _slope(neurons: Layer | Recurrent) -> float:
 
 
 def _kind(network: Any) -> str:
-    return f"<{network.get('kind', 'layered') if isinstance(network, dict) else getattr(network, 'kind', '')}>"
+    if not isinstance(network, dict):
+        return f"<{getattr(network, 'kind', '')}>"
+    # So a recurrent network that does not say so is asked for its kind, and not for layers.
+    likely = "recurrent" if "ticks" in network and "layers" not in network else "layered"
+    return f"<{network.get('kind', likely)}>"
 
 
 NetworkSpec = Annotated[

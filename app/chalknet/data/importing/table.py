@@ -21,6 +21,7 @@ __all__ = ["ReadOptions", "Table", "TablePreview", "describe", "read_table"]
 _LAST_ROWS = 3
 PREVIEW_ROWS = 20
 _ALL_GUESSED = ReadOptions()
+_FORM = re.compile(rb"--\S{1,70}\r\ncontent-disposition: form-data", re.I)  # as curl -F sends a file
 # How HTML, MHTML, XML and JSON begin. Many programs give these the name of a workbook.
 _MARKUP = re.compile(
     r'\s*(<(\?xml|!doctype|!--|html|head|meta|style|body|div|table)|mime-version:|(\[\s*)?\{\s*")', re.I
@@ -80,6 +81,8 @@ def read_table(content: bytes, options: ReadOptions = _ALL_GUESSED) -> Table:
     """Reads a text table, ARFF or a workbook. A refusal counts rows as the file does: by line, from 1."""
     if len(content) > limits.BODY_BYTES:
         raise TooLarge("file", "file_too_large", limit=limits.BODY_BYTES // 1_000_000)
+    if _FORM.match(content):
+        raise Refusal("file", "table_in_form")
     if book := _workbook(content):
         return _from_workbook(book, options)
     text, encoding = decode(content, options.encoding)
