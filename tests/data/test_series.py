@@ -155,9 +155,10 @@ def test_an_empty_or_mistyped_date_does_not_hide_the_order(slip):
 )
 @pytest.mark.parametrize("shops", [("east", "west"), (1, 2, 3)])
 def test_several_series_with_their_rows_interleaved_are_refused(header, form, shops):
-    lines = [f"{month.item():{form}};{shop};{n % 7}" for n, month in enumerate(MONTHS) for shop in shops]
+    cells = [f"{month.item():{form}};{shop}" for month in MONTHS for shop in shops]
+    lines = [f"{start};{n * n % 13};{n % 5};{n % 7}" for n, start in enumerate(cells)]
     with pytest.raises(Refusal, match="Several rows share each date"):
-        first_window(lines, f"{header};shop;sales")
+        first_window(lines, f"{header};shop;число покупателей;time spent;sales")
 
 
 @pytest.mark.parametrize(
@@ -165,6 +166,7 @@ def test_several_series_with_their_rows_interleaved_are_refused(header, form, sh
     [
         ("year;month", "%Y;%m", "M"),
         ("year;Month name", "%Y;%B", "M"),
+        ("Год;№ месяца", "%Y;%m", "M"),
         ("year;date", "%Y;%Y-%m-%d", "M"),
         ("дата;время", "%d.%m.%Y;%H:%M", "h"),
         ("date;hr", "%Y-%m-%d;%H", "h"),

@@ -1,6 +1,5 @@
 """Where a table's rows lie in time. They are often listed newest first, may skip dates, or may be no one series."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,10 +11,10 @@ from chalknet.data.importing.contents import words_of
 from chalknet.data.importing.dates import first_number, is_dated, readings
 from chalknet.refusals import Refusal
 
-_PART_OF_TIME = re.compile(
-    r"(half|season|quarter|qtr|q|month|mon|mo|mnth|week|wk|day|weekday|shift|hour|hr|minute|second|time|period)s?"
-    r"|полугодие|сезон|квартал|кв|месяц|мес|декада|неделя|день|число|смена|час|часы|минута|секунда|время|период"
-)
+_TIME_PARTS = "half season quarter qtr q month mon mo mnth week wk day weekday shift hour hr minute second time period"
+_TIME_PARTS += " полугодие сезон квартал кв месяц мес декада неделя день число смена час минута секунда время период"
+_TIME_PARTS += " квартала месяца недели дня"
+_BESIDE_A_PART = "name number num no id of year utc local № номер года суток"
 _LONGEST_HOLIDAY = 14  # days
 _SKIPPED_VALUES = 10_000  # in all, so that a mistyped year cannot swell a series
 
@@ -60,9 +59,10 @@ def _filled_down(column: Column) -> Column:
     return column.only(rows.tolist()) if column.missing else column
 
 
-def _parts_of_time(columns: Sequence[Column]) -> list[Column]:
-    """The columns that are named as a month beside a year is, or an hour beside a date."""
-    return [column for column in columns if _PART_OF_TIME.fullmatch("".join(words_of(column.name)[:1]))]
+def _is_part_of_time(column: Column) -> bool:
+    """Whether it is named as a month beside a year is, or an hour beside a date. “Delivery time” is a measurement."""
+    words, parts = set(words_of(column.name)), set(_TIME_PARTS.split())
+    return bool(words & parts) and words <= parts | set(_BESIDE_A_PART.split())
 
 
 def _oldest_first(days: Array, parts: Sequence[Column]) -> NDArray[np.intp]:
@@ -102,7 +102,8 @@ def in_time(values: Array, columns: Sequence[Column]) -> Array:
     """The values from the oldest on, with NaN for each skipped date."""
     if not (dates := _dates(columns)):
         return values
-    (column, best), parts = dates, _parts_of_time(columns)
+    column, best = dates
+    parts = list(filter(_is_part_of_time, columns))
     moments = set(zip(column.cells, *(part.cells for part in parts), strict=True))
     if is_dated(column) and len(moments) < 0.75 * (len(values) - column.missing):
         raise Refusal("data.window", "series_shares_dates", column=_shown(column))
