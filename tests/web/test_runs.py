@@ -284,3 +284,11 @@ def test_a_desk_s_runs_are_listed_with_no_body(server):
     desk = server.desk()
     run = desk.do("train", updates=1)["run"]
     assert [each["id"] for each in server.http.post("/api/runs/mine", headers=desk.auth).json()] == [run["id"]]
+
+
+def test_a_mistyped_query_key_is_refused_and_not_taken_for_the_default(server):
+    run = server.run()
+    for answer in (run.get("/trace", update=0), server.http.post("/api/tables?sep=;", content="a;b\n1;2")):
+        assert (answer.status_code, answer.json()["detail"][0]["type"]) == (422, "no_such_query_key")
+    assert run.get("/trace", updates=0).is_success
+    assert server.http.post("/api/lessons/or/runs?keep=false").is_success

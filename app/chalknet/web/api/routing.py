@@ -7,13 +7,14 @@ from functools import wraps
 from typing import Annotated, Any, ParamSpec, TypeVar
 
 from fastapi import APIRouter, Depends, Request, Response
+from fastapi.dependencies.utils import get_flat_params
 from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from starlette.datastructures import MutableHeaders
 
 from chalknet.budgets import current_caller
-from chalknet.refusals import Forbidden
+from chalknet.refusals import Forbidden, Refusal
 from chalknet.runs.work import QUICK, SLOW, Halt, Lane
 from chalknet.web.api.bodies import LARGE_BYTES, read_json
 from chalknet.web.errors import RESPONSES
@@ -23,6 +24,8 @@ from chalknet.web.live.live_run import LiveRun
 
 T = TypeVar("T")
 P = ParamSpec("P")
+# Of all routes together: one query may serve several, as `language` and `digits` do for a run's exports.
+_QUERY_KEYS = {"keep"}  # version 0.1 documented it, and it is ignored
 
 
 def in_lane(function: Callable[P, T], lane: Lane = QUICK) -> Callable[P, Coroutine[Any, Any, T]]:
@@ -41,10 +44,14 @@ def slow(function: Callable[P, T]) -> Callable[P, Coroutine[Any, Any, T]]:
 
 
 class _JsonRoute(APIRoute):
-    """Reads a route's body as JSON whatever its Content-Type, since `curl -d` calls everything a form."""
+    """Reads a route's body as JSON whatever its Content-Type, since `curl -d` calls everything a form.
+
+    It refuses a mistyped key in the query, which would otherwise get the default's numbers.
+    """
 
     def __init__(self, path: str, endpoint: Callable[..., Any], **options: Any) -> None:
         super().__init__(path, endpoint if inspect.iscoroutinefunction(endpoint) else in_lane(endpoint), **options)
+        _QUERY_KEYS.update(parameter.alias for parameter in get_flat_params(self.dependant))
 
     def _checked(self, body: bytes) -> Any:
         """FastAPI would check it on the event loop. It takes a model as it is."""
@@ -58,6 +65,8 @@ class _JsonRoute(APIRoute):
         handle = super().get_route_handler()
 
         async def handler(request: Request) -> Response:
+            for key in request.query_params.keys() - _QUERY_KEYS:
+                raise Refusal("", "no_such_query_key", key=key[:40])
             if self.body_field is None or not (body := await request.body()):
                 return await handle(request)
             value = read_json(body) if len(body) < LARGE_BYTES else await SLOW.run(self._checked, body)
