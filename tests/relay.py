@@ -38,10 +38,17 @@ class Relay:
                 near, _ = self._listener.accept()
                 self._sockets.append(near)
                 if self._working:
-                    far = socket.create_connection(self._target)
-                    self._sockets.append(far)
-                    for ends in [(near, far), (far, near)]:
-                        threading.Thread(target=self._pass_on, args=(*ends, self._failures), daemon=True).start()
+                    self._connect(near)
+
+    def _connect(self, near):
+        try:
+            far = socket.create_connection(self._target)
+        except ConnectionRefusedError:  # the server is restarting
+            _close([near])
+            return
+        self._sockets.append(far)
+        for ends in [(near, far), (far, near)]:
+            threading.Thread(target=self._pass_on, args=(*ends, self._failures), daemon=True).start()
 
     def _pass_on(self, source, sink, failures):
         with contextlib.suppress(OSError):

@@ -148,10 +148,10 @@ def with_grid_path(refusal: Refusal, settings: Settings) -> Refusal:
     field = refusal.field
     named = [path for path in settings if f"{field}.".startswith(f"{path}.") or path.startswith(f"{field}.")]
     shown = ", ".join(f"{path} = {_as_json(settings[path])}" for path in named or settings)
-    return _AtPoint(refusal, f"grid.{max(named[0], field, key=len)}" if named else field, shown)
+    return GridRefusal(refusal, f"grid.{max(named[0], field, key=len)}" if named else field, shown)
 
 
-class _AtPoint(Refusal):
+class GridRefusal(Refusal):
     """It keeps the cause, which a client may say in its own language."""
 
     def __init__(self, refusal: Refusal, field: str, settings: str) -> None:
