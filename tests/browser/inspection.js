@@ -9,6 +9,8 @@ async (blemishes, { shown, watch }) => {
     const size = room && [room.offsetWidth, room.offsetHeight].map((length) => 10 * Math.floor(length / unit() / 10));
     const fits = (plot) => Math.abs(plot.viewBox.baseVal.height * unit() - plot.parentNode.offsetHeight) < 1.5 &&
       Math.abs(plot.viewBox.baseVal.width * unit() - plot.parentNode.offsetWidth) < 1.5;
+    const phases = one("#phases");
+    if (phases?.offsetWidth && Math.abs(phases.dataset.room * unit() - phases.offsetWidth) >= 1) return false;
     return (!sheet?.checkVisibility() || (sheet.dataset.room === `${size}` && !sheet.dataset.stale)) &&
       [...document.querySelectorAll(".plot > svg")].filter((plot) => plot.checkVisibility()).every(fits) && document.fonts.status === "loaded";
   }

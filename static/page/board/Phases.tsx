@@ -15,7 +15,7 @@ export function Phases() {
   const [width, setWidth] = useState(Infinity), row = useSize<HTMLOListElement>(setWidth);
   const needed = last.current.reduce((sum, [phase]) => sum + LETTER * t(`phase.${phase}`).length + PADDING, 0);
   return (
-    <ol id="phases" ref={row} class={needed > width ? "compact" : ""} aria-label={t("run.phases")}>
+    <ol id="phases" ref={row} data-room={width} class={needed > width ? "compact" : ""} aria-label={t("run.phases")}>
       {last.current.map(([phase, first, each]) => (
         <li key={phase} class={now?.phase === phase ? "current" : ""}>
           <button
