@@ -126,15 +126,21 @@ def test_someone_trains_on_a_table_and_rewinds_to_where_it_overfits(visit, serve
 
 def test_divergence_is_explained_and_a_smaller_rate_offered(visit, server):
     layers = [{"size": 8, "activation": "tanh"}, {"size": 1, "activation": "linear"}]
-    run = server.run({"network": {"inputs": 2, "layers": layers}, "data": {"set": "circle"}, "training": {"rate": 1}})
+    spec = {"network": {"inputs": 2, "layers": layers}, "data": {"set": "circle"}, "training": {"rate": 1}}
+    run = server.run(spec)
     you = visit(f"/r/{run.id}#key={run.key}")
     you("#train").click()
     expect(you("#trouble")).to_have_attribute("data-kind", "diverged")
     you.press("Digit3").press("ArrowRight", 4)
     assert not re.search("NaN|undefined|Infinity", you("#app").inner_text())
+    # Trials are timed, so how far the rate is lowered depends on the machine's load.
+    offered = you("[data-remedy=smaller_rate]").inner_text().split()[-1]
+    assert offered in ("0.1", "0.01", "0.001")
     you("[data-remedy=smaller_rate]").click()
     you.at(0, 0)
-    expect(you(".last-edit")).to_contain_text("0.1")
+    expect(you(".last-edit")).to_contain_text(f"η: {offered},")
+    cured = {**spec, "training": {"rate": float(offered)}, "stop": {"epochs": 100}}
+    assert server.http.post("/api/train", json=cured).json()["status"] == "limit"
 
 
 def test_a_stall_is_named_on_its_neurons(visit):
