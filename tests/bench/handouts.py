@@ -54,13 +54,18 @@ def show(*cells):
     print("|", " | ".join(map(str, cells)), "|")
 
 
+def show_header(*names):
+    show(*names)
+    print("|---|" + "--:|" * (len(names) - 1))
+
+
 if __name__ == "__main__":
     practice(1), handouts((1, 1), "numbers")  # loads the kernel and the templates
-    show("Variants of 2-2-2-1", "Drawing", "Sheets", "Key", "Moodle")
+    show_header("Variants of 2-2-2-1", "Drawing", "Sheets", "Key", "Moodle")
     for count in (30, 300):
         show(count, *practice(count))
     print()
-    show("Network", "Worksheet", "LaTeX", "Stepper")
+    show_header("Network", "Worksheet", "LaTeX", "Stepper")
     for sizes in ((2, 3, 1), (7, 9, 6, 2), (30, 30, 10)):
         for form in ("numbers", "matrices"):
             show(f"{'-'.join(map(str, sizes))}, {form}", *handouts(sizes, form))

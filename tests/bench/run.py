@@ -18,6 +18,7 @@ if __name__ == "__main__":
         ["load.py", *sys.argv[1:]],
         ["crowd.py"],
         ["breadth.py"],
+        ["handouts.py"],
         ["published.py"],
     ):
         subprocess.run([PYTHON, HERE / script, *arguments], check=True)
