@@ -85,6 +85,9 @@ class Problem:
         """Training and `error` add up the same samples at a time, so that they agree on when a goal is met."""
         return min(samples, max(self.rule.batch, samples_at_once(self.network, samples)))
 
+    def _training_room(self, goal: float) -> int:
+        return self._room(len(self.x)) if goal else self.rule.batch
+
     def error(
         self, weights: Floats, x: Floats | None = None, d: Floats | None = None, work: Buffers | None = None
     ) -> float:
@@ -99,7 +102,7 @@ class Problem:
     def run(self, state: State, end: int, goal: float = 0.0, work: Buffers | None = None) -> tuple[State, bool]:
         """The kernel's state after `end` updates, finite or not, and whether it stopped early at the goal."""
         network, (x, d) = self.network, self._data
-        work = work or buffers_for(network, self._room(len(x)) if goal else self.rule.batch, len(x))
+        work = work or buffers_for(network, self._training_room(goal), len(x))
         numbers = aligned_zeros(3, network.parameters)
         numbers[:, : network.parameters] = state.numbers
         began = time.perf_counter()
@@ -124,7 +127,7 @@ class Problem:
         pace, start = pace_of(self._training_pace, "together"), next(iter(states.values())).updates
         end = min(end, start + max(1, int(seconds / (self.rule.batch * pace.seconds))))
         seeds, numbers = np.array(list(states)), np.array([state.numbers for state in states.values()])
-        room, began = self._room(len(x)) if goal else self.rule.batch, time.perf_counter()
+        room, began = self._training_room(goal), time.perf_counter()
         reached, met = compiled.train_together(self.network, self.rule, seeds, numbers, x, d, room, start, end, goal)
         pace.note(self._samples_before(reached) - self._samples_before(start), began)
         return {seed: State(reached, own) for seed, own in zip(states, numbers, strict=True)}, met

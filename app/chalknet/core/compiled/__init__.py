@@ -91,15 +91,24 @@ def train(
 
 
 def train_together(
-    net: Network, rule: Rule, seeds: Rows, states: Floats, x: Floats, d: Floats, room: int, *until: float
+    net: Network,
+    rule: Rule,
+    seeds: Rows,
+    states: Floats,
+    x: Floats,
+    d: Floats,
+    room: int,
+    start: int,
+    end: int,
+    goal: float,
 ) -> tuple[int, bool]:
-    """`train` for a pack of states [run, 3, parameter], each with its own seed. `until` is start, end and goal."""
+    """`train` for a pack of states [run, 3, parameter], each with its own seed."""
     taken = np.arange(RUNS) % len(seeds)  # spare lanes repeat the first runs
     rules = np.repeat(tables.of_rule(rule), RUNS)
     rules["seed"] = seeds[taken]
     state, work = packs.zeros(*states.shape[1:]), packs.buffers_for(net, room, len(x), rules)
     state["runs"] = states[taken].transpose(1, 2, 0)
-    reached, met, _ = machine_code(tables.of_network(net), rules[0], state, x, d, work, *until)
+    reached, met, _ = machine_code(tables.of_network(net), rules[0], state, x, d, work, start, end, goal)
     states[:] = state["runs"].transpose(2, 0, 1)[: len(seeds)]
     return reached, met
 

@@ -65,8 +65,8 @@ class _JsonRoute(APIRoute):
         handle = super().get_route_handler()
 
         async def handler(request: Request) -> Response:
-            for key in request.query_params.keys() - _QUERY_KEYS:
-                raise Refusal("", "no_such_query_key", key=key[:40])
+            if unknown := request.query_params.keys() - _QUERY_KEYS:
+                raise Refusal("", "no_such_query_key", key=min(unknown)[:40])
             if self.body_field is None or not (body := await request.body()):
                 return await handle(request)
             value = read_json(body) if len(body) < LARGE_BYTES else await SLOW.run(self._checked, body)
